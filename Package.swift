@@ -1,0 +1,132 @@
+// swift-tools-version:6.2
+import Foundation
+import PackageDescription
+
+/// Set by tools/build to the toolchain's folder of Embedded libraries; selects the small device build.
+let embeddedLibraries = Context.environment["VITRINE_EMBEDDED"]
+
+let strict: [SwiftSetting] = [.treatAllWarnings(as: .error)]
+let portable: [SwiftSetting] = strict + (embeddedLibraries == nil ? [] : [.enableExperimentalFeature("Embedded")])
+
+/// For code on a frame's path. It is optimised in debug builds too, so that users' snapshot tests are fast.
+let optimised: [SwiftSetting] = [
+  .unsafeFlags(["-O", "-wmo", "-num-threads", "1"], .when(configuration: .debug)),
+  .unsafeFlags(["-enforce-exclusivity=unchecked"]),
+]
+
+func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] = []) -> Target {
+  .target(name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: portable + settings)
+}
+
+/// One build of the kernels' single source. The linker keeps the first copy of any shared symbol, and modules are
+/// linked in name order, so the baseline build must sort before the others.
+func kernels(_ suffix: String, x86Level: String? = nil) -> Target {
+  let flags = x86Level.map { ["-Qunused-arguments", "-Xarch_x86_64", "-march=\($0)"].flatMap { ["-Xcc", $0] } } ?? []
+  let settings: [SwiftSetting] = [.enableExperimentalFeature("BuiltinModule"), .unsafeFlags(flags)]
+  return module("VitrineKernels\(suffix)", ["VitrineKernels"], settings: optimised + settings)
+}
+
+func library(_ name: String, pkgConfig: String, debian: String) -> Target {
+  .systemLibrary(name: name, pkgConfig: pkgConfig, providers: [.apt([debian])])
+}
+
+func tests(_ name: String, _ imports: [String]) -> Target {
+  .testTarget(name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: strict)
+}
+
+let kernelBuilds = ["VitrineKernels", "VitrineKernelsBase", "VitrineKernelsV3", "VitrineKernelsV4"]
+
+let device: [Target] = [
+  .systemLibrary(name: "CSystem"),
+  .systemLibrary(name: "CProcessor"),
+  library("CDRM", pkgConfig: "libdrm", debian: "libdrm-dev"),
+  library("CPNG", pkgConfig: "libpng", debian: "libpng-dev"),
+  library("CJPEG", pkgConfig: "libturbojpeg", debian: "libturbojpeg0-dev"),
+  library("CHarfBuzz", pkgConfig: "harfbuzz", debian: "libharfbuzz-dev"),
+  library("CFriBidi", pkgConfig: "fribidi", debian: "libfribidi-dev"),
+
+  module("VitrineModel", settings: optimised),
+
+  module("VitrineWidgets", ["VitrineModel"]),
+
+  module("VitrineKernels", settings: optimised),
+  kernels("Base"),
+  kernels("V3", x86Level: "x86-64-v3"),
+  kernels("V4", x86Level: "x86-64-v4"),
+  module("VitrineRaster", kernelBuilds + ["CProcessor"], settings: optimised),
+  module("VitrineCompositor", ["VitrineModel", "VitrineRaster"], settings: optimised),
+
+  module("VitrineSystem", ["CSystem"]),
+
+  module("VitrineAssets", ["VitrineModel", "VitrineSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi"]),
+
+  module("VitrineDisplay", ["VitrineModel", "VitrineSystem", "CDRM"]),
+  module("VitrineRuntime", ["VitrineCompositor", "VitrineDisplay"]),
+
+  module("VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets"]),
+
+  module("VitrineDaemon", ["VitrineRuntime", "VitrineScene"]),
+
+  .executableTarget(
+    name: "VitrineCLI", dependencies: ["VitrineDaemon"], swiftSettings: portable,
+    linkerSettings: embeddedLibraries.map { [.unsafeFlags(["-L\($0)", "-lswiftUnicodeDataTables", "-lm"])] }),
+]
+
+let development: [Target] = [
+  library("CCairo", pkgConfig: "cairo", debian: "libcairo2-dev"),
+
+  tests("GeometryTests", ["VitrineModel", "CCairo"]),
+
+  tests("ModelTests", ["VitrineModel"]),
+  tests("WidgetTests", ["VitrineWidgets"]),
+
+  tests("KernelTests", ["VitrineRaster"]),
+  tests("CompositorTests", ["VitrineCompositor", "CCairo"]),
+
+  tests("AssetTests", ["VitrineAssets"]),
+
+  tests("DisplayTests", ["VitrineDisplay"]),
+  tests("RuntimeTests", ["VitrineRuntime"]),
+  tests("DaemonTests", ["VitrineDaemon"]),
+]
+
+var targets = device + (embeddedLibraries == nil ? development : [])
+
+func imports(of target: Target) -> [String] {
+  target.dependencies.compactMap {
+    switch $0 {
+    case .targetItem(let name, _), .byNameItem(let name, _): name
+    default: nil
+    }
+  }
+}
+
+// Targets are declared ahead of their sources while the first modules are being written.
+targets.removeAll { target in
+  let folder = target.path ?? "\(target.isTest ? "Tests" : "Sources")/\(target.name)"
+  return !FileManager.default.fileExists(atPath: "\(Context.packageDirectory)/\(folder)")
+}
+for _ in targets {
+  let names = Set(targets.map(\.name))
+  targets.removeAll { !names.isSuperset(of: imports(of: $0)) }
+}
+
+// `VITRINE_ONLY=ModelTests swift test` builds just the named targets and what they import.
+if let only = Context.environment["VITRINE_ONLY"] {
+  var wanted = Set(only.split(separator: ",").map(String.init))
+  for _ in targets { wanted.formUnion(targets.filter { wanted.contains($0.name) }.flatMap(imports)) }
+  targets.removeAll { !wanted.contains($0.name) }
+}
+
+let libraries: Set = [
+  "VitrineModel", "VitrineWidgets", "VitrineCompositor", "VitrineAssets", "VitrineDisplay", "VitrineRuntime",
+  "VitrineScene", "VitrineSnapshot", "VitrineTesting",
+]
+
+let package = Package(
+  name: "Vitrine",
+  products: targets.compactMap { target in
+    if target.name == "VitrineCLI" { return .executable(name: "vitrine", targets: [target.name]) }
+    return libraries.contains(target.name) ? .library(name: target.name, targets: [target.name]) : nil
+  },
+  targets: targets)

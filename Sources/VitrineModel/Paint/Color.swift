@@ -1,0 +1,34 @@
+/// An sRGB colour with straight (not premultiplied) alpha. Components run from 0 to 1, and are clamped when drawn.
+public struct Color: Hashable, Sendable {
+  public var red, green, blue, alpha: Double
+
+  @inlinable public init(red: Double, green: Double, blue: Double, alpha: Double = 1) {
+    (self.red, self.green, self.blue, self.alpha) = (red, green, blue, alpha)
+  }
+
+  /// A grey.
+  @inlinable public init(white: Double, alpha: Double = 1) {
+    self.init(red: white, green: white, blue: white, alpha: alpha)
+  }
+
+  /// A colour written as `0xRRGGBB`.
+  @inlinable public init(hex: UInt32, alpha: Double = 1) {
+    self.init(
+      red: Double(hex >> 16 & 255) / 255, green: Double(hex >> 8 & 255) / 255, blue: Double(hex & 255) / 255,
+      alpha: alpha)
+  }
+
+  @inlinable public static var black: Color { Color(white: 0) }
+  @inlinable public static var white: Color { Color(white: 1) }
+  @inlinable public static var clear: Color { Color(white: 0, alpha: 0) }
+
+  /// The same colour with another alpha.
+  @inlinable public func withAlphaComponent(_ alpha: Double) -> Color {
+    Color(red: red, green: green, blue: blue, alpha: alpha)
+  }
+
+  /// The product of each pair of components.
+  @inlinable package func multiplied(by tint: Color) -> Color {
+    Color(red: red * tint.red, green: green * tint.green, blue: blue * tint.blue, alpha: alpha * tint.alpha)
+  }
+}

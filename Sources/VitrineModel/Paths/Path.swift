@@ -1,0 +1,27 @@
+/// Subpaths of lines and cubic curves.
+public struct Path: Hashable, Sendable {
+  /// One step. `move` and `line` take one point, `curve` three and `close` none.
+  package enum Verb: UInt8, Sendable {
+    case move, line, curve, close
+  }
+
+  /// A figure that the compositor can draw from its equation, with no flattening.
+  package enum Primitive: Hashable, Sendable {
+    /// Closed, with circular corners. The radius is at most half the shorter side.
+    case roundedRect(Rect, radius: Double)
+    /// Part of a circle; `sweep` is at most a turn either way, and positive clockwise. Only a whole circle is closed.
+    case arc(center: Point, radius: Double, startAngle: Double, sweep: Double, isClosed: Bool)
+  }
+
+  /// Every subpath starts with `move`.
+  package internal(set) var verbs: [Verb] = []
+  package internal(set) var points: [Point] = []
+  /// Set while the whole path is exactly one primitive.
+  package internal(set) var primitive: Primitive?
+
+  /// An empty path.
+  public init() {}
+
+  /// Whether the path has no points.
+  public var isEmpty: Bool { verbs.isEmpty }
+}

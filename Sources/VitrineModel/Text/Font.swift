@@ -1,0 +1,31 @@
+/// Typefaces in order of preference, and the shaping that turns text into their glyphs.
+public protocol Font: AnyObject {
+  /// Shapes `text` and fits it to `box`. Either side of the box may be infinite, to measure the text.
+  func layOut(_ text: String, style: TextStyle, in box: Size) -> TextLayout
+}
+
+/// Where lines stand between the left and right edges of their box.
+public enum TextAlignment: Sendable {
+  /// Left for left-to-right text, right for right-to-left text.
+  case natural
+  case left, center, right
+}
+
+/// Which part of text that does not fit is replaced by an ellipsis.
+public enum TextTruncation: Sendable {
+  case none, start, middle, end
+}
+
+/// Everything but the font that decides where glyphs go.
+public struct TextStyle: Hashable, Sendable {
+  /// The size of the em.
+  public var fontSize = 36.0
+  public var alignment = TextAlignment.natural
+  /// Whether lines break to fit the width.
+  public var isWrapped = false
+  public var truncation = TextTruncation.none
+  /// Whether all digits have one width, so that a changing number does not jitter.
+  public var usesTabularDigits = false
+
+  public init() {}
+}

@@ -1,0 +1,42 @@
+/// The glyph outlines of one font file.
+public protocol Typeface: AnyObject {
+  /// The outline of a glyph, to be filled by the non-zero rule. The em is 1 unit, the origin is the pen's position on
+  /// the baseline, and y points down.
+  func outline(ofGlyph glyph: UInt32) -> Path
+}
+
+/// Text that has been shaped and broken into lines. Layouts are equal only if they are the same object.
+public final class TextLayout: Equatable {
+  /// One glyph and the position of its pen, measured from the top left corner of the text's box.
+  public struct Glyph: Equatable, Sendable {
+    /// An index into `typefaces`.
+    public var typeface: Int32
+    public var id: UInt32
+    public var position: Point
+
+    public init(typeface: Int32, id: UInt32, position: Point) {
+      self.typeface = typeface
+      self.id = id
+      self.position = position
+    }
+  }
+
+  public let typefaces: [any Typeface]
+  public let glyphs: [Glyph]
+  /// The size of the em.
+  public let fontSize: Double
+  /// The width of the longest line, and the height of all the lines.
+  public let size: Size
+  /// The distance from the top of the box to the first baseline.
+  public let firstBaseline: Double
+
+  public init(typefaces: [any Typeface], glyphs: [Glyph], fontSize: Double, size: Size, firstBaseline: Double) {
+    self.typefaces = typefaces
+    self.glyphs = glyphs
+    self.fontSize = fontSize
+    self.size = size
+    self.firstBaseline = firstBaseline
+  }
+
+  public static func == (a: TextLayout, b: TextLayout) -> Bool { a === b }
+}
