@@ -1,0 +1,58 @@
+import CSystem
+
+/// An open file, socket or device. It is closed when the last reference goes.
+package final class FileDescriptor {
+  package let number: Int32
+
+  /// Takes over a descriptor that a C call returned.
+  package init(owning number: Int32) { self.number = number }
+
+  /// `open`. The descriptor is not inherited, and a terminal never becomes the controlling one.
+  package convenience init(path: String, flags: Int32 = O_RDONLY, mode: mode_t = 0o666) throws(Errno) {
+    self.init(owning: try systemCall { vitrine_open(path, flags | O_CLOEXEC | O_NOCTTY, mode) })
+  }
+
+  /// Another reference to an open file such as standard input.
+  package convenience init(duplicating number: Int32) throws(Errno) {
+    self.init(owning: try systemCall { vitrine_fcntl(number, F_DUPFD_CLOEXEC, 3) })
+  }
+
+  deinit { close(number) }
+
+  /// `fstat`.
+  package func status() throws(Errno) -> stat {
+    var status = stat()
+    try systemCall { fstat(number, &status) }
+    return status
+  }
+
+  /// One `read` of at most `limit` bytes. Empty at the end of the file.
+  package func read(upTo limit: Int) throws(Errno) -> [UInt8] {
+    var bytes: [UInt8] = []
+    try read(upTo: limit, appendingTo: &bytes)
+    return bytes
+  }
+
+  /// One `read` of at most `limit` bytes. Returns how many arrived: 0 at the end of the file.
+  @discardableResult
+  package func read(upTo limit: Int, appendingTo bytes: inout [UInt8]) throws(Errno) -> Int {
+    let start = bytes.count
+    var count = 0
+    bytes.append(contentsOf: repeatElement(0, count: limit))
+    defer { bytes.removeLast(limit - count) }
+    count = try systemCall { bytes.withUnsafeMutableBytes { CSystem.read(number, $0.baseAddress! + start, limit) } }
+    return count
+  }
+
+  /// Writes every byte.
+  package func write(_ bytes: [UInt8]) throws(Errno) { try Self.write(bytes, to: number) }
+
+  /// Writes every byte to a descriptor that is not ours to close.
+  package static func write(_ bytes: [UInt8], to number: Int32) throws(Errno) {
+    var rest = bytes[...]
+    while !rest.isEmpty {
+      let count = try systemCall { rest.withUnsafeBytes { CSystem.write(number, $0.baseAddress, $0.count) } }
+      rest = rest.dropFirst(count)
+    }
+  }
+}
