@@ -6,12 +6,14 @@ import PackageDescription
 let embeddedLibraries = Context.environment["VITRINE_EMBEDDED"]
 
 let strict: [SwiftSetting] = [.treatAllWarnings(as: .error)]
-let portable: [SwiftSetting] = strict + (embeddedLibraries == nil ? [] : [.enableExperimentalFeature("Embedded")])
+/// Optimised Embedded code says what a fatal error was only if it is built with debug assertions.
+let embedded: [SwiftSetting] = [.enableExperimentalFeature("Embedded"), .unsafeFlags(["-assert-config", "Debug"])]
+let portable: [SwiftSetting] = strict + (embeddedLibraries == nil ? [] : embedded)
 
 /// For code on a frame's path. It is optimised in debug builds too, so that users' snapshot tests are fast.
 let optimised: [SwiftSetting] = [
   .unsafeFlags(["-O", "-wmo", "-num-threads", "1"], .when(configuration: .debug)),
-  .unsafeFlags(["-enforce-exclusivity=unchecked"]),
+  .unsafeFlags(["-enforce-exclusivity=unchecked", "-assert-config", "Release"]),
 ]
 
 func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] = []) -> Target {

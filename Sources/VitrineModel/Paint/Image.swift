@@ -22,7 +22,7 @@ public final class Image: Equatable, @unchecked Sendable {
   /// Makes a picture from the pixels that `fill` writes, all `width * height` of them.
   ///
   /// - Precondition: `Image.allows(width:height:)`.
-  public init<Failure>(
+  public convenience init<Failure>(
     width: Int, height: Int, fill: (UnsafeMutableBufferPointer<UInt32>) throws(Failure) -> Void
   ) throws(Failure) {
     precondition(Image.allows(width: width, height: height), "the picture's size is outside the limits")
@@ -35,10 +35,15 @@ public final class Image: Equatable, @unchecked Sendable {
       memory.deallocate()
       throw error
     }
+    self.init(width: width, height: height, owning: pixels)
+  }
+
+  // Embedded Swift allows no generic designated initialiser.
+  private init(width: Int, height: Int, owning pixels: UnsafeMutableBufferPointer<UInt32>) {
     self.width = width
     self.height = height
     isOpaque = pixels.reduce(.max, &) >> 24 == 255
-    storage = UnsafePointer(memory.assumingMemoryBound(to: UInt32.self))
+    storage = UnsafePointer(pixels.baseAddress!)
   }
 
   /// Makes a picture from `width * height` pixels.

@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# Sourced by the tools. Progress goes to standard error, so that standard output holds only results.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/vitrine
+
+fail() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+# Prints the comment at the top of the running tool.
+usage() {
+  sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$root/tools/${0##*/}"
+}
+
+apt_get() {
+  local sudo=()
+  ((EUID == 0)) || sudo=(sudo)
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@" >&2
+}
+
+# install_packages GROUP...: installs what is missing from those groups of packages.txt.
+install_packages() {
+  local group package missing=()
+  while read -r group package _; do
+    [[ -n $package && " $* " == *" $group "* ]] || continue
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done <"$root/tools/support/packages.txt"
+  ((${#missing[@]})) || return 0
+  command -v apt-get >/dev/null || fail "this is not Debian; install the equivalents of: ${missing[*]}"
+  echo "Installing ${missing[*]}" >&2
+  apt_get update
+  apt_get install -y --no-install-recommends "${missing[@]}"
+}
+
+# Puts the Python tools of requirements.txt on the PATH, installing them into the cache the first time.
+use_python_tools() {
+  local requirements=$root/tools/support/requirements.txt venv
+  venv=$cache/python-$(cksum <"$requirements" | cut -d' ' -f1)
+  mkdir -p "$cache"
+  (
+    flock 9
+    [[ -e $venv/complete ]] && exit
+    /usr/bin/python3 -m venv --clear "$venv"
+    "$venv/bin/pip" install --quiet -r "$requirements" >&2
+    touch "$venv/complete"
+  ) 9>"$venv.lock"
+  PATH=$venv/bin:$PATH
+}
+
+# embedded_libraries TRIPLE: prints the toolchain's folder of Embedded Swift libraries.
+embedded_libraries() {
+  local resources
+  resources=$(swift -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p')
+  echo "$resources/embedded/$1"
+}
+
+command -v swift >/dev/null || fail "swift is not on the PATH; install Swift 6.3 from https://www.swift.org/install/"
