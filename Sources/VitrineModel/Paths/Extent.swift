@@ -8,6 +8,9 @@ struct Extent {
     Extent(low: Point(x: .infinity, y: .infinity), high: Point(x: -.infinity, y: -.infinity))
   }
 
+  /// The longer side.
+  var size: Double { (high - low).magnitude }
+
   /// Zero for the extent of no points.
   var rect: Rect { low.x <= high.x ? Rect(minX: low.x, minY: low.y, maxX: high.x, maxY: high.y) : .zero }
 
@@ -18,5 +21,49 @@ struct Extent {
 
   func contains(_ other: Extent) -> Bool {
     other.low.x >= low.x && other.high.x <= high.x && other.low.y >= low.y && other.high.y <= high.y
+  }
+
+  func overlaps(_ other: Extent) -> Bool {
+    other.high.x >= low.x && other.low.x <= high.x && other.high.y >= low.y && other.low.y <= high.y
+  }
+
+  func expanded(by margin: Double) -> Extent {
+    Extent(low: low - Point(x: margin, y: margin), high: high + Point(x: margin, y: margin))
+  }
+
+  /// The part of a line that lies inside, if any.
+  func clip(from start: Point, to end: Point) -> (start: Point, end: Point)? {
+    let box = Extent(start, end)
+    if contains(box) { return (start, end) }
+    guard overlaps(box) else { return nil }
+    func pulledInside(_ point: Point, towards other: Point) -> Point {
+      var point = point
+      let x = point.x.clamped(to: low.x...high.x)
+      if x != point.x { point = Point(x: x, y: Point.y(atX: x, between: point, other)) }
+      let y = point.y.clamped(to: low.y...high.y)
+      if y != point.y { point = Point(x: Point.y(atX: y, between: point.transposed, other.transposed), y: y) }
+      return point
+    }
+    let first = pulledInside(start, towards: end)
+    guard overlaps(Extent(first, end)) else { return nil }
+    let last = pulledInside(end, towards: first)
+    // Ends so far away that rounding loses the line's position can leave the result anywhere.
+    return expanded(by: size).contains(Extent(first, last)) ? (first, last) : nil
+  }
+}
+
+extension Extent {
+  init(_ one: Point, _ other: Point) {
+    self.init(low: one, high: one)
+    include(other)
+  }
+
+  /// The whole plane if `visible` is nil or not finite.
+  init(visible: Rect?) {
+    if let visible, visible.isFinite {
+      self.init(low: Point(x: visible.minX, y: visible.minY), high: Point(x: visible.maxX, y: visible.maxY))
+    } else {
+      self.init(low: Extent.nothing.high, high: Extent.nothing.low)
+    }
   }
 }

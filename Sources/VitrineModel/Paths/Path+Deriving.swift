@@ -33,10 +33,10 @@ extension Path {
 
   /// The smallest rectangle that holds the lines and curves, though not always their control points.
   ///
-  /// Subpaths with a coordinate that is not finite are left out, as they are when drawing. An empty path gives zero.
+  /// As when drawing, lone moves and subpaths that are not finite are left out. An empty path gives zero.
   public var boundingBox: Rect {
     var extent = Extent.nothing
-    for subpath in subpaths where isFinite(subpath) {
+    for subpath in subpaths where isDrawable(subpath) {
       extent.include(points[subpath.points.lowerBound])
       forEachSegment(of: subpath) {
         extent.include($0)

@@ -80,7 +80,7 @@ extension Path {
 
     if isEmpty || verbs.last == .close {
       move(to: start)
-    } else if (points[points.count - 1] - start).length > (radius + center.length) * 1e-12 {
+    } else if (points[points.count - 1] - start).magnitude > (radius + center.magnitude) * 1e-12 {
       addLine(to: start)
     }
     let isAlone = verbs.count == 1

@@ -28,7 +28,11 @@ extension Path {
 
   var subpaths: Subpaths { Subpaths(verbs: verbs) }
 
-  func isFinite(_ subpath: Subpath) -> Bool { subpath.points.allSatisfy { points[$0].isFinite } }
+  /// Whether the subpath is more than a move, and has no coordinate that is NaN or so large that sums could overflow.
+  func isDrawable(_ subpath: Subpath) -> Bool {
+    (subpath.isClosed || !subpath.segments.isEmpty)
+      && subpath.points.allSatisfy { abs(points[$0].x) < 1e302 && abs(points[$0].y) < 1e302 }
+  }
 
   /// Visits each line's end and each curve. The line that closes the subpath is not visited.
   @inline(__always)

@@ -1,0 +1,125 @@
+/// A nearly straight piece of a stroke's centre line, which keeps the true direction of the path at both ends.
+/// Offsetting along those directions puts the edges and caps of even a wide stroke where they belong.
+struct Rib {
+  var start, end: Point
+  /// Unit vectors.
+  var startTangent, endTangent: Point
+  /// Along the path, so not always the distance between the ends.
+  var length: Double
+  /// Whether a turn at the start is a corner of the path, which takes the style's join, or part of a curve.
+  var startsAtCorner: Bool
+
+  var isCurved: Bool { startTangent != endTangent }
+
+  /// The part between two distances from the start.
+  func part(from: Double, to: Double) -> Rib {
+    func tangent(at distance: Double) -> Point {
+      isCurved ? startTangent.mixed(with: endTangent, distance / length).direction ?? startTangent : startTangent
+    }
+    var part = self
+    if from > 0 { (part.start, part.startTangent) = (start.mixed(with: end, from / length), tangent(at: from)) }
+    if to < length { (part.end, part.endTangent) = (start.mixed(with: end, to / length), tangent(at: to)) }
+    part.length = to - from
+    return part
+  }
+}
+
+extension Rib {
+  init(from start: Point, to end: Point, along tangent: Point, length: Double, startsAtCorner: Bool) {
+    self.init(
+      start: start, end: end, startTangent: tangent, endTangent: tangent, length: length, startsAtCorner: startsAtCorner
+    )
+  }
+}
+
+/// The centre line of a stroke, as ribs.
+struct Spine {
+  /// The ribs of one subpath or dash. There is at least one, though it may have no length.
+  struct Contour {
+    var ribs: Range<Int>
+    var isClosed: Bool
+  }
+
+  var ribs: [Rib] = []
+  var contours: [Contour] = []
+
+  /// The index of the first rib of the contour being built.
+  var openStart: Int { contours.last?.ribs.upperBound ?? 0 }
+
+  /// Ends the contour being built, if it has any ribs.
+  mutating func endContour(isClosed: Bool) {
+    if ribs.count > openStart { contours.append(Contour(ribs: openStart..<ribs.count, isClosed: isClosed)) }
+  }
+}
+
+extension Spine {
+  /// Divides `path` finely enough for edges `halfWidth` from it. `isMeasured` makes the lengths of hidden ribs exact.
+  init(_ path: Path, halfWidth: Double, precision: Precision, isMeasured: Bool) {
+    ribs.reserveCapacity(2 * path.points.count)
+    for subpath in path.subpaths where path.isDrawable(subpath) {
+      let origin = path.points[subpath.points.lowerBound]
+      var pen = origin
+      func addLine(to end: Point) {
+        guard !pen.coincides(with: end) else { return }
+        let (chord, length) = (end - pen, (end - pen).norm)
+        let tangent = Point(x: chord.x / length, y: chord.y / length)
+        ribs.append(Rib(from: pen, to: end, along: tangent, length: length, startsAtCorner: true))
+        pen = end
+      }
+      path.forEachSegment(of: subpath, line: addLine) { curve in
+        let divider = CurveDivider(
+          halfWidth: halfWidth, tolerance: precision.tolerance(forSize: curve.hull.size + halfWidth),
+          visible: precision.visible, isMeasured: isMeasured)
+        let first = ribs.count
+        divider.divide(curve, into: &ribs, depth: 0)
+        if ribs.count > first { ribs[first].startsAtCorner = true }
+        pen = curve.end
+      }
+      if subpath.isClosed { addLine(to: origin) }
+      let isDot = ribs.count == openStart
+      if isDot { ribs.append(Rib(from: origin, to: origin, along: Point(x: 1, y: 0), length: 0, startsAtCorner: true)) }
+      endContour(isClosed: subpath.isClosed && !isDot)
+    }
+  }
+}
+
+/// Halves a curve until each piece can be a rib.
+private struct CurveDivider {
+  let halfWidth: Double
+  let tolerance: Double
+  let visible: Extent
+  let isMeasured: Bool
+
+  func divide(_ curve: Cubic, into ribs: inout [Rib], depth: Int) {
+    guard let first = curve.startTangent, let last = curve.endTangent else { return }
+    let (hull, chord) = (curve.hull, curve.end - curve.start)
+    let (along, chordLength) = (chord.direction ?? first, chord.norm)
+    let (entry, middle, exit) = (
+      curve.control1 - curve.start, curve.control2 - curve.control1, curve.end - curve.control2
+    )
+
+    // The centre strays from the chord by at most 3/4 of its handles' distance, and an edge by its own sagitta more.
+    let sagitta = 1 - min(first.dot(along), last.dot(along))
+    let error = 0.75 * max(abs(along.cross(entry)), abs(along.cross(exit))) + halfWidth * sagitta
+    if error <= tolerance && sagitta < 0.04 && middle.dot(along) >= 0 {
+      // The mean of the chord and the control polygon is very close to the length of a flat curve.
+      let length = (chordLength + entry.norm + middle.norm + exit.norm) / 2
+      ribs.append(
+        Rib(
+          start: curve.start, end: curve.end, startTangent: first, endTangent: last, length: length,
+          startsAtCorner: false))
+    } else if hull.size > tolerance / 16 && visible.overlaps(hull) && depth < Precision.depthLimit
+      && ribs.count < Precision.partLimit
+    {
+      let halves = curve.split(at: 0.5)
+      divide(halves.0, into: &ribs, depth: depth + 1)
+      divide(halves.1, into: &ribs, depth: depth + 1)
+    } else {
+      // A cusp, or out of sight: turn on the spot, go straight, and turn again.
+      let length = isMeasured && !visible.overlaps(hull) ? curve.length() : chordLength
+      ribs.append(Rib(from: curve.start, to: curve.start, along: first, length: 0, startsAtCorner: false))
+      ribs.append(Rib(from: curve.start, to: curve.end, along: along, length: length, startsAtCorner: false))
+      ribs.append(Rib(from: curve.end, to: curve.end, along: last, length: 0, startsAtCorner: false))
+    }
+  }
+}
