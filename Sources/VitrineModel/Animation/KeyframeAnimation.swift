@@ -1,0 +1,99 @@
+/// How a keyframe animation gets from one value to the next.
+public enum CalculationMode: Sendable {
+  case linear
+  /// Holds each value until the next. Use it for a sequence of pictures.
+  case discrete
+  /// Linear, at a constant speed. Key times and curves are ignored.
+  case paced
+  /// Along a Catmull-Rom spline.
+  case cubic
+  case cubicPaced
+}
+
+/// How a layer turns as it follows a path.
+public enum RotationMode: Sendable {
+  /// Its x axis points along the path.
+  case rotateAuto
+  /// Its x axis points back along the path.
+  case rotateAutoReverse
+}
+
+/// Moves a property through a list of values, or a point along a path.
+public final class KeyframeAnimation<Value: Animatable>: PropertyAnimation {
+  public var values: [Value]
+  /// For a property that is a point: a route that replaces `values`, and is followed at a constant speed.
+  public var path: Path?
+  /// The share of the duration at which each value is reached. With too few, the values are spaced evenly.
+  public var keyTimes: [Double]?
+  /// The easing between each value and the next.
+  public var timingFunctions: [TimingFunction]?
+  public var calculationMode = CalculationMode.linear
+  public var rotationMode: RotationMode?
+
+  public init(_ property: Property<Value>, values: [Value] = []) {
+    self.values = values
+    super.init(key: property.key)
+  }
+
+  override func effect(duration: Double, within groups: [AnimationGroup]) -> Track.Effect {
+    if let path, !path.isEmpty { return effect(.along(PathMeasure(path), rotationMode)) }
+    guard !values.isEmpty else { return .group([]) }
+    let keyframes = Keyframes(
+      values: values.map { $0.animatedValue }, keyTimes: keyTimes ?? [], curves: timingFunctions ?? [],
+      mode: calculationMode, duration: Nanoseconds(saturatingSeconds: duration))
+    return effect(.through(keyframes))
+  }
+}
+
+/// At least one value, each with the time at which it is reached.
+struct Keyframes {
+  let values: [AnimatedValue]
+  private let times: [Nanoseconds]
+  private let curves: [TimingFunction]
+  private let mode: CalculationMode
+
+  init(
+    values: [AnimatedValue], keyTimes: [Double], curves: [TimingFunction], mode: CalculationMode, duration: Nanoseconds
+  ) {
+    let isPaced = mode == .paced || mode == .cubicPaced
+    let steps = Double(mode == .discrete ? values.count : max(1, values.count - 1))
+    var shares = values.indices.map { !isPaced && keyTimes.count >= values.count ? keyTimes[$0] : Double($0) / steps }
+    if isPaced {
+      var covered = [0.0]
+      for (from, to) in zip(values, values.dropFirst()) {
+        covered.append(covered[covered.count - 1] + from.distance(to: to))
+      }
+      if let total = covered.last, total > 0, total.isFinite { shares = covered.map { $0 / total } }
+    }
+    var latest = 0.0
+    times = shares.map {
+      latest = $0.clamped(to: latest...1)
+      return duration.scaled(by: latest)
+    }
+    self.values = values
+    self.curves = isPaced ? [] : curves
+    self.mode = mode
+  }
+
+  func sample(at time: Nanoseconds) -> (value: AnimatedValue, stillness: Stillness) {
+    let next = times.partitionPoint { $0 > time }
+    if next == 0 { return (values[0], Stillness(behind: .forever, ahead: times[0] - time)) }
+    let last = next - 1
+    let hold = Stillness(at: time, from: times[last], until: next < times.count ? times[next] : .forever)
+    if next == times.count || mode == .discrete { return (values[last], hold) }
+
+    var progress = Double(time - times[last]) / Double(times[next] - times[last])
+    if last < curves.count { progress = curves[last].progress(at: progress) }
+    let straight = values[last].interpolated(to: values[next], progress: progress)
+    guard mode == .cubic || mode == .cubicPaced else {
+      return (straight, values[last] == values[next] ? hold : .moving)
+    }
+    // Barry and Goldman's form of the spline needs nothing but interpolation, so it suits every type.
+    let before = values[max(last - 1, 0)].interpolated(to: values[last], progress: progress + 1)
+    let after = values[next].interpolated(to: values[min(next + 1, values.count - 1)], progress: progress - 1)
+    let entering = before.interpolated(to: straight, progress: (progress + 1) / 2)
+    return (
+      entering.interpolated(to: straight.interpolated(to: after, progress: progress / 2), progress: progress), .moving
+    )
+  }
+}

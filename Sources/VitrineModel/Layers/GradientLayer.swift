@@ -1,0 +1,36 @@
+/// A layer that fills its rounded bounds with a gradient. `Gradient` describes the geometry of each type.
+open class GradientLayer: Layer {
+  public final var type = Gradient.Kind.axial { didSet { if type != oldValue { setNeedsDisplay() } } }
+  /// Fewer than two colours draw nothing.
+  public final var colors: [Color] = [] { didSet { didSet(.colors, from: oldValue, to: colors) } }
+  /// Where each colour stands; nil spaces them evenly. Values outside 0...1 are not clamped.
+  public final var locations: [Double]? { didSet { didSet(.locations, from: oldValue, to: locations) } }
+  /// In unit space. The centre of a radial or conic gradient.
+  public final var startPoint = Point(x: 0.5, y: 0) { didSet { didSet(.startPoint, from: oldValue, to: startPoint) } }
+  /// In unit space.
+  public final var endPoint = Point(x: 0.5, y: 1) { didSet { didSet(.endPoint, from: oldValue, to: endPoint) } }
+  /// For a conic gradient, the angle of location 0, clockwise from the direction of `endPoint`.
+  public final var startAngle = 0.0 { didSet { didSet(.startAngle, from: oldValue, to: startAngle) } }
+  /// For a conic gradient, the angle of location 1.
+  public final var endAngle = 2 * Double.pi { didSet { didSet(.endAngle, from: oldValue, to: endAngle) } }
+
+  override func presentedContent() -> PresentedLayer.Content {
+    guard colors.count >= 2, (locations?.count ?? .max) >= colors.count else { return .none }
+    return .gradient(
+      Gradient(
+        type: type, colors: colors, locations: locations, startPoint: startPoint, endPoint: endPoint,
+        startAngle: startAngle, endAngle: endAngle))
+  }
+
+  override func access(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
+    switch key.field {
+    case .colors: visitor.visit(&colors)
+    case .locations: visitor.visit(&locations)
+    case .startPoint: visitor.visit(&startPoint)
+    case .endPoint: visitor.visit(&endPoint)
+    case .startAngle: visitor.visit(&startAngle)
+    case .endAngle: visitor.visit(&endAngle)
+    default: super.access(key, with: &visitor)
+    }
+  }
+}

@@ -1,0 +1,113 @@
+/// An animatable property of a layer, with the type of its values: `.opacity`, `.boundsWidth`, `.rotation`.
+public struct Property<Value: Animatable>: Sendable {
+  public let key: PropertyKey
+
+  /// A property of your own, which any layer can store. See `Layer.display()`.
+  public init(custom name: String) { key = PropertyKey(.custom, customName: name) }
+
+  /// The built-in property with a Core Animation key path such as `bounds.size.width`, if its values are `Value`s.
+  /// `Property<AnimatedValue>` accepts every type.
+  public init?(keyPath: String) {
+    guard let key = PropertyKey(keyPath: keyPath), Value.unwrapping(key.exampleValue) != nil else { return nil }
+    self.key = key
+  }
+
+  private init(_ field: PropertyKey.Field, _ part: ValuePart = .whole) { key = PropertyKey(field, part) }
+}
+
+extension Property<AnimatedValue> {
+  /// The same property, with its type checked at run time: values of another type have no effect.
+  public init(_ key: PropertyKey) { self.key = key }
+}
+
+extension Property<Rect> {
+  public static var bounds: Self { Self(.bounds) }
+}
+
+extension Property<Point> {
+  public static var position: Self { Self(.position) }
+  public static var anchorPoint: Self { Self(.anchorPoint) }
+  public static var startPoint: Self { Self(.startPoint) }
+  public static var endPoint: Self { Self(.endPoint) }
+  public static var boundsOrigin: Self { Self(.bounds, .origin) }
+  public static var translation: Self { Self(.transform, .origin) }
+}
+
+extension Property<Double> {
+  public static var zPosition: Self { Self(.zPosition) }
+  public static var opacity: Self { Self(.opacity) }
+  public static var cornerRadius: Self { Self(.cornerRadius) }
+  public static var borderWidth: Self { Self(.borderWidth) }
+  public static var shadowOpacity: Self { Self(.shadowOpacity) }
+  public static var shadowRadius: Self { Self(.shadowRadius) }
+  public static var startAngle: Self { Self(.startAngle) }
+  public static var endAngle: Self { Self(.endAngle) }
+  public static var strokeStart: Self { Self(.strokeStart) }
+  public static var strokeEnd: Self { Self(.strokeEnd) }
+  public static var lineWidth: Self { Self(.lineWidth) }
+  public static var miterLimit: Self { Self(.miterLimit) }
+  public static var lineDashPhase: Self { Self(.lineDashPhase) }
+  public static var fontSize: Self { Self(.fontSize) }
+  public static var instanceRedOffset: Self { Self(.instanceRedOffset) }
+  public static var instanceGreenOffset: Self { Self(.instanceGreenOffset) }
+  public static var instanceBlueOffset: Self { Self(.instanceBlueOffset) }
+  public static var instanceAlphaOffset: Self { Self(.instanceAlphaOffset) }
+  public static var positionX: Self { Self(.position, .x) }
+  public static var positionY: Self { Self(.position, .y) }
+  public static var boundsX: Self { Self(.bounds, .x) }
+  public static var boundsY: Self { Self(.bounds, .y) }
+  public static var boundsWidth: Self { Self(.bounds, .width) }
+  public static var boundsHeight: Self { Self(.bounds, .height) }
+  public static var rotation: Self { Self(.transform, .rotation) }
+  public static var scale: Self { Self(.transform, .scale) }
+  public static var scaleX: Self { Self(.transform, .scaleX) }
+  public static var scaleY: Self { Self(.transform, .scaleY) }
+  public static var translationX: Self { Self(.transform, .x) }
+  public static var translationY: Self { Self(.transform, .y) }
+}
+
+extension Property<AffineTransform> {
+  public static var transform: Self { Self(.transform) }
+  public static var instanceTransform: Self { Self(.instanceTransform) }
+}
+
+extension Property<Bool> {
+  public static var isHidden: Self { Self(.isHidden) }
+}
+
+extension Property<Color> {
+  public static var backgroundColor: Self { Self(.backgroundColor) }
+  public static var borderColor: Self { Self(.borderColor) }
+  public static var shadowColor: Self { Self(.shadowColor) }
+  public static var fillColor: Self { Self(.fillColor) }
+  public static var strokeColor: Self { Self(.strokeColor) }
+  public static var foregroundColor: Self { Self(.foregroundColor) }
+  public static var instanceColor: Self { Self(.instanceColor) }
+}
+
+extension Property<Size> {
+  public static var shadowOffset: Self { Self(.shadowOffset) }
+  public static var boundsSize: Self { Self(.bounds, .size) }
+}
+
+extension Property<Path> {
+  public static var shadowPath: Self { Self(.shadowPath) }
+  public static var path: Self { Self(.path) }
+}
+
+extension Property<Image> {
+  public static var contents: Self { Self(.contents) }
+}
+
+extension Property<[Color]> {
+  public static var colors: Self { Self(.colors) }
+}
+
+extension Property<[Double]> {
+  public static var locations: Self { Self(.locations) }
+}
+
+extension Property<Gradient> {
+  public static var fillGradient: Self { Self(.fillGradient) }
+  public static var strokeGradient: Self { Self(.strokeGradient) }
+}

@@ -1,0 +1,107 @@
+/// What a layer knows about its place in a tree. It is reset when the layer leaves.
+struct Membership {
+  /// The tree clears this before it goes away.
+  unowned(unsafe) var tree: LayerTree?
+  /// The outermost replicator among this layer and its ancestors.
+  unowned(unsafe) var replicator: Layer?
+  var depth = 0
+  var clock = LayerClock()
+  /// Whether a frame has shown the layer. Until then its changes are not animated.
+  var isCommitted = false
+  /// Nil for a layer that lies too deep to be drawn.
+  var presented: PresentedLayer?
+  /// The further presented layers that replicators have made, each with how far its time lags.
+  var copies: [(presented: PresentedLayer, delay: Nanoseconds)] = []
+  var longestDelay: Nanoseconds = 0
+  var shownZPosition = 0.0
+  /// Whether the layer, in all its copies, was hidden or transparent when last presented.
+  var isConcealed = false
+  /// Whether an ancestor is concealed, as of a revision of the tree's `concealmentRevision`.
+  var ancestry = (isConcealed: false, revision: -1)
+  /// How much work the tree has done on this layer during one `advance`.
+  var visits = (count: 0, frame: -1)
+}
+
+/// What a tree has to do for a layer before the next frame.
+struct Work: OptionSet {
+  let rawValue: UInt8
+
+  static var layout: Work { Work(rawValue: 1) }
+  /// Rebuild the list of presented children.
+  static var structure: Work { Work(rawValue: 2) }
+  /// Commit the layer's changes and evaluate its presentation.
+  static var display: Work { Work(rawValue: 4) }
+}
+
+extension Layer {
+  /// The tree that this layer is part of.
+  public final var tree: LayerTree? { membership.tree }
+
+  final func schedule(_ work: Work) {
+    guard !pendingWork.contains(work) else { return }
+    pendingWork.insert(work)
+    tree?.enqueue(self, for: work)
+  }
+
+  final func setNeedsRestructuring() { (membership.replicator ?? self).schedule(.structure) }
+
+  /// Enters this layer and its descendants in `tree`, or brings them up to date after a move within it.
+  final func join(_ tree: LayerTree) {
+    forEachInSubtree { layer in
+      if layer.tree == nil { tree.layerCount += 1 }
+      layer.discardCopies()
+      layer.membership.tree = tree
+      let parent = layer.superlayer
+      layer.membership.depth = parent.map { $0.membership.depth + 1 } ?? 0
+      layer.membership.replicator = parent?.membership.replicator ?? layer.asReplicator
+      layer.membership.shownZPosition = layer.zPosition
+      layer.membership.ancestry.revision = -1
+      // New presented layers spare the compositor from following one to another parent or another tree.
+      let isDrawn = layer.membership.depth < Presentation.maximumDepth
+      layer.membership.presented = parent == nil ? tree.presentation.root : isDrawn ? PresentedLayer() : nil
+      layer.updateClock()
+      layer.pendingWork = []
+      layer.schedule(.layout)
+      layer.schedule(.display)
+      if layer.hasChildren { layer.setNeedsRestructuring() }
+      layer.adaptToScreen()
+      layer.handOverCallbacks(to: tree)
+    }
+  }
+
+  /// Takes this layer and its descendants out of their tree, if they are in one.
+  final func leaveTree() {
+    guard let tree else { return }
+    forEachInSubtree { $0.leave(tree) }
+  }
+
+  /// `tree` is nil when it is being freed, along with the callbacks that it would have delivered.
+  final func leave(_ tree: LayerTree?) {
+    tree?.layerCount -= 1
+    tree?.copyCount -= membership.copies.count
+    tree?.unlist(self)
+    stopAnimations(reportingTo: tree)
+    membership = Membership()
+    committedValues.removeAll()
+    // During `display()` these are the model's values, which are about to be put back.
+    if writeMode == .model { shownValues.removeAll() }
+  }
+
+  final func discardCopies() {
+    tree?.copyCount -= membership.copies.count
+    membership.copies = []
+    membership.longestDelay = 0
+  }
+
+  /// Follows a change to `speed`, `timeOffset` or `beginTime`.
+  final func retime() {
+    guard tree != nil else { return }
+    if membership.replicator != nil { setNeedsRestructuring() }
+    forEachInSubtree { layer in
+      layer.updateClock()
+      if !layer.playback.animations.isEmpty { layer.schedule(.display) }
+    }
+  }
+
+  private func updateClock() { membership.clock = (superlayer?.membership.clock ?? LayerClock()).nesting(self) }
+}

@@ -1,0 +1,147 @@
+/// A root layer with a clock. It commits changes, plays animations and knows when it next needs a frame.
+///
+/// The tree has no clock of its own: time is whatever `advance(to:)` is given. A frame costs in proportion to the
+/// layers that changed or are animating, whatever the size of the tree.
+public final class LayerTree {
+  public let root: Layer
+  /// The time of the last `advance(to:)`, and zero before the first.
+  public private(set) var time: Nanoseconds = 0
+  package let presentation = Presentation(root: PresentedLayer())
+
+  var settings = TransactionSettings()
+  var layerCount = 0
+  /// How many copies of layers replicators have made.
+  var copyCount = 0
+  /// Changes whenever a layer with sublayers comes into or goes out of view.
+  var concealmentRevision = 0
+
+  private var needingLayout: [Layer] = []
+  private var needingStructure: [Layer] = []
+  private var needingDisplay: [Layer] = []
+  private var postponed: [(layer: Layer, work: Work)] = []
+  /// The layers whose animations have yet to change or end.
+  private var animated: [Layer] = []
+  private var nextWake = Nanoseconds.forever
+  private var frame = 0
+  private var isAdvancing = false
+  private var callbacksAfterNextFrame: [() -> Void] = []
+  private var dueCallbacks: [() -> Void] = []
+
+  /// Subclasses that keep undoing each other's work get this many turns in a frame, and continue in the next.
+  private static var maximumVisits: Int { 24 }
+
+  /// Takes `root` from any superlayer or tree that it has.
+  public init(root: Layer) {
+    self.root = root
+    root.removeFromSuperlayer()
+    root.leaveTree()
+    root.join(self)
+  }
+
+  deinit {
+    if root.tree === self { root.forEachInSubtree { $0.leave(nil) } }
+  }
+
+  /// Makes the root fill a screen of this size, unanimated.
+  public func resize(to size: Size) {
+    transaction(disableActions: true) { root.frame = Rect(origin: .zero, size: size) }
+  }
+
+  /// Lays out, commits pending changes at `time`, and evaluates the presentation. Time never runs backwards: an earlier
+  /// time counts as the last one.
+  public func advance(to time: Nanoseconds) {
+    guard !isAdvancing else { return }
+    self.time = min(frame == 0 ? time.saturated : max(self.time, time), .forever - 1)
+    frame += 1
+    let outer = settings
+    (isAdvancing, settings) = (true, .unanimated)
+    wakeAnimatedLayers()
+    while hasWork {
+      if needingLayout.count > 1 { needingLayout.sort { $0.membership.depth < $1.membership.depth } }
+      drain(.layout, { needingLayout.count }, { needingLayout[$0] }) { $0.performLayout() }
+      needingLayout.removeAll(keepingCapacity: true)
+      drain(.structure, { needingStructure.count }, { needingStructure[$0] }) { $0.restructure(in: self) }
+      needingStructure.removeAll(keepingCapacity: true)
+      drain(.display, { needingDisplay.count }, { needingDisplay[$0] }) { $0.present(in: self) }
+      needingDisplay.removeAll(keepingCapacity: true)
+      // A layer that has just come into view may have animations to catch up with.
+      wakeAnimatedLayers()
+    }
+    (isAdvancing, settings) = (false, outer)
+    while let (layer, work) = postponed.popLast() { enqueue(layer, for: work) }
+    if !callbacksAfterNextFrame.isEmpty {
+      dueCallbacks += callbacksAfterNextFrame
+      callbacksAfterNextFrame = []
+    }
+  }
+
+  /// Runs the completions and stop callbacks that are due. They may change the tree; any callbacks that this makes due
+  /// wait for the next frame.
+  public func deliverCompletions() {
+    let due = dueCallbacks
+    dueCallbacks = []
+    for callback in due { callback() }
+  }
+
+  /// When `advance(to:)` is next needed, or nil if the tree is idle. A time no later than `time` means at once.
+  public var nextChange: Nanoseconds? {
+    if hasWork || !callbacksAfterNextFrame.isEmpty || !dueCallbacks.isEmpty || nextWake == time + 1 { return time }
+    return nextWake == .forever ? nil : nextWake
+  }
+
+  private var hasWork: Bool { !(needingDisplay.isEmpty && needingLayout.isEmpty && needingStructure.isEmpty) }
+
+  func enqueue(_ layer: Layer, for work: Work) {
+    switch work {
+    case .display: needingDisplay.append(layer)
+    case .layout: needingLayout.append(layer)
+    default: needingStructure.append(layer)
+    }
+  }
+
+  func enqueue(_ callback: @escaping () -> Void) { callbacksAfterNextFrame.append(callback) }
+
+  /// Adds `layer` to the animated layers.
+  func list(_ layer: Layer) {
+    guard layer.playback.listIndex == nil else { return }
+    layer.playback.listIndex = animated.count
+    animated.append(layer)
+  }
+
+  /// Removes `layer` from the animated layers.
+  func unlist(_ layer: Layer) {
+    guard let index = layer.playback.listIndex else { return }
+    animated[animated.count - 1].playback.listIndex = index
+    animated.swapAt(index, animated.count - 1)
+    animated.removeLast().playback.listIndex = nil
+  }
+
+  /// Schedules the animated layers that are out of date, and finds when the others will be.
+  private func wakeAnimatedLayers() {
+    nextWake = .forever
+    for layer in animated {
+      let change = layer.hasConcealedAncestor(in: self) ? .forever : layer.playback.nextChange
+      let wake = min(change, layer.playback.nextStop)
+      if wake <= time { layer.schedule(.display) } else { nextWake = min(nextWake, wake) }
+    }
+  }
+
+  /// Works through a queue that may grow meanwhile. Entries for layers that have left, or been dealt with, are skipped.
+  @inline(__always)
+  private func drain(_ work: Work, _ count: () -> Int, _ entry: (Int) -> Layer, perform: (Layer) -> Void) {
+    var index = 0
+    while index < count() {
+      let layer = entry(index)
+      index += 1
+      guard layer.tree === self, layer.pendingWork.contains(work) else { continue }
+      let visits = layer.membership.visits.frame == frame ? layer.membership.visits.count + 1 : 1
+      layer.membership.visits = (visits, frame)
+      if visits > Self.maximumVisits {
+        postponed.append((layer, work))
+      } else {
+        layer.pendingWork.remove(work)
+        perform(layer)
+      }
+    }
+  }
+}

@@ -1,0 +1,85 @@
+/// How changes are animated at the moment.
+struct TransactionSettings {
+  var duration = 0.25
+  var timingFunction = TimingFunction.default
+  var disablesActions = false
+  var completion: Completion?
+
+  static var unanimated: TransactionSettings { TransactionSettings(disablesActions: true) }
+}
+
+/// A transaction's completion, which waits for the transaction itself, its animations and its inner transactions.
+final class Completion {
+  private let body: () -> Void
+  private let outer: Completion?
+  private var awaited = 1
+
+  init(_ body: @escaping () -> Void, within outer: Completion?) {
+    self.body = body
+    self.outer = outer
+    outer?.retain()
+  }
+
+  func retain() { awaited += 1 }
+
+  func release(enqueue: (@escaping () -> Void) -> Void) {
+    awaited -= 1
+    guard awaited == 0 else { return }
+    enqueue(body)
+    outer?.release(enqueue: enqueue)
+  }
+}
+
+extension LayerTree {
+  /// Makes `changes` with the given animation settings. What is left out is inherited from an enclosing transaction.
+  ///
+  /// Everything changed between two calls of `advance(to:)` appears together, with or without a transaction.
+  ///
+  /// - Parameters:
+  ///   - duration: In seconds, for implicit animations and those with none of their own; 0.25 by default.
+  ///   - timingFunction: The curve of implicit animations.
+  ///   - disableActions: Whether properties change at once, with no implicit animation.
+  ///   - completion: Called once, from `deliverCompletions()`, when every animation that `changes` added has finished
+  ///     or been removed.
+  public func transaction<Result, Failure>(
+    duration: Double? = nil, timingFunction: TimingFunction? = nil, disableActions: Bool? = nil,
+    completion: (() -> Void)? = nil, _ changes: () throws(Failure) -> Result
+  ) throws(Failure) -> Result {
+    let outer = begin(duration, timingFunction, disableActions, completion)
+    defer { end(returningTo: outer) }
+    return try changes()
+  }
+
+  private func begin(
+    _ duration: Double?, _ timingFunction: TimingFunction?, _ disableActions: Bool?, _ completion: (() -> Void)?
+  ) -> TransactionSettings {
+    let outer = settings
+    if let duration { settings.duration = duration }
+    if let timingFunction { settings.timingFunction = timingFunction }
+    if let disableActions { settings.disablesActions = disableActions }
+    if let completion { settings.completion = Completion(completion, within: outer.completion) }
+    return outer
+  }
+
+  private func end(returningTo outer: TransactionSettings) {
+    if settings.completion !== outer.completion { settings.completion?.release { enqueue($0) } }
+    settings = outer
+  }
+}
+
+extension Layer {
+  /// Runs `LayerTree.transaction` on this layer's tree. Outside a tree the changes are made at once, and `completion`
+  /// waits for the layer's first frame.
+  public final func transaction<Result, Failure>(
+    duration: Double? = nil, timingFunction: TimingFunction? = nil, disableActions: Bool? = nil,
+    completion: (() -> Void)? = nil, _ changes: () throws(Failure) -> Result
+  ) throws(Failure) -> Result {
+    guard let tree else {
+      defer { if let completion { enqueue(completion) } }
+      return try changes()
+    }
+    return try tree.transaction(
+      duration: duration, timingFunction: timingFunction, disableActions: disableActions, completion: completion,
+      changes)
+  }
+}
