@@ -1,0 +1,50 @@
+import VitrineModel
+
+/// Any number of progress rings, one inside the other. They grow thinner if they would not fit.
+public final class ActivityRings: RingLayer {
+  /// From the outside in. Their frames and thicknesses are set for them.
+  public var rings: [ProgressRing] {
+    didSet {
+      for ring in oldValue where ring.superlayer === self && !rings.contains(where: { $0 === ring }) {
+        ring.removeFromSuperlayer()
+      }
+      adoptRings()
+    }
+  }
+
+  /// The gap between neighbouring rings. Nil is a tenth of their thickness.
+  public var spacing: Double? { didSet { setNeedsDisplay() } }
+
+  public init(rings: [ProgressRing], diameter: Double = 250, thickness: Double? = nil) {
+    self.rings = rings
+    super.init(diameter: diameter, thickness: thickness)
+    adoptRings()
+  }
+
+  /// Makes `count` rings in the palette's colours, each on a faint track of its own hue.
+  public convenience init(count: Int = 3, diameter: Double = 250, thickness: Double? = nil) {
+    let gradients = RingPalette.gradients
+    let rings = (0..<max(0, count)).map { index in
+      let ring = ProgressRing(gradient: gradients[index % gradients.count])
+      ring.trackColor = ring.gradient.colors.last?.withAlphaComponent(0.2)
+      return ring
+    }
+    self.init(rings: rings, diameter: diameter, thickness: thickness)
+  }
+
+  public override func display() {
+    let gap = (spacing ?? wantedThickness / 10).clamped(to: 0...Double.infinity)
+    // The hole in the middle stays at least as wide as one ring.
+    let wantedRadius = Double(rings.count) * (wantedThickness + gap) - gap + wantedThickness / 2
+    let scale = (diameter / 2 / wantedRadius).clamped(to: 0...1)
+    for (index, ring) in rings.enumerated() {
+      ring.frame = centeredSquare(side: diameter - 2 * Double(index) * (wantedThickness + gap) * scale)
+      ring.thickness = wantedThickness * scale
+    }
+  }
+
+  private func adoptRings() {
+    for ring in rings { addSublayer(ring) }
+    setNeedsDisplay()
+  }
+}
