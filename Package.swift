@@ -60,7 +60,8 @@ let device: [Target] = [
 
   module("VitrineSystem", ["CSystem"]),
 
-  module("VitrineAssets", ["VitrineModel", "VitrineSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi"]),
+  module(
+    "VitrineAssets", ["VitrineModel", "VitrineSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi"], settings: optimised),
 
   module("VitrineDisplay", ["VitrineModel", "VitrineSystem", "CDRM"]),
   module("VitrineRuntime", ["VitrineCompositor", "VitrineDisplay"]),
@@ -85,7 +86,7 @@ let development: [Target] = [
   tests("KernelTests", ["VitrineRaster"]),
   tests("CompositorTests", ["VitrineCompositor", "CCairo"]),
 
-  tests("AssetTests", ["VitrineAssets"]),
+  tests("AssetTests", ["VitrineAssets", "CJPEG"]),
 
   tests("DisplayTests", ["VitrineDisplay"]),
   tests("RuntimeTests", ["VitrineRuntime"]),
