@@ -1,0 +1,63 @@
+import VitrineModel
+import VitrineSystem
+
+/// What the devices of one display share: the options, the record of choices made, and the timer for the next scan.
+final class DeviceContext {
+  let kernel: any Kernel
+  let loop: EventLoop
+  let options: DisplayOptions
+  var scanTimer: EventLoop.Timer?
+  /// The choices of the latest scan.
+  private(set) var notes: [String] = []
+
+  private var earlierNotes: [String] = []
+  private var lastToken: UInt = 0
+  private var lastTrouble: Int64?
+  private var retryInterval: Int64 = 0
+
+  init(kernel: any Kernel, loop: EventLoop, options: DisplayOptions) {
+    (self.kernel, self.loop, self.options) = (kernel, loop, options)
+  }
+
+  /// A number that tells one commit's event from all others.
+  func nextToken() -> UInt {
+    lastToken &+= 1
+    return lastToken
+  }
+
+  /// Asks for another scan: soon at first, and once a second if the trouble goes on.
+  func scanAgain() {
+    guard scanTimer?.deadline == nil else { return }
+    let goesOn = lastTrouble.map { loop.now - $0 < .seconds(5) } ?? false
+    (lastTrouble, retryInterval) = (loop.now, goesOn ? min(2 * retryInterval, .seconds(1)) : .milliseconds(20))
+    scanTimer?.fire(after: retryInterval)
+  }
+
+  func beginScan() {
+    scanTimer?.deadline = nil
+    (earlierNotes, notes) = (notes, [])
+  }
+
+  /// Records a choice, and logs it unless the scan before made it too.
+  func note(_ text: String) {
+    notes.append(text)
+    if !earlierNotes.contains(text) { kernel.log(text) }
+  }
+
+  func noteShowing(_ info: OutputInfo) {
+    let subject = info.device.hasSuffix(info.name) ? info.device : "\(info.device) \(info.name)"
+    if case .size(let size, _) = options.mode[info.name], size != info.size {
+      note("\(subject): cannot have the size \(size.description)")
+    }
+    if let format = options.format, format != info.format { note("\(subject): cannot have the format \(format.name)") }
+    let turn = info.rotation == .upright ? "" : ", turned \(info.rotation.rawValue) degrees"
+    let buffers = info.bufferCount == 1 ? "1 buffer" : "\(info.bufferCount) buffers"
+    note("\(subject): showing on \(info.driver) at \(info.size.description), \(info.format.name), \(buffers)\(turn)")
+  }
+
+  /// From the options, else the `panel orientation` property, else the kernel command line.
+  func rotation(of connector: String, panelOrientation: UInt64?) -> Rotation {
+    options.rotation[connector] ?? panelOrientation.flatMap { Rotation(panelOrientation: $0) }
+      ?? Rotation(kernelCommandLine: kernel.commandLine, connector: connector) ?? .upright
+  }
+}

@@ -1,0 +1,23 @@
+import VitrineSystem
+
+/// Why a device cannot be used.
+enum Refusal: Error {
+  case inUse
+  case noPermission
+  case unsuitable(String)
+  case failed(Errno)
+
+  /// Runs a step of opening a device.
+  static func wrapping<Result>(_ step: () throws(Errno) -> Result) throws(Refusal) -> Result {
+    do { return try step() } catch { throw error.meansNotMaster ? .noPermission : .failed(error) }
+  }
+
+  var reason: String {
+    switch self {
+    case .inUse: "in use by another program"
+    case .noPermission: "no permission to open it (run as root, or join the video group)"
+    case .unsuitable(let reason): reason
+    case .failed(let error): error.description
+    }
+  }
+}

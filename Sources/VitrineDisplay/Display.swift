@@ -1,0 +1,80 @@
+import VitrineModel
+
+/// What the owner wants of a display.
+package enum DisplayUse: Sendable {
+  case shown
+  /// Ours, but dark.
+  case blanked
+  /// Free for another program, with our last picture up until that replaces it.
+  case released
+}
+
+/// The screens that can be drawn on, which come and go. It works through an event loop.
+package protocol Display: AnyObject {
+  /// Empty unless `use` is `.shown`. Whenever anything about an output changes, a new object takes its place.
+  var outputs: [any Output] { get }
+  var use: DisplayUse { get set }
+  /// Why each device and connector was taken or passed over, last time we looked.
+  var notes: [String] { get }
+  /// Whether another program held a display that we wanted, last time we looked.
+  var isInUse: Bool { get }
+  /// Whether a picture that we released is known to be still up.
+  var retainsPicture: Bool { get }
+
+  /// Lets go of everything. The console comes back unless `keepingPicture` is set or another program has taken over.
+  func close(keepingPicture: Bool)
+}
+
+/// One screen, with buffers of one size and format.
+package protocol Output: AnyObject {
+  var info: OutputInfo { get }
+  /// Whether a buffer is free for `present`.
+  var canPresent: Bool { get }
+  /// Whether every presented frame has reached the screen, or never will.
+  var isSettled: Bool { get }
+  /// The driver's latest report of a frame reaching the screen.
+  var lastFlip: Flip? { get }
+
+  /// Lends a buffer to `paint`, which must bring all of it up to date, and shows it as soon as it can.
+  ///
+  /// `damage` covers all that differs from the frame presented before, in at most `OutputInfo.damageLimit` pieces.
+  func present(damage: [PixelRect], paint: (Canvas) -> Void)
+}
+
+/// What an output is.
+public struct OutputInfo: Equatable, Sendable {
+  /// The connector, such as `HDMI-A-1`.
+  public var name: String
+  /// The device's path; empty when offscreen.
+  public var device: String
+  public var driver: String
+  /// The framebuffer's size, before rotation.
+  public var size: PixelSize
+  public var format: PixelFormat
+  public var rotation: Rotation
+  /// Nanoseconds between refreshes, as the driver claims; nil if it does not say.
+  public var refreshPeriod: Int64?
+  public var bufferCount: Int
+
+  /// Drivers send each rectangle separately or merge them all, so more would gain nothing.
+  package static var damageLimit: Int { 16 }
+}
+
+/// A buffer to paint into. Never read it: that may be very slow.
+package struct Canvas {
+  package let pixels: UnsafeMutableRawPointer
+  /// Bytes from one row to the next.
+  package let pitch: Int
+  /// Which of the output's buffers this is. Each keeps what was last painted into it.
+  package let index: Int
+}
+
+/// A driver's word that a frame reached the screen. Drivers with no vblank interrupt make these up.
+package struct Flip: Equatable, Sendable {
+  /// On the monotonic clock.
+  package let time: Int64
+  /// The count of vblanks, which wraps.
+  package let sequence: UInt32
+
+  package init(time: Int64, sequence: UInt32) { (self.time, self.sequence) = (time, sequence) }
+}

@@ -1,0 +1,67 @@
+import VitrineModel
+
+/// Which screens to use, and how. The defaults take every connected screen as it is.
+public struct DisplayOptions: Sendable {
+  public enum Backend: String, CaseIterable, Sendable { case drm, fbdev, offscreen }
+
+  /// Left out: DRM, and fbdev while there is no DRM display.
+  public var backend: Backend?
+  /// A device's path, a link to one, or a driver's name. Left out: all that suit.
+  public var device: String?
+  /// Only these connectors, by names such as `HDMI-A-1`. Left empty: all.
+  public var connectors: [String] = []
+  public var excludedConnectors: [String] = []
+  /// Connectors to drive even if they report that nothing is plugged in.
+  public var forcedConnectors: [String] = []
+  /// Left out: the mode that is already set, else the monitor's preferred one. Offscreen, this gives the size.
+  public var mode = PerConnector<ModeRequest>()
+  /// Left out: the panel's orientation, else what the kernel command line says.
+  public var rotation = PerConnector<Rotation>()
+  /// Left out: the best that the device takes.
+  public var format: PixelFormat?
+  /// From 1 to 3. One draws in view and may tear; a third lets a slow frame be made up for. Left out: usually 2.
+  public var bufferCount: Int?
+  /// The most frames a second. Left out: the refresh rate.
+  public var frameRateLimit: Int?
+  /// Whether to stop the text console from drawing, and to follow switches between virtual terminals.
+  public var takesConsole = true
+
+  public init() {}
+}
+
+/// A setting that may differ between connectors.
+public struct PerConnector<Value: Sendable>: Sendable {
+  /// For connectors with no value of their own.
+  public var fallback: Value?
+  private var named: [String: Value] = [:]
+
+  public init(_ fallback: Value? = nil) { self.fallback = fallback }
+
+  /// The value for a connector, whose name may be in either case.
+  public subscript(connector: String) -> Value? {
+    get { named[connector.lowercased()] ?? fallback }
+    set { named[connector.lowercased()] = newValue }
+  }
+}
+
+/// The video mode to set.
+public enum ModeRequest: Equatable, Sendable {
+  /// The monitor's own choice, even if another mode is already set.
+  case preferred
+  /// The mode of this size, and of the nearest refresh rate if one is given.
+  case size(PixelSize, hertz: Int? = nil)
+}
+
+/// A width and a height in whole pixels.
+public struct PixelSize: Hashable, Sendable, CustomStringConvertible {
+  public var width: Int
+  public var height: Int
+
+  public init(width: Int, height: Int) { (self.width, self.height) = (width, height) }
+
+  /// Whether it has any pixels and is within the limits for an output.
+  public var isAllowed: Bool { Image.allows(width: width, height: height) }
+
+  /// Such as `1920x1080`.
+  public var description: String { "\(width)x\(height)" }
+}

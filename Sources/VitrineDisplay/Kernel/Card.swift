@@ -1,0 +1,113 @@
+import CDRM
+import VitrineSystem
+
+/// The ID of a connector, CRTC, plane, framebuffer, property or blob. 0 stands for none.
+package typealias ObjectID = UInt32
+
+/// An open DRM primary node. Each method is one libdrm call, or as near as Swift values allow.
+package protocol Card: AnyObject {
+  var driver: String { get }
+  var hasDumbBuffers: Bool { get }
+  /// Called for each flip event, with the token that its commit carried.
+  var onFlip: ((_ token: UInt, Flip) -> Void)? { get set }
+
+  /// Succeeds if we are the master already.
+  func becomeMaster() throws(Errno)
+  func dropMaster()
+  /// Asks for atomic commits, and for all planes to be listed. Returns whether the driver has atomic commits.
+  func enableAtomic() -> Bool
+
+  func resources() throws(Errno) -> Resources
+  /// Probing is slow and may flicker.
+  func connector(_ id: ObjectID, probe: Bool) throws(Errno) -> Connector
+  func crtc(_ id: ObjectID) throws(Errno) -> CRTCState
+  func plane(_ id: ObjectID) throws(Errno) -> Plane
+  func properties(of id: ObjectID) throws(Errno) -> [String: Property]
+
+  func createDumb(size: PixelSize, bitsPerPixel: Int) throws(Errno) -> DumbAllocation
+  func map(_ dumb: DumbAllocation) throws(Errno) -> MappedMemory
+  func destroyDumb(_ dumb: DumbAllocation)
+  func addFramebuffer(_ dumb: DumbAllocation, size: PixelSize, fourCC: UInt32) throws(Errno) -> ObjectID
+  /// Turns off whatever shows it.
+  func removeFramebuffer(_ id: ObjectID)
+  /// Leaves it on screen until it is replaced. Fails before Linux 6.8.
+  func closeFramebuffer(_ id: ObjectID) throws(Errno)
+
+  func createBlob(_ bytes: UnsafeRawBufferPointer) throws(Errno) -> ObjectID
+  func destroyBlob(_ id: ObjectID)
+  func commit(_ changes: [PropertyChange], flags: Int32, token: UInt) throws(Errno)
+
+  // The calls from before atomic commits. Atomic drivers take them too.
+
+  /// With no mode, turns the CRTC off.
+  func setCRTC(_ crtc: ObjectID, framebuffer: ObjectID, connector: ObjectID, mode: Mode?) throws(Errno)
+  func pageFlip(_ crtc: ObjectID, framebuffer: ObjectID, token: UInt) throws(Errno)
+  func markDirty(_ framebuffer: ObjectID, clips: [drm_clip_rect]) throws(Errno)
+  func setConnectorProperty(_ change: PropertyChange) throws(Errno)
+}
+
+package struct Resources {
+  package var crtcs, connectors, planes: [ObjectID]
+
+  package init(crtcs: [ObjectID], connectors: [ObjectID], planes: [ObjectID]) {
+    (self.crtcs, self.connectors, self.planes) = (crtcs, connectors, planes)
+  }
+}
+
+package struct Connector {
+  package enum Status: String { case connected, disconnected, unknown }
+
+  package var id: ObjectID
+  package var name: String
+  package var status: Status
+  package var modes: [Mode]
+  /// A mask of indices into `Resources.crtcs`.
+  package var possibleCRTCs: UInt32
+  /// The CRTC that drives it now.
+  package var crtc: ObjectID
+
+  package init(id: ObjectID, name: String, status: Status, modes: [Mode], possibleCRTCs: UInt32, crtc: ObjectID) {
+    (self.id, self.name, self.status, self.modes) = (id, name, status, modes)
+    (self.possibleCRTCs, self.crtc) = (possibleCRTCs, crtc)
+  }
+}
+
+package struct CRTCState {
+  package var framebuffer: ObjectID
+  package var mode: Mode?
+
+  package init(framebuffer: ObjectID, mode: Mode?) { (self.framebuffer, self.mode) = (framebuffer, mode) }
+}
+
+package struct Plane {
+  package var id: ObjectID
+  /// A mask of indices into `Resources.crtcs`.
+  package var possibleCRTCs: UInt32
+  package var crtc: ObjectID
+  package var fourCCs: [UInt32]
+
+  package init(id: ObjectID, possibleCRTCs: UInt32, crtc: ObjectID, fourCCs: [UInt32]) {
+    (self.id, self.possibleCRTCs, self.crtc, self.fourCCs) = (id, possibleCRTCs, crtc, fourCCs)
+  }
+}
+
+package struct Property {
+  package var id: ObjectID
+  package var value: UInt64
+
+  package init(id: ObjectID, value: UInt64) { (self.id, self.value) = (id, value) }
+}
+
+package struct PropertyChange {
+  package var object, property: ObjectID
+  package var value: UInt64
+}
+
+package struct DumbAllocation {
+  package var handle: UInt32
+  /// Bytes from one row to the next, which may be more than a row needs.
+  package var pitch: Int
+  package var size: Int
+
+  package init(handle: UInt32, pitch: Int, size: Int) { (self.handle, self.pitch, self.size) = (handle, pitch, size) }
+}

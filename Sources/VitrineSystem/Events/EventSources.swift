@@ -1,0 +1,67 @@
+import CSystem
+
+extension EventLoop {
+  /// Runs an action once each time that its deadline is set and reached.
+  public final class Timer {
+    /// On the loop's clock; nil when the timer is off.
+    public var deadline: Int64? { didSet { isDue = false } }
+
+    let action: () -> Void
+    var isDue = false
+    private let loop: EventLoop
+
+    /// Makes a timer that is off.
+    public init(on loop: EventLoop, action: @escaping () -> Void) {
+      (self.loop, self.action) = (loop, action)
+      loop.timers.append(.passUnretained(self))
+    }
+
+    deinit {
+      let address = Unmanaged.passUnretained(self).toOpaque()
+      loop.timers.removeAll { $0.toOpaque() == address }
+    }
+
+    /// Sets the deadline to `interval` nanoseconds from now.
+    public func fire(after interval: Int64) {
+      let (time, overflows) = loop.now.addingReportingOverflow(interval)
+      deadline = overflows ? nil : time
+    }
+  }
+
+  /// Runs an action whenever a descriptor is ready, has failed or has been hung up.
+  public final class Watch {
+    public enum Interest: Sendable { case reading, writing, nothing }
+
+    public var interest: Interest { didSet { if interest != oldValue { isReady = false } } }
+
+    let action: () -> Void
+    var isReady = false
+    private let descriptor: Int32
+    private let loop: EventLoop
+
+    /// Starts watching `descriptor`, which must stay open for as long as the watch lasts.
+    public init(
+      _ descriptor: Int32, for interest: Interest = .reading, on loop: EventLoop, action: @escaping () -> Void
+    ) {
+      (self.descriptor, self.interest, self.loop, self.action) = (descriptor, interest, loop, action)
+      loop.watches.append(.passUnretained(self))
+    }
+
+    deinit {
+      let address = Unmanaged.passUnretained(self).toOpaque()
+      loop.watches.removeAll { $0.toOpaque() == address }
+    }
+
+    var request: pollfd {
+      pollfd(
+        fd: interest == .nothing ? -1 : descriptor, events: Int16(interest == .writing ? POLLOUT : POLLIN), revents: 0)
+    }
+  }
+}
+
+extension Int64 {
+  /// In nanoseconds.
+  package static func milliseconds(_ count: Int64) -> Int64 { count * 1_000_000 }
+  /// In nanoseconds.
+  package static func seconds(_ count: Int64) -> Int64 { count * 1_000_000_000 }
+}

@@ -1,0 +1,24 @@
+import CSystem
+
+/// Delivers signals through the event loop.
+///
+/// Meanwhile they are blocked in this thread, and in the threads and programs that it starts.
+package final class SignalWatch {
+  private let watch: EventLoop.Watch
+  private var set = sigset_t()
+
+  package init(_ signals: [Int32], on loop: EventLoop, action: @escaping (Int32) -> Void) throws(Errno) {
+    var set = sigset_t()
+    sigemptyset(&set)
+    for signal in signals { sigaddset(&set, signal) }
+    let file = FileDescriptor(owning: try systemCall { signalfd(-1, &set, Int32(SFD_NONBLOCK | SFD_CLOEXEC)) })
+    pthread_sigmask(SIG_BLOCK, &set, nil)
+    self.set = set
+    watch = EventLoop.Watch(file.number, on: loop) {
+      var info = signalfd_siginfo()
+      if read(file.number, &info, MemoryLayout<signalfd_siginfo>.size) > 0 { action(Int32(info.ssi_signo)) }
+    }
+  }
+
+  deinit { pthread_sigmask(SIG_UNBLOCK, &set, nil) }
+}
