@@ -124,18 +124,15 @@ extension Layer {
     if hasRetired { playback.animations.removeAll { $0.isRemoved } }
   }
 
-  /// Fills `shownValues` for the layer's time `now`. Returns the stillness of all the animations, and of those that
-  /// could bring the layer into view.
-  final func sampleAnimations(at now: Nanoseconds) -> (all: Stillness, visibility: Stillness) {
+  /// Fills `shownValues` for the layer's time `now`.
+  final func sampleAnimations(at now: Nanoseconds) -> LayerStillness {
     shownValues.removeAll()
-    var (all, visibility) = (Stillness.forever, Stillness.forever)
+    var stillness = LayerStillness()
     for animation in playback.animations {
       guard let start = animation.start else { continue }
-      let stillness = animation.track.apply(to: self, at: now.plus(-start))
-      all = all.intersection(stillness)
-      if animation.track.affectsVisibility { visibility = visibility.intersection(stillness) }
+      stillness.include(animation.track.apply(to: self, at: now.plus(-start)), reach: animation.track.reach)
     }
-    return (all, visibility)
+    return stillness
   }
 
   /// Tells the tree when this layer next needs a frame.

@@ -11,7 +11,7 @@ extension Layer {
     func present(_ presented: PresentedLayer?, at time: Nanoseconds) {
       let sampled = sampleAnimations(at: time)
       let isVisible = showSampledValues(in: presented, of: tree.presentation)
-      stillness = stillness.intersection(isVisible ? sampled.all : sampled.visibility)
+      stillness = stillness.intersection(sampled[isVisible ? .none : isHidden ? .hidden : .invisible])
       isConcealed = isConcealed && !isVisible
     }
     let zPosition = membership.shownZPosition

@@ -51,7 +51,7 @@ public final class LayerTree {
   /// time counts as the last one.
   public func advance(to time: Nanoseconds) {
     guard !isAdvancing else { return }
-    self.time = min(frame == 0 ? time.saturated : max(self.time, time), .forever - 1)
+    self.time = min(frame == 0 ? time.saturated : max(self.time, time), .forever - 2)
     frame += 1
     let outer = settings
     (isAdvancing, settings) = (true, .unanimated)

@@ -1,0 +1,131 @@
+import Testing
+import VitrineModel
+
+@Suite struct IdlenessTests {
+  @Test func onlyRealChangesCostAnything() {
+    let stage = Stage()
+    for _ in 0..<100 { stage.layer.addSublayer(Layer()) }
+    stage.run(to: 1)
+    _ = stage.takeChanges()
+    stage.layer.opacity = 1
+    stage.layer.frame = stage.layer.frame
+    #expect(stage.nextChange == nil)
+    stage.tree.transaction(disableActions: true) {
+      stage.layer.sublayers[40].opacity = 0.5
+      stage.layer.sublayers[41].opacity = 0.5
+      stage.layer.sublayers[41].opacity = 1
+    }
+    #expect(stage.nextChange == 1)
+    stage.run(to: 2)
+    #expect(stage.takeChanges() == 1 && stage.nextChange == nil)
+  }
+
+  @Test func holdsSleepUntilTheirEnd() {
+    func keyframes(_ values: [Double], _ mode: CalculationMode) -> Animation {
+      configured(KeyframeAnimation(.positionX, values: values)) { ($0.duration, $0.calculationMode) = (4, mode) }
+    }
+    func cycle(_ change: (Animation) -> Void) -> Animation {
+      configured(AnimationGroup([slide()])) {
+        ($0.duration, $0.repeatCount) = (4, .infinity)
+        change($0)
+      }
+    }
+    let cases: [(String, Animation, Double, Double?)] = [
+      ("moving", slide(), 0.5, 0.5),
+      ("delay", slide { $0.beginTime = 3 }, 1, 3),
+      ("paused", slide { $0.speed = 0 }, 1, nil),
+      ("held at the end", slide { ($0.fillMode, $0.isRemovedOnCompletion) = (.forwards, false) }, 1, nil),
+      ("going nowhere", slide { $0.toValue = 0 }, 0.5, 1),
+      ("pause in a cycle", cycle { _ in }, 9.5, 12),
+      ("at double speed", cycle { $0.speed = 2 }, 1, 2),
+      ("on the way back", cycle { $0.autoreverses = true }, 5, 7),
+      ("discrete", keyframes([1, 2, 3, 4], .discrete), 1.2, 2),
+      ("equal keyframes", keyframes([1, 1, 3], .linear), 0.5, 2),
+      ("eased discrete", configured(keyframes([1, 2], .discrete)) { $0.timingFunction = .easeInEaseOut }, 1, 2),
+    ]
+    for (name, animation, time, expected) in cases {
+      let stage = Stage()
+      stage.play(animation)
+      stage.run(to: time)
+      #expect(expected.map { close(stage.nextChange, $0) } ?? (stage.nextChange == nil), "\(name)")
+    }
+  }
+
+  @Test func concealedAnimationsSleepButStillEndAndCatchUp() {
+    for conceal: (Layer, Bool) -> Void in [{ $0.isHidden = $1 }, { $0.opacity = $1 ? 0 : 1 }] {
+      for concealsRoot in [true, false] {
+        let stage = Stage()
+        let layer = concealsRoot ? stage.tree.root : stage.layer
+        layer.disablesActions = true
+        conceal(layer, true)
+        stage.play(slide { $0.duration = 10 })
+        #expect(stage.nextChange == 10 && stage.shown(.positionX, at: 2) == 20)
+        conceal(layer, false)
+        stage.run(to: 5)
+        #expect(stage.presented.style.toParent.tx == 50 && stage.nextChange == 5)
+      }
+    }
+  }
+
+  @Test func aTransparentLayerWakesToFadeIn() {
+    let stage = Stage(configured(Layer()) { $0.opacity = 0 })
+    stage.play(slide { $0.repeatCount = .infinity })
+    stage.play(configured(BasicAnimation(.opacity, from: 0, to: 1)) { $0.beginTime = 3 })
+    #expect(stage.nextChange == 3)
+  }
+
+  /// One tree gets only the frames that it asks for; its twin is evaluated afresh for every frame.
+  @Test func sleepingNeverMissesAChange() {
+    for seed in 0..<150 as Range<UInt64> {
+      var random = SplitMix(state: seed)
+      let animation = randomAnimation(&random, depth: 2)
+      let speed = [1, 1, 2, 0.5, -1].randomElement(using: &random)!
+      let (lazy, eager) = (Stage(), Stage())
+      for stage in [lazy, eager] {
+        stage.tree.root.speed = speed
+        stage.play(animation)
+      }
+      for frame in 1..<300 {
+        let time = Double(frame) / 40
+        eager.layer.setNeedsDisplay()
+        eager.run(to: time)
+        if let next = lazy.nextChange, next <= time { lazy.run(to: time) }
+        guard lazy.presented.style == eager.presented.style else {
+          Issue.record("seed \(seed) is stale at \(time)")
+          break
+        }
+      }
+    }
+  }
+
+  private func randomAnimation(_ random: inout SplitMix, depth: Int) -> Animation {
+    func pick<Value>(_ values: Value...) -> Value { values.randomElement(using: &random)! }
+    let animation: Animation
+    switch pick(0, 1, depth * 2, depth * 2) {
+    case 0: animation = BasicAnimation(.positionX, from: 1, to: pick(1, 50))
+    case 1:
+      let keyframes = KeyframeAnimation(.positionY, values: (0..<4).map { _ in pick(1.0, 2.0, 3.0) })
+      keyframes.calculationMode = pick(.linear, .discrete, .paced, .cubic)
+      animation = keyframes
+    default: animation = AnimationGroup((0..<2).map { _ in randomAnimation(&random, depth: depth - 1) })
+    }
+    animation.duration = pick(0.25, 0.5, 1) * Double(depth + 1)
+    (animation.beginTime, animation.timeOffset) = (pick(0, 0, 0.5, -0.2), pick(0, 0, 0.3))
+    (animation.speed, animation.repeatCount) = (pick(1, 1, 1, 2, 0.7, -1), pick(0, 0, 1.5, .infinity))
+    (animation.autoreverses, animation.isRemovedOnCompletion) = (pick(true, false), pick(true, false))
+    animation.fillMode = pick(.removed, .forwards, .backwards, .both)
+    animation.timingFunction = pick(nil, nil, .easeIn, TimingFunction(controlPoints: 0.3, -0.6, 0.7, 1.6))
+    return animation
+  }
+}
+
+struct SplitMix: RandomNumberGenerator {
+  var state: UInt64
+
+  mutating func next() -> UInt64 {
+    state &+= 0x9E37_79B9_7F4A_7C15
+    var mixed = (state ^ state >> 30) &* 0xBF58_476D_1CE4_E5B9
+    mixed = (mixed ^ mixed >> 27) &* 0x94D0_49BB_1331_11EB
+    return mixed ^ mixed >> 31
+  }
+}

@@ -1,0 +1,129 @@
+import Testing
+import VitrineModel
+
+@Suite struct LayerTests {
+  @Test func geometryFollowsPositionAnchorAndTransform() {
+    let (parent, layer) = (Layer(), Layer())
+    parent.addSublayer(layer)
+    layer.frame = Rect(x: 10, y: 20, width: 100, height: 40)
+    #expect(layer.position == Point(x: 60, y: 40))
+    layer.anchorPoint = .zero
+    layer.bounds.origin = Point(x: 5, y: 5)
+    layer.transform = AffineTransform(rotationAngle: .pi / 2).scaledBy(x: 2, y: 2)
+    #expect(layer.frame == Rect(x: -20, y: 40, width: 80, height: 200))
+    #expect(layer.convert(Point(x: 15, y: 5), to: parent) == Point(x: 60, y: 60))
+    #expect(layer.convert(Point(x: 60, y: 60), from: parent) == Point(x: 15, y: 5))
+    layer.frame = Rect(x: 0, y: 0, width: 20, height: 60)
+    #expect(layer.frame == Rect(x: 0, y: 0, width: 20, height: 60) && layer.bounds.size == Size(width: 30, height: 10))
+  }
+
+  @Test func hitTestingFindsTheFrontmostVisibleLayer() {
+    let (root, back, front) = (Layer(), Layer(), Layer())
+    root.frame = Rect(x: 100, y: 0, width: 50, height: 50)
+    root.sublayers = [back, front]
+    for layer in [back, front] { layer.frame = Rect(x: 40, y: 0, width: 20, height: 20) }
+    let (inside, overhang) = (Point(x: 145, y: 5), Point(x: 155, y: 5))
+    #expect(
+      root.hitTest(overhang) === front && root.hitTest(Point(x: 101, y: 1)) === root && root.hitTest(.zero) == nil)
+    back.zPosition = 1
+    #expect(root.hitTest(inside) === back)
+    (back.isHidden, root.masksToBounds) = (true, true)
+    #expect(root.hitTest(inside) === front && root.hitTest(overhang) == nil)
+  }
+
+  @Test func editsKeepSublayersInOrder() {
+    let (parent, other) = (Layer(), Layer())
+    let layers = ["a", "b", "c", "d"].map { name in configured(Layer()) { $0.name = name } }
+    let (a, b, c, d) = (layers[0], layers[1], layers[2], layers[3])
+    let edits: [(() -> Void, String)] = [
+      ({ parent.sublayers = [a, b] }, "ab"), ({ parent.insertSublayer(c, at: 1) }, "acb"),
+      ({ parent.addSublayer(a) }, "cba"), ({ parent.insertSublayer(a, below: c) }, "acb"),
+      ({ parent.insertSublayer(d, above: c) }, "acdb"), ({ parent.insertSublayer(b, at: -4) }, "bacd"),
+      ({ other.addSublayer(c) }, "bad"), ({ parent.replaceSublayer(a, with: c) }, "bcd"),
+      ({ parent.mask = d }, "bc"), ({ parent.insertSublayer(d, at: 99) }, "bcd"),
+      ({ b.addSublayer(parent) }, "bcd"), ({ parent.addSublayer(parent) }, "bcd"), ({ b.mask = parent }, "bcd"),
+      ({ parent.sublayers = [d, a] }, "da"),
+    ]
+    for (edit, expected) in edits {
+      edit()
+      #expect(parent.sublayers.compactMap(\.name).joined() == expected)
+    }
+    #expect(parent.mask == nil && parent.superlayer == nil && b.superlayer == nil && other.sublayers.isEmpty)
+  }
+
+  @Test func zPositionSortsStablyAndAnimates() {
+    let stage = Stage()
+    stage.layer.sublayers = [1.0, 2, 3].map { radius in configured(Layer()) { $0.cornerRadius = radius } }
+    stage.layer.sublayers[0].add(configured(BasicAnimation(.zPosition, from: -1, to: 1)) { $0.duration = 1 })
+    for (time, order) in [(0, [1.0, 2, 3]), (0.75, [2, 3, 1]), (1, [1, 2, 3])] {
+      stage.run(to: time)
+      #expect(stage.presented.children.map(\.style.cornerRadius) == order)
+    }
+  }
+
+  @Test func gravityPlacesThePicture() {
+    let stage = Stage()
+    stage.layer.disablesActions = true
+    (stage.layer.bounds.size, stage.layer.contents) = (Size(width: 100, height: 100), blankImage(width: 20, height: 10))
+    let cases: [(ContentsGravity, [Double])] = [
+      (.resize, [0, 0, 100, 100]), (.resizeAspect, [0, 25, 100, 50]), (.resizeAspectFill, [-50, 0, 200, 100]),
+      (.center, [40, 45, 20, 10]), (.top, [40, 0, 20, 10]), (.bottomRight, [80, 90, 20, 10]),
+    ]
+    for (gravity, rect) in cases {
+      stage.layer.contentsGravity = gravity
+      stage.run(to: 0)
+      #expect(stage.presented.picture?.rect == Rect(x: rect[0], y: rect[1], width: rect[2], height: rect[3]))
+    }
+  }
+
+  @Test func picturesPlayAsASequence() {
+    let (stage, frames) = (Stage(), [blankImage(), blankImage(), blankImage()])
+    let animation = KeyframeAnimation(.contents, values: frames)
+    (animation.duration, animation.calculationMode, animation.repeatCount) = (3, .discrete, .infinity)
+    stage.play(animation)
+    for second in 0..<7 {
+      #expect(stage.presented.picture?.image === frames[second % 3] && stage.nextChange == Double(second + 1))
+      stage.run(to: Double(second + 1))
+    }
+  }
+
+  @Test func textIsShapedOnlyWhenItsInputsChange() {
+    let (font, stage) = (
+      BlockFont(), Stage<TextLayer>(configured(TextLayer()) { ($0.string, $0.bounds.size.height) = ("abc", 100) })
+    )
+    #expect(stage.presented.content == .none)
+    let text = stage.layer
+    (text.font, text.verticalAlignment) = (font, .center)
+    stage.run(to: 0)
+    (text.string, text.foregroundColor, text.position.x) = ("abc", .black, 30)
+    for time in [1, 1.1, 2] { stage.run(to: time) }
+    guard case .text(let shown) = stage.presented.content else {
+      _ = Issue.record("no text")
+      return
+    }
+    #expect(font.calls == 1 && shown.origin == Point(x: 0, y: 32) && shown.color == .black)
+    text.string = "abcd"
+    stage.run(to: 3)
+    #expect(font.calls == 2)
+  }
+
+  @Test func replicatorsTransformTintAndDelayTheirCopies() {
+    let stage = Stage<ReplicatorLayer>(
+      configured(ReplicatorLayer()) {
+        ($0.instanceCount, $0.instanceDelay, $0.instanceAlphaOffset) = (3, 0.25, -0.25)
+        ($0.bounds.size, $0.instanceTransform) = (Size(width: 20, height: 20), AffineTransform(rotationAngle: .pi / 2))
+        $0.addSublayer(configured(Layer()) { $0.add(slide()) })
+      })
+    func offsets(at time: Double) -> [Double] {
+      stage.run(to: time)
+      return stage.presented.children.map { $0.children[0].style.toParent.tx }
+    }
+    #expect(offsets(at: 0.75) == [75, 50, 25] && offsets(at: 1.25) == [0, 0, 75])
+    let corners = stage.presented.children.map { Point.zero.applying($0.style.toParent) }
+    #expect(corners == [.zero, Point(x: 20, y: 0), Point(x: 20, y: 20)])
+    #expect(stage.presented.children.map(\.style.tint.alpha) == [1, 0.75, 0.5])
+    #expect(offsets(at: 1.5) == [0, 0, 0] && stage.nextChange == nil)
+    stage.layer.instanceCount = 0
+    #expect(offsets(at: 2) == [])
+  }
+}

@@ -1,0 +1,101 @@
+import Testing
+import VitrineModel
+
+@Suite struct LayoutTests {
+  private func placed(_ placement: Placement) -> Layer { configured(Layer()) { $0.placement = placement } }
+  private func edges(_ layer: Layer) -> [Double] {
+    [layer.frame.minX, layer.frame.minY, layer.frame.width, layer.frame.height]
+  }
+
+  private func label(_ string: String) -> TextLayer {
+    configured(TextLayer()) { ($0.string, $0.font, $0.fontSize) = (string, BlockFont(), 20) }
+  }
+
+  @Test func placementsResolveAgainstThe400By300Parent() {
+    let cases: [(Placement, [Double])] = [
+      (Placement(), [0, 0, 400, 300]),
+      (.frame(x: .percent(25), y: 10, width: .percent(50) - 20, height: .screenPercent(10)), [100, 10, 180, 30]),
+      (Placement(x: -5, width: 40, height: 20, alignment: .bottomRight), [355, 280, 40, 20]),
+      (Placement(aspectRatio: 1), [50, 0, 300, 300]),
+      (Placement(width: 100, aspectRatio: 2, alignment: .top), [150, 0, 100, 50]),
+      (Placement(height: 2, maxWidth: 100, minHeight: 10), [150, 145, 100, 10]),
+    ]
+    for (placement, expected) in cases { #expect(edges(Stage(placed(placement)).layer) == expected) }
+  }
+
+  @Test func picturesKeepTheirProportionsAndShrinkToFit() {
+    let cases: [(Int, Placement, [Double])] = [
+      (40, Placement(), [180, 140, 40, 20]), (800, Placement(), [0, 50, 400, 200]),
+      (40, Placement(height: 100), [100, 100, 200, 100]),
+    ]
+    for (width, placement, expected) in cases {
+      let picture = configured(placed(placement)) { $0.contents = blankImage(width: width, height: width / 2) }
+      #expect(edges(Stage(picture).layer) == expected)
+    }
+  }
+
+  @Test func autoresizingSharesTheChangeAmongTheFlexibleParts() {
+    let cases: [(AutoresizingMask, [Double])] = [
+      ([], [10, 10, 20, 20]), ([.flexibleWidth, .flexibleHeight], [10, 10, 120, 70]),
+      ([.flexibleLeftMargin, .flexibleTopMargin], [110, 60, 20, 20]),
+      ([.flexibleLeftMargin, .flexibleWidth, .flexibleRightMargin], [20, 10, 40, 20]),
+    ]
+    for (mask, expected) in cases {
+      let (parent, child) = (Layer(), Layer())
+      parent.bounds.size = Size(width: 100, height: 100)
+      (child.frame, child.autoresizingMask) = (Rect(x: 10, y: 10, width: 20, height: 20), mask)
+      parent.addSublayer(child)
+      parent.bounds.size = Size(width: 200, height: 150)
+      #expect(edges(child) == expected)
+    }
+  }
+
+  @Test func aRowSharesWhatItsFixedMembersLeave() {
+    let members = [
+      label("abcd"), placed(Placement(flex: 3)), placed(Placement(height: 10)), placed(Placement(maxWidth: 10)),
+    ]
+    let row = StackLayer(.horizontal, spacing: 10, alignment: .top, sublayers: members)
+    (row.placement, row.padding) = (Placement(height: 60), Padding(20))
+    let stage = Stage(row)
+    #expect(members.map(edges) == [[20, 20, 40, 20], [70, 20, 210, 20], [290, 20, 70, 10], [370, 20, 10, 20]])
+    members[1].isHidden = true
+    stage.run(to: 1)
+    #expect(edges(members[2]) == [70, 20, 290, 10] && stage.nextChange == nil)
+  }
+
+  @Test func nestedStacksFollowTheirText() {
+    let (short, long) = (label("ab"), configured(label("abcdef")) { $0.isWrapped = true })
+    let column = StackLayer(.vertical, spacing: 4, sublayers: [short, StackLayer(.overlay, sublayers: [long])])
+    column.placement = Placement()
+    let stage = Stage(column)
+    #expect(edges(column) == [170, 128, 60, 44] && edges(short) == [20, 0, 20, 20])
+    long.string = String(repeating: "x", count: 50)
+    stage.run(to: 1)
+    #expect(edges(column) == [0, 118, 400, 64] && edges(long) == [0, 0, 400, 40] && stage.nextChange == nil)
+  }
+
+  @Test func oneSceneFitsEveryScreen() {
+    let title = configured(label("Starting")) { $0.relativeFontSize = .screenPercent(10) }
+    let logo = placed(Placement(height: .screenPercent(40), aspectRatio: 1))
+    let bar = placed(Placement(width: .percent(60), height: .screenPercent(5)))
+    let column = StackLayer(.vertical, spacing: .screenPercent(5), sublayers: [logo, title, bar])
+    column.placement = Placement(width: .percent(100))
+    let stage = Stage(column)
+    for (width, height) in [(240.0, 240.0), (800, 480), (1080, 1920), (3840, 2160)] {
+      stage.tree.resize(to: Size(width: width, height: height))
+      stage.run(to: 0)
+      let unit = min(width, height) / 20
+      #expect(edges(column) == [0, height / 2 - 6.5 * unit, width, 13 * unit])
+      #expect(edges(title) == [width / 2 - 4 * unit, 9 * unit, 8 * unit, 2 * unit])
+      #expect(edges(bar) == [width / 5, 12 * unit, width * 3 / 5, unit] && stage.nextChange == nil)
+    }
+  }
+
+  @Test func layoutSharesTheAnimationOfTheResizeThatCausedIt() {
+    let child = placed(Placement())
+    let stage = Stage(configured(Layer()) { $0.addSublayer(child) })
+    stage.tree.transaction(duration: 2, timingFunction: .linear) { stage.layer.bounds.size.width = 100 }
+    for time in [0.0, 1] { stage.run(to: time) }
+    #expect(child.bounds.width == 100 && child.presentationValue(of: .boundsWidth) == 50)
+  }
+}

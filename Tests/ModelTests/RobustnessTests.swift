@@ -1,0 +1,116 @@
+import Testing
+import VitrineModel
+
+@Suite struct RobustnessTests {
+  private func count(_ layer: PresentedLayer) -> Int { layer.children.reduce(1) { $0 + count($1) } }
+
+  @Test func aVeryDeepTreeIsCutOffAndFreed() {
+    for make: () -> Layer in [{ Layer() }, { StackLayer() }] {
+      let stage = Stage()
+      var deepest = stage.layer
+      for _ in 0..<30_000 {
+        let next = configured(make()) { $0.autoresizingMask = .flexibleWidth }
+        deepest.addSublayer(next)
+        deepest = next
+      }
+      stage.layer.bounds.size = Size(width: 10, height: 10)
+      deepest.addSublayer(stage.tree.root)
+      stage.run(to: 1)
+      #expect(count(stage.tree.presentation.root) == Presentation.maximumDepth && deepest.sublayers.isEmpty)
+      #expect(stage.layer.hitTest(Point(x: 1e9, y: 0)) == nil && deepest.convert(Point.zero, to: nil).isFinite)
+    }
+  }
+
+  @Test func aVeryWideTreeIsBuiltAndEmptied() {
+    let stage = Stage()
+    let layers = (0..<100_000).map { _ in Layer() }
+    for layer in layers { stage.layer.insertSublayer(layer, at: 0) }
+    stage.run(to: 1)
+    #expect(stage.presented.children.count == layers.count)
+    for layer in layers.dropFirst() { layer.removeFromSuperlayer() }
+    stage.run(to: 2)
+    #expect(stage.presented.children.count == 1)
+  }
+
+  @Test func replicationStopsAtTheLimit() {
+    let (outer, inner) = (ReplicatorLayer(), ReplicatorLayer())
+    (outer.instanceCount, inner.instanceCount) = (.max, 1000)
+    inner.addSublayer(Layer())
+    outer.addSublayer(inner)
+    let stage = Stage(outer)
+    let layers = stage.presented.children.reduce(2) { $0 + 1 + $1.children[0].children.count }
+    #expect(layers == ReplicatorLayer.maximumLayerCount)
+  }
+
+  @Test func layersOutliveTheirTreeAndParentWithoutLeaking() {
+    let survivor = Layer()
+    weak var freed: Layer?
+    do {
+      let stage = Stage()
+      freed = stage.layer
+      stage.layer.addSublayer(survivor)
+      stage.play(slide { $0.animationDidStop = { [layer = stage.layer] _ in layer.opacity = 0 } })
+    }
+    survivor.opacity = 0.5
+    #expect(freed == nil && survivor.superlayer == nil && survivor.tree == nil)
+  }
+
+  @Test func aRootCanMoveToAnotherTree() {
+    let (first, second) = (Stage(), Stage())
+    first.play(slide())
+    second.layer.addSublayer(first.tree.root)
+    for stage in [first, second] { stage.run(to: 0.5) }
+    #expect(first.layer.tree === second.tree && first.nextChange == nil && count(second.presented) == 3)
+  }
+
+  @Test func layersThatKeepInvalidatingEachOtherDoNotHangAFrame() {
+    final class Restless: Layer {
+      override func layoutSublayers() { for layer in superlayer?.sublayers ?? [] { layer.setNeedsLayout() } }
+      override func display() { for layer in superlayer?.sublayers ?? [] { layer.position.x += 1 } }
+    }
+    let stage = Stage(configured(Layer()) { $0.sublayers = [Restless(), Restless()] })
+    #expect(stage.nextChange == 0)
+  }
+
+  @Test func aGroupThatContainsItselfPlaysItsOtherMembers() {
+    let (stage, group) = (Stage(), AnimationGroup())
+    (group.animations, group.duration) = ([group, slide(), group], 1)
+    stage.play(group)
+    group.animations = []
+    #expect(stage.shown(.positionX, at: 0.5) == 50)
+  }
+
+  @Test func wildNumbersAreHarmlessAndLeaveNothingBehind() {
+    var random = SplitMix(state: 1)
+    func wild() -> Double {
+      [0, 1, -1, 1e-300, 1e-9, 1e10, -1e10, 1e300, -1e300, .infinity, -.infinity, .nan].randomElement(using: &random)!
+    }
+    for _ in 0..<1500 {
+      let (replicator, layer) = (ReplicatorLayer(), StackLayer(.horizontal, spacing: Length(pixels: wild())))
+      let stage = Stage(replicator, origin: [0, .max, .min].randomElement(using: &random)!)
+      (replicator.instanceCount, replicator.instanceDelay) = (3, wild())
+      replicator.addSublayer(layer)
+      let rule = Placement(
+        width: .percent(wild()), maxHeight: Length(pixels: wild()), aspectRatio: wild(), flex: wild())
+      layer.sublayers = [rule, Placement(flex: wild())].map { rule in configured(Layer()) { $0.placement = rule } }
+      layer.frame = Rect(x: wild(), y: wild(), width: wild(), height: wild())
+      for timed in [replicator, layer] { (timed.speed, timed.timeOffset, timed.beginTime) = (wild(), wild(), wild()) }
+      let keyframes = KeyframeAnimation(.zPosition, values: [wild(), wild(), wild()])
+      keyframes.keyTimes = [wild(), wild(), wild()]
+      keyframes.calculationMode = [.linear, .cubicPaced].randomElement(using: &random)!
+      let spring = SpringAnimation(.rotation, from: wild(), to: wild())
+      (spring.mass, spring.stiffness, spring.damping, spring.initialVelocity) = (wild(), wild(), wild(), wild())
+      for animation in [keyframes, spring, AnimationGroup([keyframes, spring])] {
+        (animation.duration, animation.beginTime, animation.timeOffset) = (wild(), wild(), wild())
+        (animation.speed, animation.repeatCount, animation.repeatDuration) = (wild(), wild(), wild())
+        animation.timingFunction = TimingFunction(controlPoints: wild(), wild(), wild(), wild())
+        (animation.fillMode, animation.autoreverses) = (.both, wild() > 0)
+        layer.add(animation)
+      }
+      for time in [Nanoseconds.min, 0, 1, 1 << 40, .max] { stage.tree.advance(to: time) }
+      layer.removeAllAnimations()
+      stage.tree.advance(to: .max)
+      #expect(stage.tree.nextChange == nil)
+    }
+  }
+}

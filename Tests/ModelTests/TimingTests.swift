@@ -1,0 +1,164 @@
+import Foundation
+import Testing
+import VitrineModel
+
+@Suite struct TimingTests {
+  @Test func curvesFollowTheirBezierPolynomials() {
+    let curves: [(TimingFunction, [Double])] = [
+      (.linear, [0, 0, 1, 1]), (.easeIn, [0.42, 0, 1, 1]), (.easeOut, [0, 0, 0.58, 1]),
+      (.easeInEaseOut, [0.42, 0, 0.58, 1]), (.default, [0.25, 0.1, 0.25, 1]),
+      (TimingFunction(controlPoints: 0.3, -0.6, 0.7, 1.6), [0.3, -0.6, 0.7, 1.6]),
+      (TimingFunction(controlPoints: 1, 0, 0, 1), [1, 0, 0, 1]),
+    ]
+    for (curve, points) in curves {
+      for s in stride(from: 0.0, through: 1, by: 0.04) {
+        func bezier(_ a: Double, _ b: Double) -> Double {
+          3 * pow(1 - s, 2) * s * a + 3 * (1 - s) * s * s * b + pow(s, 3)
+        }
+        #expect(
+          close(curve.progress(at: bezier(points[0], points[2])), bezier(points[1], points[3])), "\(points) at \(s)")
+      }
+    }
+  }
+
+  /// The model value is -1, so that is what shows while the animation has no effect.
+  @Test func timingPropertiesMapTimeAsCoreAnimationDoes() {
+    typealias Case = (name: String, change: (BasicAnimation<Double>) -> Void, samples: [(Double, Double)])
+    func holding(_ animation: Animation) { (animation.fillMode, animation.isRemovedOnCompletion) = (.forwards, false) }
+    let cases: [Case] = [
+      ("plain", { _ in }, [(0, 0), (0.25, 25), (1, -1)]),
+      ("transaction's duration", { $0.duration = 0 }, [(0.125, 50), (0.25, -1)]),
+      ("delay", { $0.beginTime = 2 }, [(1, -1), (2, 0), (2.5, 50), (3, -1)]),
+      ("backwards", { ($0.beginTime, $0.fillMode) = (2, .backwards) }, [(1, 0), (3, -1)]),
+      ("forwards but removed", { $0.fillMode = .forwards }, [(2, -1)]),
+      ("forwards", holding, [(1, 100), (9, 100)]),
+      ("speed", { $0.speed = 2 }, [(0.25, 50), (0.5, -1)]),
+      ("backwards speed", { $0.speed = -1 }, [(0, 100), (0.25, 75), (1, -1)]),
+      ("paused", { ($0.speed, $0.timeOffset) = (0, 0.3) }, [(0, 30), (9, 30)]),
+      ("offset wraps", { $0.timeOffset = 0.75 }, [(0, 75), (0.5, 25), (0.9, 65), (1, -1)]),
+      ("repeats", { $0.repeatCount = 2.5 }, [(1, 0), (1.25, 25), (2.4, 40), (2.5, -1)]),
+      ("repeat duration", { ($0.repeatCount, $0.repeatDuration) = (9, 1.5) }, [(1.25, 25), (1.5, -1)]),
+      ("fraction held", { holding(configured($0) { $0.repeatCount = 1.5 }) }, [(5, 50)]),
+      ("boundary held", { holding(configured($0) { $0.repeatCount = 3 }) }, [(5, 100)]),
+      ("autoreverse", { holding(configured($0) { $0.autoreverses = true }) }, [(1, 100), (1.25, 75), (5, 0)]),
+      ("cumulative", { ($0.repeatCount, $0.isCumulative) = (3, true) }, [(0.5, 50), (2.5, 250)]),
+      ("additive", { $0.isAdditive = true }, [(0.5, 49)]),
+      ("from, by", { ($0.fromValue, $0.toValue, $0.byValue) = (10, nil, 20) }, [(0.5, 20)]),
+      ("by, to", { ($0.fromValue, $0.byValue) = (nil, 20) }, [(0.5, 90)]),
+      ("from", { ($0.fromValue, $0.toValue) = (9, nil) }, [(0.5, 4)]),
+      ("to", { ($0.fromValue, $0.toValue) = (nil, 9) }, [(0.5, 4)]),
+      ("by", { ($0.fromValue, $0.toValue, $0.byValue) = (nil, nil, 20) }, [(0.5, 9)]),
+    ]
+    for (name, change, samples) in cases {
+      let stage = Stage(configured(Layer()) { $0.position.x = -1 })
+      stage.play(slide(change))
+      for (time, expected) in samples {
+        #expect(close(stage.shown(.positionX, at: time), expected), "\(name) at \(time)")
+      }
+      #expect(stage.layer.position.x == -1)
+    }
+  }
+
+  @Test func theReturnMirrorsTheEasing() {
+    let stage = Stage()
+    stage.play(slide { ($0.autoreverses, $0.timingFunction) = (true, .easeIn) })
+    let outward = stage.shown(.positionX, at: 0.3)
+    #expect(outward! < 30 && stage.shown(.positionX, at: 1.7) == outward)
+  }
+
+  @Test func groupsClipEaseAndLendTheirDuration() {
+    let stage = Stage()
+    let group = AnimationGroup([slide { $0.duration = 4 }, BasicAnimation(.positionY, from: 0, to: 100)])
+    (group.duration, group.timingFunction) = (2, .easeInEaseOut)
+    (group.fillMode, group.isRemovedOnCompletion) = (.forwards, false)
+    stage.play(group)
+    // The curve passes through (0.274375, 0.15625), where its parameter is a quarter.
+    #expect(close(stage.shown(.position, at: 2 * 0.274375), Point(x: 7.8125, y: 15.625)))
+    #expect(close(stage.shown(.position, at: 5), Point(x: 50, y: 100)))
+  }
+
+  @Test func keyframesFollowTheirCalculationMode() {
+    let cases: [(CalculationMode, [Double]?, [(Double, Double)])] = [
+      (.linear, nil, [(0.25, 5), (0.75, 25)]),
+      (.linear, [0, 0.8, 1], [(0.4, 5), (0.9, 25)]),
+      (.linear, [0.2, 0.4, 0.6], [(0.1, 0), (0.5, 25), (0.9, 40)]),
+      (.discrete, nil, [(0.3, 0), (0.34, 10), (0.67, 40)]),
+      (.discrete, [0, 0.1, 0.9, 1], [(0.1, 10), (0.89, 10), (0.9, 40)]),
+      (.paced, [0, 0.8, 1], [(0.25, 10), (0.5, 20)]),
+      // Half way along a span, a Catmull-Rom spline is (9 (p1 + p2) - p0 - p3) / 16.
+      (.cubic, nil, [(0.25, 50.0 / 16), (0.5, 10), (0.75, 410.0 / 16)]),
+    ]
+    for (mode, keyTimes, samples) in cases {
+      let stage = Stage()
+      let animation = KeyframeAnimation(.positionX, values: [0, 10, 40])
+      (animation.duration, animation.calculationMode, animation.keyTimes) = (1, mode, keyTimes)
+      stage.play(animation)
+      for (time, expected) in samples {
+        #expect(close(stage.shown(.positionX, at: time), expected), "\(mode) at \(time)")
+      }
+    }
+  }
+
+  @Test func aLayerFollowsAPathAndTurnsWithIt() {
+    let stage = Stage()
+    let animation = KeyframeAnimation(.position)
+    animation.path = Path(rect: Rect(x: 0, y: 0, width: 30, height: 20))
+    (animation.duration, animation.rotationMode) = (1, .rotateAuto)
+    stage.play(animation)
+    #expect(close(stage.shown(.position, at: 0.4), Point(x: 30, y: 10)))
+    #expect(close(stage.shown(.rotation, at: 0.4), .pi / 2))
+  }
+
+  @Test func springsFollowTheOscillatorsEquation() {
+    for (damping, velocity) in [(10.0, 0.0), (4, 3), (20, 2), (90, 0)] {
+      let stage = Stage()
+      let spring = SpringAnimation(.positionX, from: 0, to: 1)
+      (spring.damping, spring.initialVelocity) = (damping, velocity)
+      stage.play(spring)
+      let (omega, zeta) = (10.0, damping / 20)
+      func expected(_ t: Double) -> Double {
+        guard zeta < 1 else { return 1 - (1 + (omega - velocity) * t) * exp(-omega * t) }
+        let d = omega * sqrt(1 - zeta * zeta)
+        return 1 - exp(-zeta * omega * t) * (cos(d * t) + (zeta * omega - velocity) / d * sin(d * t))
+      }
+      for t in [0.05, 0.2, 0.6] { #expect(close(stage.shown(.positionX, at: t), expected(t))) }
+      #expect(close(expected(spring.settlingDuration), 1, within: 0.001) && spring.settlingDuration < 5)
+      stage.run(to: spring.settlingDuration + 0.001)
+      #expect(stage.nextChange == nil)
+    }
+  }
+
+  @Test func transformsInterpolateByTheirParts() {
+    let stage = Stage()
+    let end = AffineTransform(rotationAngle: .pi / 2).scaledBy(x: 3, y: 3)
+    stage.play(configured(BasicAnimation(.transform, from: .identity, to: end)) { $0.duration = 1 })
+    #expect(close(stage.shown(.rotation, at: 0.5), .pi / 4) && close(stage.shown(.scale, at: 0.5), 2))
+  }
+
+  @Test func aLayersOwnTimePausesAndResumes() {
+    let stage = Stage()
+    stage.play(slide())
+    stage.run(to: 0.25)
+    let root = stage.tree.root
+    (root.timeOffset, root.speed) = (root.currentTime, 0)
+    #expect(stage.shown(.positionX, at: 7) == 25 && stage.nextChange == nil)
+    (root.speed, root.beginTime) = (0.5, 7)
+    #expect(stage.shown(.positionX, at: 8) == 75)
+  }
+
+  @Test func after400DaysFramesAreExactlyThoseOfTheFirstMinute() {
+    let days = Nanoseconds(400 * 86_400) * 1_000_000_000
+    let (young, old, late) = (Stage(), Stage(), Stage(origin: days))
+    for stage in [young, old, late] {
+      stage.play(slide { ($0.repeatCount, $0.timingFunction) = (.infinity, .easeOut) })
+    }
+    for frame in 0..<90 {
+      let time = Nanoseconds(frame) * 16_666_667
+      young.tree.advance(to: time)
+      for stage in [old, late] {
+        stage.tree.advance(to: days + time)
+        #expect(stage.presented.style == young.presented.style)
+      }
+    }
+  }
+}

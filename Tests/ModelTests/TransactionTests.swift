@@ -1,0 +1,125 @@
+import Testing
+import VitrineModel
+
+@Suite struct TransactionTests {
+  @Test func settingAPropertyEasesItInOverAQuarterSecond() {
+    let stage = Stage()
+    stage.layer.position.x = 100
+    #expect(stage.layer.presentationValue(of: .positionX) == 0 && stage.layer.animationKeys() == ["position"])
+    #expect(stage.shown(.positionX, at: 5) == 0)
+    // The default curve passes through (0.3125, 0.5375), where its parameter is a half.
+    #expect(close(stage.shown(.positionX, at: 5 + 0.25 * 0.3125), 53.75))
+    #expect(stage.shown(.positionX, at: 5.25) == 100 && stage.layer.animationKeys() == [] && stage.nextChange == nil)
+  }
+
+  @Test func someChangesAreNeverAnimated() {
+    let stage = Stage(ShapeLayer())
+    let fresh = Layer()
+    stage.layer.addSublayer(fresh)
+    fresh.opacity = 0.5
+    #expect(fresh.presentationValue(of: .opacity) == nil)
+    stage.layer.path = Path(rect: Rect(x: 0, y: 0, width: 5, height: 5))
+    stage.tree.transaction(disableActions: true) { stage.tree.transaction(duration: 9) { stage.layer.opacity = 0.5 } }
+    stage.tree.resize(to: Size(width: 10, height: 10))
+    stage.run(to: 1)
+    #expect(fresh.presentationValue(of: .opacity) == 0.5 && stage.nextChange == nil)
+  }
+
+  @Test func anInterruptionStartsFromWhereTheLayerIsAtItsCommit() {
+    let stage = Stage()
+    func move(to x: Double) {
+      stage.tree.transaction(duration: 1, timingFunction: .linear) { stage.layer.position.x = x }
+    }
+    move(to: 100)
+    stage.run(to: 0)
+    stage.run(to: 0.4)
+    move(to: 70)
+    move(to: 0)
+    #expect(stage.shown(.positionX, at: 0.5) == 50 && stage.shown(.positionX, at: 1) == 25)
+  }
+
+  @Test func aCompletionWaitsForAllItsAnimationsAndFiresOnce() {
+    let stage = Stage()
+    var log: [String] = []
+    stage.tree.transaction(duration: 1, completion: { log.append("outer") }) {
+      stage.layer.opacity = 0.5
+      stage.tree.transaction(completion: { log.append("inner") }) { stage.layer.add(slide { $0.duration = 2 }) }
+    }
+    stage.tree.transaction(completion: { log.append("empty") }, {})
+    stage.tree.deliverCompletions()
+    #expect(log == [])
+    for time in [0, 1.5] { stage.run(to: time) }
+    #expect(log == ["empty"])
+    for time in [2.0, 3] { stage.run(to: time) }
+    #expect(log == ["empty", "inner", "outer"])
+  }
+
+  @Test func stopCallbacksSayWhetherTheEndWasReached() {
+    let endings: [(Bool, (Layer) -> Void)] = [
+      (true, { _ in }), (false, { $0.removeAnimation(forKey: "a") }), (false, { $0.removeAllAnimations() }),
+      (false, { $0.add(slide(), forKey: "a") }), (false, { $0.removeFromSuperlayer() }),
+      (true, { $0.superlayer?.mask = $0 }),
+    ]
+    for (finished, interfere) in endings {
+      for isRemoved in [true, false] {
+        let stage = Stage()
+        var log: [Bool] = []
+        stage.play(
+          slide { ($0.isRemovedOnCompletion, $0.animationDidStop) = (isRemoved, { log.append($0) }) }, key: "a")
+        stage.run(to: 0.5)
+        interfere(stage.layer)
+        for time in [0.6, 1, 2] { stage.run(to: time) }
+        stage.layer.removeAllAnimations()
+        stage.run(to: 3)
+        #expect(log == [finished])
+      }
+    }
+  }
+
+  @Test func aDetachedLayerKeepsItsAnimationsAndCompletionsForItsFirstFrame() {
+    let (stage, layer) = (Stage(), Layer())
+    var completions = 0
+    layer.transaction(completion: { completions += 1 }) { layer.opacity = 0.5 }
+    let animation = slide()
+    layer.add(animation)
+    animation.toValue = 7
+    stage.layer.addSublayer(layer)
+    for time in [10, 10.5] { stage.run(to: time) }
+    #expect(completions == 1 && layer.presentationValue(of: .positionX) == 50)
+  }
+
+  @Test func aSubclassRebuildsFromItsOwnAnimatedProperty() {
+    final class Dial: ShapeLayer {
+      let angle = Property<Double>(custom: "angle")
+      let needle = Layer()
+
+      override func display() {
+        lineWidth *= value(of: angle) ?? 0
+        needle.position.x = lineWidth
+      }
+    }
+    let stage = Stage<Dial>(configured(Dial()) { $0.addSublayer($0.needle) })
+    stage.tree.transaction(duration: 1, timingFunction: .linear) { stage.layer.setValue(8, for: stage.layer.angle) }
+    stage.run(to: 0)
+    #expect(stage.shown(.lineWidth, at: 0.5) == 4 && stage.presented.children[0].style.toParent.tx == 4)
+    #expect(stage.layer.lineWidth == 1 && stage.layer.value(of: stage.layer.angle) == 8)
+    #expect(stage.shown(.lineWidth, at: 1) == 8 && stage.nextChange == nil)
+  }
+
+  @Test func keyPathsResolveToTypedProperties() throws {
+    let paths: [(String, Property<Double>)] = [
+      ("opacity", .opacity), ("position.x", .positionX), ("bounds.size.width", .boundsWidth),
+      ("bounds.origin.y", .boundsY), ("transform.rotation.z", .rotation), ("transform.scale", .scale),
+      ("transform.scale.y", .scaleY), ("transform.translation.x", .translationX), ("strokeEnd", .strokeEnd),
+    ]
+    for (path, typed) in paths {
+      let layer = ShapeLayer()
+      layer.setValue(.number(0.75), for: try #require(Property<AnimatedValue>(keyPath: path)))
+      #expect(Property<Double>(keyPath: path)?.key == typed.key && close(layer.value(of: typed), 0.75), "\(path)")
+    }
+    for path in ["", "custom", "position", "position.z", "opacity.x", "bounds.size.", "frame"] {
+      #expect(Property<Double>(keyPath: path) == nil, "\(path)")
+    }
+    #expect(Layer().value(of: .strokeEnd) == nil)
+  }
+}
