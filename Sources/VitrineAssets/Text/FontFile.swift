@@ -1,0 +1,103 @@
+import CHarfBuzz
+import VitrineModel
+import VitrineSystem
+
+/// One face of a font file, held in memory. Its measures are in ems.
+public final class FontFile: Typeface {
+  /// The largest font file, in bytes.
+  public static var maximumFileSize: Int { 128 << 20 }
+
+  public let location: FontFinder.Location
+  /// From the baseline up to the top of a line, and from one baseline to the next.
+  let ascent: Double
+  let lineHeight: Double
+  /// HarfBuzz's `hb_font_t`, which measures in the font's own units.
+  let font: OpaquePointer?
+  let emsPerUnit: Double
+  /// HarfBuzz reads this in place.
+  private let contents: UnsafeMutableRawBufferPointer
+
+  /// Reads and checks a `.ttf`, `.otf` or `.ttc` file.
+  public init(_ location: FontFinder.Location) throws(AssetError) {
+    let bytes = try AssetError.wrapping { () throws(FileError) in
+      try Files.read(location.path, limit: FontFile.maximumFileSize)
+    }
+    if let cause = FontFile.problem(with: bytes, faceIndex: location.faceIndex) {
+      throw AssetError(path: location.path, cause: cause)
+    }
+    self.location = location
+    contents = .allocate(byteCount: bytes.count, alignment: 8)
+    contents.copyBytes(from: bytes)
+    // HarfBuzz repairs small faults in place if it may write, and otherwise in a copy.
+    let blob = hb_blob_create(
+      contents.baseAddress?.assumingMemoryBound(to: CChar.self), UInt32(bytes.count), HB_MEMORY_MODE_WRITABLE, nil, nil)
+    let face = hb_face_create(blob, UInt32(location.faceIndex))
+    let characters = hb_set_create()
+    defer {
+      hb_set_destroy(characters)
+      hb_face_destroy(face)
+      hb_blob_destroy(blob)
+    }
+    font = hb_font_create(face)
+    emsPerUnit = 1 / Double(hb_face_get_upem(face))
+    var extents = hb_font_extents_t()
+    let hasExtents = hb_font_get_h_extents(font, &extents) != 0 && extents.ascender > extents.descender
+    let gap = Double(max(extents.line_gap, 0))
+    ascent = (Double(extents.ascender) + gap / 2) * emsPerUnit
+    lineHeight = (Double(extents.ascender) - Double(extents.descender) + gap) * emsPerUnit
+
+    hb_face_collect_unicodes(face, characters)
+    guard hasExtents, hb_set_is_empty(characters) == 0 else {
+      throw AssetError(path: location.path, cause: "Damaged font: its metrics or its character map cannot be read")
+    }
+  }
+
+  deinit {
+    hb_font_destroy(font)
+    contents.deallocate()
+  }
+
+  public func outline(ofGlyph glyph: UInt32) -> Path {
+    let pen = hb_draw_funcs_create()
+    defer { hb_draw_funcs_destroy(pen) }
+    // HarfBuzz turns quadratic curves into cubic ones for a pen that has no function for them.
+    hb_draw_funcs_set_move_to_func(pen, { _, data, _, x, y, _ in path(data).pointee.move(to: point(x, y)) }, nil, nil)
+    hb_draw_funcs_set_line_to_func(
+      pen, { _, data, _, x, y, _ in path(data).pointee.addLine(to: point(x, y)) }, nil, nil)
+    hb_draw_funcs_set_cubic_to_func(
+      pen,
+      { _, data, _, x1, y1, x2, y2, x, y, _ in
+        path(data).pointee.addCurve(to: point(x, y), control1: point(x1, y1), control2: point(x2, y2))
+      }, nil, nil)
+    hb_draw_funcs_set_close_path_func(pen, { _, data, _, _ in path(data).pointee.closeSubpath() }, nil, nil)
+    var outline = Path()
+    withUnsafeMutablePointer(to: &outline) { hb_font_draw_glyph(font, glyph, pen, $0) }
+    return outline.applying(AffineTransform(scaleX: emsPerUnit, y: -emsPerUnit))
+  }
+
+  /// The glyph that the character map gives, before any shaping.
+  func glyph(for scalar: UInt32) -> UInt32? {
+    var glyph: UInt32 = 0
+    return hb_font_get_nominal_glyph(font, scalar, &glyph) != 0 ? glyph : nil
+  }
+
+  /// How far a glyph moves the pen, before any kerning.
+  func advance(ofGlyph glyph: UInt32) -> Double { Double(hb_font_get_glyph_h_advance(font, glyph)) * emsPerUnit }
+
+  private static func problem(with bytes: [UInt8], faceIndex: Int) -> String? {
+    func read(_ range: Range<Int>) -> [UInt8] { Array(bytes[range.clamped(to: bytes.indices)]) }
+    let offsets = FontDirectory.faceOffsets(read: read)
+    guard !offsets.isEmpty else { return "Not a TrueType or OpenType font" }
+    guard offsets.indices.contains(faceIndex) else { return "No face #\(faceIndex); the last is #\(offsets.count - 1)" }
+    guard let directory = FontDirectory(at: offsets[faceIndex], read: read) else {
+      return "Damaged font: the file ends too soon"
+    }
+    return directory.problem(fileSize: bytes.count)
+  }
+}
+
+private func path(_ data: UnsafeMutableRawPointer?) -> UnsafeMutablePointer<Path> {
+  data!.assumingMemoryBound(to: Path.self)
+}
+
+private func point(_ x: Float, _ y: Float) -> Point { Point(x: Double(x), y: Double(y)) }

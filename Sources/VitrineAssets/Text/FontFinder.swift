@@ -1,0 +1,76 @@
+import CSystem
+import VitrineSystem
+
+/// Finds fonts by name in a list of folders, with no fontconfig.
+public struct FontFinder: Sendable {
+  /// One face of one file.
+  public struct Location: Hashable, Sendable {
+    public var path: String
+    /// Counts from 0 in a collection (`.ttc`).
+    public var faceIndex: Int
+
+    public init(path: String, faceIndex: Int = 0) { (self.path, self.faceIndex) = (path, faceIndex) }
+  }
+
+  /// Where packages, administrators and the user install fonts.
+  public static var standardFolders: [String] {
+    ["/usr/share/fonts", "/usr/local/share/fonts"]
+      + (Environment["HOME"].map { [$0 + "/.local/share/fonts", $0 + "/.fonts"] } ?? [])
+  }
+
+  /// Searched in order, with their subfolders.
+  public var folders: [String]
+
+  public init(folders: [String] = FontFinder.standardFolders) { self.folders = folders }
+
+  /// Finds a font by its path (which has a slash), its file name, or its family with any style, as in
+  /// "DejaVu Sans Bold". Case, spaces and hyphens in a name do not matter. `#2` after a file picks a collection's face.
+  public func locate(_ name: String) throws(AssetError) -> Location {
+    var location = Location(path: name)
+    if let mark = name.lastIndex(of: "#"), let index = Int(String(name[mark...].dropFirst())) {
+      location = Location(path: String(name[..<mark]), faceIndex: index)
+    }
+    if location.path.contains(where: { $0 == "/" }) { return location }
+
+    let isFileName = FontFinder.isFontFile(location.path)
+    let wanted = FontFinder.key(location.path)
+    let spellings = [wanted, wanted + "regular", wanted + "book"]
+    let files = folders.flatMap { FontFinder.fontFiles(in: $0, depth: 4) }
+    for path in files {
+      let key = FontFinder.key(FilePath.name(of: path))
+      guard isFileName ? key == wanted : spellings.contains(String(key.dropLast(".ttf".count))) else { continue }
+      return Location(path: path, faceIndex: location.faceIndex)
+    }
+    for path in files where !isFileName {
+      let index = FontFinder.faceNames(in: path).firstIndex { $0.contains { spellings.contains(FontFinder.key($0)) } }
+      if let index { return Location(path: path, faceIndex: index) }
+    }
+    throw AssetError(path: name, cause: "No such font in " + folders.joined(separator: ", "))
+  }
+
+  private static func key(_ name: String) -> String {
+    String(decoding: name.lowercased().utf8.filter { !" -_".utf8.contains($0) }, as: UTF8.self)
+  }
+
+  private static func isFontFile(_ name: String) -> Bool { ["ttf", "otf", "ttc", "otc"].contains(name.fileExtension) }
+
+  /// The depth is limited because links may form loops.
+  private static func fontFiles(in folder: String, depth: Int) -> [String] {
+    guard depth >= 0, let names = try? Files.list(folder) else { return [] }
+    return names.flatMap { name in
+      isFontFile(name) ? [FilePath.join(folder, name)] : fontFiles(in: FilePath.join(folder, name), depth: depth - 1)
+    }
+  }
+
+  /// The names of each face in a file, of which only a few kilobytes are read. An unreadable file has none.
+  private static func faceNames(in path: String) -> [[String]] {
+    guard Files.kind(at: path) == .regular, let file = try? FileDescriptor(path: path, flags: O_RDONLY | O_NONBLOCK)
+    else { return [] }
+    func read(_ range: Range<Int>) -> [UInt8] {
+      [UInt8](unsafeUninitializedCapacity: range.count) { bytes, count in
+        count = max(pread(file.number, bytes.baseAddress, range.count, off_t(range.lowerBound)), 0)
+      }
+    }
+    return FontDirectory.faceOffsets(read: read).map { FontDirectory(at: $0, read: read)?.names(read: read) ?? [] }
+  }
+}

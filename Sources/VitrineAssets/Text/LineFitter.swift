@@ -1,0 +1,55 @@
+/// Decides how much of a paragraph fits a width. Positions are indices of characters, and widths are in ems.
+struct LineFitter {
+  private let scalars: [Scalar]
+  private let tabStops: TabStops
+  /// The width of the glyphs that start at each character; nil inside a cluster or ligature, which cannot be cut.
+  private var widths: [Double?]
+
+  /// `line` holds all of `paragraph`.
+  init(_ paragraph: Paragraph, shapedAs line: ShapedLine) {
+    scalars = paragraph.scalars
+    tabStops = line.tabStops
+    // Spaces are listed even where they leave no glyph.
+    widths = scalars.map { $0.isBreakingSpace ? 0 : nil }
+    for glyph in line.glyphs { widths[glyph.cluster] = (widths[glyph.cluster] ?? 0) + glyph.advance }
+  }
+
+  /// Where the line after the one from `start` begins. Spaces may overhang, and an overlong word is cut.
+  func nextLine(after start: Int, width: Double) -> Int {
+    var end = endOfFit(from: start, width: width)
+    while end < scalars.count && (end == start || widths[end] == nil || scalars[end].isBreakingSpace) { end += 1 }
+    guard end < scalars.count else { return end }
+    let firstWord = (start..<end).first { !scalars[$0].isBreakingSpace } ?? end - 1
+    return (firstWord + 1...end).reversed().first {
+      widths[$0] != nil && scalars[$0].allowsBreak(after: scalars[$0 - 1])
+    } ?? end
+  }
+
+  /// The end of the longest stretch from `start` that fits.
+  func endOfFit(from start: Int, width: Double) -> Int {
+    var used = 0.0
+    for index in start..<scalars.count {
+      guard let advance = widths[index] else { continue }
+      used = scalars[index] == .tab ? tabStops.next(after: used) : used + advance
+      if used > width { return index }
+    }
+    return scalars.count
+  }
+
+  /// The start of the longest ending that fits, begins with no space, and begins no earlier than `earliest`.
+  func startOfEnding(notBefore earliest: Int, width: Double) -> Int {
+    var (used, start) = (0.0, scalars.count)
+    for index in (earliest..<scalars.count).reversed() {
+      guard let advance = widths[index] else { continue }
+      used += scalars[index] == .tab ? tabStops.spacing : advance
+      if used > width { break }
+      if !scalars[index].isBreakingSpace { start = index }
+    }
+    return start
+  }
+
+  /// `range` without the spaces at its end.
+  func trimmed(_ range: Range<Int>) -> Range<Int> {
+    range.lowerBound..<(range.reversed().first { !scalars[$0].isBreakingSpace }.map { $0 + 1 } ?? range.lowerBound)
+  }
+}

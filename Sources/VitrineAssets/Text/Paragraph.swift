@@ -1,0 +1,93 @@
+import CFriBidi
+import CHarfBuzz
+
+/// The text between two newlines, with the font, script and direction of each character.
+struct Paragraph {
+  /// Neighbours with equal traits are shaped together.
+  struct Traits: Equatable {
+    /// An index into the list of fonts.
+    var face: Int32 = 0
+    var script = HB_SCRIPT_COMMON
+    /// The bidirectional embedding level, which is odd for right-to-left text.
+    var level: Int8 = 0
+  }
+
+  private(set) var scalars: [Scalar] = []
+  private(set) var traits: [Traits] = []
+  private(set) var level: Int8 = 0
+
+  /// Takes the next paragraph from `text`, and the newline after it.
+  mutating func read(from text: inout Substring.UnicodeScalarView, faces: [FontFile]) {
+    scalars.removeAll(keepingCapacity: true)
+    var index = text.startIndex
+    while index < text.endIndex {
+      let scalar = text[index].value
+      text.formIndex(after: &index)
+      if scalar.endsParagraph {
+        if scalar == 0x0D && index < text.endIndex && text[index] == "\n" { text.formIndex(after: &index) }
+        break
+      }
+      scalars.append(scalar.isControl ? .wordJoiner : scalar)
+    }
+    text = text[index...]
+    chooseFacesAndScripts(faces)
+    resolveLevels()
+  }
+
+  /// Adds an ellipsis after the text, and returns where it is.
+  mutating func appendEllipsis(level: Int8, faces: [FontFile]) -> Range<Int> {
+    let start = scalars.count
+    let face = faces.firstIndex { $0.glyph(for: .ellipsis) != nil }
+    scalars += face == nil ? [0x2E, 0x2E, 0x2E] : [.ellipsis]
+    traits += repeatElement(Traits(face: Int32(face ?? 0), level: level), count: scalars.count - start)
+    return start..<scalars.count
+  }
+
+  /// The end of the stretch from `start` that can be shaped as one. A tab stands alone.
+  func endOfRun(from start: Int, limit: Int) -> Int {
+    var (end, marks) = (start + 1, 0)
+    while end < limit && traits[end] == traits[start] && scalars[end] != .tab && scalars[start] != .tab {
+      // HarfBuzz takes quadratic time over a pile of marks. No language stacks this many.
+      marks = scalars[end].extendsCluster ? marks + 1 : 0
+      if marks > 32 { break }
+      end += 1
+    }
+    return end
+  }
+
+  private mutating func chooseFacesAndScripts(_ faces: [FontFile]) {
+    traits.removeAll(keepingCapacity: true)
+    var current = Traits()
+    for scalar in scalars where current.script == HB_SCRIPT_COMMON { current.script = scalar.script ?? current.script }
+    while traits.count < scalars.count {
+      let start = traits.count
+      var end = start + 1
+      while end < scalars.count && scalars[end].extendsCluster { end += 1 }
+      current.script = scalars[start].script ?? current.script
+      if faces.count > 1 {
+        current.face = Int32(face(for: start..<end, in: faces) ?? face(for: start..<start + 1, in: faces) ?? 0)
+      }
+      for _ in start..<end { traits.append(current) }
+    }
+  }
+
+  private func face(for cluster: Range<Int>, in faces: [FontFile]) -> Int? {
+    faces.firstIndex { face in cluster.allSatisfy { face.glyph(for: scalars[$0]) != nil || scalars[$0].isInvisible } }
+  }
+
+  private mutating func resolveLevels() {
+    level = 0
+    guard scalars.contains(where: { $0.mayNeedReordering }) else { return }
+    let count = FriBidiStrIndex(scalars.count)
+    var types = [FriBidiCharType](repeating: FRIBIDI_TYPE_ON, count: scalars.count)
+    var brackets = [FriBidiBracketType](repeating: 0, count: scalars.count)
+    var levels = [FriBidiLevel](repeating: 0, count: scalars.count)
+    fribidi_get_bidi_types(scalars, count, &types)
+    fribidi_get_bracket_types(scalars, count, types, &brackets)
+    // Neutral, so that the first strong letter decides.
+    var direction = FRIBIDI_PAR_ON
+    guard fribidi_get_par_embedding_levels_ex(types, brackets, count, &direction, &levels) != 0 else { return }
+    level = direction == FRIBIDI_PAR_RTL ? 1 : 0
+    for index in traits.indices { traits[index].level = levels[index] }
+  }
+}

@@ -1,0 +1,94 @@
+import CHarfBuzz
+
+/// A Unicode code point, as HarfBuzz and FriBidi take it.
+typealias Scalar = UInt32
+
+extension Scalar {
+  static var tab: Scalar { 9 }
+  static var ellipsis: Scalar { 0x2026 }
+  /// Draws nothing, and neither allows a break nor affects its neighbours.
+  static var wordJoiner: Scalar { 0x2060 }
+
+  var isDigit: Bool { self &- 0x30 < 10 }
+
+  var endsParagraph: Bool { (0x0A...0x0D).contains(self) || self == 0x85 || self == 0x2028 || self == 0x2029 }
+
+  var isControl: Bool { (self < 0x20 && self != .tab) || (0x7F...0x9F).contains(self) }
+
+  /// Whether it is a space at which a line may break.
+  var isBreakingSpace: Bool {
+    switch self {
+    case .tab, 0x20, 0x1680, 0x2000...0x2006, 0x2008...0x200B, 0x205F, 0x3000: true
+    default: false
+    }
+  }
+
+  /// Whether it needs no glyph: Unicode's default ignorable characters.
+  var isInvisible: Bool {
+    switch self {
+    case 0xAD, 0x34F, 0x61C, 0x180B...0x180F, 0x200B...0x200F, 0x202A...0x202E, 0x2060...0x206F, 0xFE00...0xFE0F,
+      0xFEFF,
+      0xE0000...0xE0FFF:
+      true
+    default: false
+    }
+  }
+
+  /// Whether it belongs with the character before it, and so must come from the same font.
+  var extendsCluster: Bool {
+    guard self >= 0xAD else { return false }
+    return isInvisible || (0x1F3FB...0x1F3FF).contains(self)  // Skin tones.
+      || category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK
+      || category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK
+      || category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK
+  }
+
+  /// Whether it lies in a block with right-to-left letters, Arabic digits or direction controls.
+  var mayNeedReordering: Bool {
+    switch self {
+    case 0x590...0x8FF, 0x200F, 0x202A...0x202E, 0x2066...0x2069, 0xFB1D...0xFEFC, 0x10800...0x10FFF, 0x1E800...0x1EFFF:
+      true
+    default: false
+    }
+  }
+
+  /// Nil for spaces, digits, punctuation and marks, which take the script of the text around them.
+  var script: hb_script_t? {
+    guard self >= 0x80 else { return (self | 0x20) &- 0x61 < 26 ? HB_SCRIPT_LATIN : nil }
+    let script = hb_unicode_script(hb_unicode_funcs_get_default(), self)
+    return script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN ? nil : script
+  }
+
+  /// Whether a line may break between `previous` and this: after spaces and hyphens, and between Chinese or Japanese
+  /// characters except inside their punctuation. It is the part of Unicode's line breaking that messages need.
+  func allowsBreak(after previous: Scalar) -> Bool {
+    if isBreakingSpace || isGlue || previous.isGlue || previous.mayNotEndLine { return false }
+    if previous.isBreakingSpace { return !endsPhrase }
+    if mayNotStartLine { return false }
+    if previous == 0x2D || previous == 0x2010 || previous == 0x2013 || previous == 0x2014 { return !isDigit }
+    return isIdeographic || previous.isIdeographic
+  }
+
+  private var category: hb_unicode_general_category_t {
+    hb_unicode_general_category(hb_unicode_funcs_get_default(), self)
+  }
+
+  private var isGlue: Bool { self == 0xA0 || self == 0x2007 || self == 0x202F || self == .wordJoiner }
+
+  /// Han, kana and their punctuation. Korean is written with spaces, and breaks at them.
+  private var isIdeographic: Bool {
+    switch self {
+    case 0x2E80...0x312F, 0x3190...0x9FFF, 0xF900...0xFAFF, 0xFE30...0xFE4F, 0xFF00...0xFF9F, 0x20000...0x3FFFF: true
+    default: false
+    }
+  }
+
+  private var mayNotEndLine: Bool { category == HB_UNICODE_GENERAL_CATEGORY_OPEN_PUNCTUATION || self == 0x201C }
+
+  /// Stays with what precedes it even across a space, as in French.
+  private var endsPhrase: Bool { category == HB_UNICODE_GENERAL_CATEGORY_CLOSE_PUNCTUATION || isAmong("!?:;»") }
+
+  private var mayNotStartLine: Bool { endsPhrase || isAmong(",.-%…’”、。，．：；！？・々ーゝゞヽヾぁぃぅぇぉっゃゅょァィゥェォッャュョ") }
+
+  private func isAmong(_ characters: String) -> Bool { characters.unicodeScalars.contains { $0.value == self } }
+}

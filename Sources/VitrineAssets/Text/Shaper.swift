@@ -1,0 +1,90 @@
+import CHarfBuzz
+import VitrineModel
+
+/// Turns characters of one font, script and direction into glyphs.
+final class Shaper {
+  /// Measures are in ems.
+  struct Glyph {
+    var id: UInt32
+    /// The index of the first character that the glyph stands for.
+    var cluster: Int
+    var advance: Double
+    /// From the pen, with y down.
+    var offset: Point
+  }
+
+  let faces: [FontFile]
+  private let buffer = hb_buffer_create()
+  /// The width of each face's widest digit, once it has been needed.
+  private var digitWidths: [Double?]
+
+  init(faces: [FontFile]) {
+    self.faces = faces
+    digitWidths = faces.map { _ in nil }
+  }
+
+  deinit { hb_buffer_destroy(buffer) }
+
+  /// Appends the glyphs for a range of `scalars`, from left to right. The rest of `scalars` is context for joining.
+  func shape(
+    _ scalars: [Scalar], _ range: Range<Int>, traits: Paragraph.Traits, tabularDigits: Bool, into glyphs: inout [Glyph]
+  ) {
+    let (face, first) = (faces[Int(traits.face)], glyphs.count)
+    runHarfBuzz(scalars, range, traits: traits, tabularDigits: tabularDigits, into: &glyphs)
+    guard tabularDigits else { return }
+    // Not every font has tabular figures, and some kern them, so the equal widths are enforced here.
+    let width = digitWidth(ofFace: traits.face)
+    func isLoneDigit(_ index: Int) -> Bool {
+      index < glyphs.count && scalars[glyphs[index].cluster].isDigit
+        && (index == first || glyphs[index - 1].cluster != glyphs[index].cluster)
+        && (index + 1 == glyphs.count || glyphs[index + 1].cluster != glyphs[index].cluster)
+    }
+    for index in first..<glyphs.count {
+      if isLoneDigit(index) {
+        glyphs[index].advance = width
+        glyphs[index].offset.x = (width - face.advance(ofGlyph: glyphs[index].id)) / 2
+      } else if glyphs[index].advance > 0 && isLoneDigit(index + 1)
+        && face.glyph(for: scalars[glyphs[index].cluster]) != nil
+      {
+        glyphs[index].advance = face.advance(ofGlyph: glyphs[index].id)
+      }
+    }
+  }
+
+  private func digitWidth(ofFace face: Int32) -> Double {
+    if let width = digitWidths[Int(face)] { return width }
+    var digits: [Glyph] = []
+    for digit: Scalar in 0x30...0x39 {
+      runHarfBuzz([digit], 0..<1, traits: Paragraph.Traits(face: face), tabularDigits: true, into: &digits)
+    }
+    let width = digits.reduce(0) { max($0, $1.advance) }
+    digitWidths[Int(face)] = width
+    return width
+  }
+
+  private func runHarfBuzz(
+    _ scalars: [Scalar], _ range: Range<Int>, traits: Paragraph.Traits, tabularDigits: Bool, into glyphs: inout [Glyph]
+  ) {
+    let face = faces[Int(traits.face)]
+    hb_buffer_clear_contents(buffer)
+    hb_buffer_set_flags(buffer, HB_BUFFER_FLAG_REMOVE_DEFAULT_IGNORABLES)
+    // No language is set: HarfBuzz would take it from the locale, and pictures would differ between machines.
+    hb_buffer_set_script(buffer, traits.script)
+    hb_buffer_set_direction(buffer, traits.level & 1 == 0 ? HB_DIRECTION_LTR : HB_DIRECTION_RTL)
+    hb_buffer_add_codepoints(buffer, scalars, Int32(scalars.count), UInt32(range.lowerBound), Int32(range.count))
+    var tabularFigures = hb_feature_t(tag: 0x746E_756D, value: 1, start: 0, end: .max)  // "tnum"
+    hb_shape(face.font, buffer, &tabularFigures, tabularDigits ? 1 : 0)
+
+    var count: UInt32 = 0
+    guard let infos = hb_buffer_get_glyph_infos(buffer, &count), let places = hb_buffer_get_glyph_positions(buffer, nil)
+    else { return }
+    let scale = face.emsPerUnit
+    for index in 0..<Int(count) {
+      let place = places[index]
+      glyphs.append(
+        Glyph(
+          id: infos[index].codepoint, cluster: Int(infos[index].cluster), advance: Double(place.x_advance) * scale,
+          offset: Point(x: Double(place.x_offset), y: -Double(place.y_offset)) * scale))
+    }
+  }
+}

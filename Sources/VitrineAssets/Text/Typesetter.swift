@@ -1,0 +1,130 @@
+import VitrineModel
+
+/// Lays text out in a box. It works in ems, and keeps its buffers from one text to the next.
+struct Typesetter {
+  private struct PlacedLine {
+    var glyphs: Range<Int>
+    var width: Double
+    var isRightToLeft: Bool
+  }
+
+  /// So that text fits a box of its own measured size, whatever the rounding.
+  private static var slack: Double { 1e-6 }
+
+  private let faces: [FontFile]
+  private let typefaces: [any Typeface]
+  private var paragraph = Paragraph()
+  private var line: ShapedLine
+  private var lines: [PlacedLine] = []
+  private var glyphs: [TextLayout.Glyph] = []
+  private var style = TextStyle()
+  private var widthLimit = 0.0
+  private var lineLimit = 0
+
+  init(faces: [FontFile]) {
+    self.faces = faces
+    typefaces = faces.map { $0 }
+    line = ShapedLine(shaper: Shaper(faces: faces))
+  }
+
+  mutating func layOut(_ text: String, style: TextStyle, in box: Size) -> TextLayout {
+    let fontSize = style.fontSize.clamped(to: 0...1e9)
+    self.style = style
+    self.style.fontSize = fontSize
+    line.usesTabularDigits = style.usesTabularDigits
+    widthLimit = box.width.isFinite ? box.width / fontSize + Typesetter.slack : .infinity
+    lineLimit = .max
+    if style.truncation != .none && box.height.isFinite {
+      lineLimit = Int((box.height / fontSize / faces[0].lineHeight + Typesetter.slack).clamped(to: 1...1e9))
+    }
+    lines.removeAll(keepingCapacity: true)
+    glyphs.reserveCapacity(text.utf8.count)
+    defer { glyphs = [] }
+
+    var rest = text[...].unicodeScalars
+    while fontSize > 0 && lines.count < lineLimit && (lines.isEmpty || !rest.isEmpty) {
+      paragraph.read(from: &rest, faces: faces)
+      setParagraph(isLast: rest.isEmpty)
+    }
+    let width = lines.reduce(0) { max($0, $1.width) } * fontSize
+    align(within: box.width.isFinite ? box.width : width)
+    return TextLayout(
+      typefaces: typefaces, glyphs: glyphs, fontSize: fontSize,
+      size: Size(width: width, height: Double(lines.count) * faces[0].lineHeight * fontSize),
+      firstBaseline: faces[0].ascent * fontSize)
+  }
+
+  private var isOnLastLine: Bool { lines.count + 1 == lineLimit }
+
+  private mutating func setParagraph(isLast: Bool) {
+    let end = paragraph.scalars.count
+    shapeLine(0..<end)
+    let mayOverflow = !style.isWrapped && style.truncation == .none
+    if (line.width <= widthLimit || mayOverflow) && (isLast || !isOnLastLine) { return placeLine() }
+
+    let fitter = LineFitter(paragraph, shapedAs: line)
+    var start = 0
+    repeat {
+      let next = style.isWrapped && !isOnLastLine ? fitter.nextLine(after: start, width: widthLimit) : end
+      let content = fitter.trimmed(start..<next)
+      if isOnLastLine && !isLast {
+        shapeTruncatedLine(from: start, .end, fitter: fitter)
+      } else if (isOnLastLine || !style.isWrapped)
+        && fitter.endOfFit(from: start, width: widthLimit) < content.upperBound
+      {
+        shapeTruncatedLine(from: start, style.truncation, fitter: fitter)
+      } else {
+        shapeLine(content)
+      }
+      placeLine()
+      start = next
+    } while start < end
+  }
+
+  private mutating func shapeLine(_ range: Range<Int>) {
+    line.clear()
+    line.append(range, of: paragraph)
+  }
+
+  /// Shapes what fits of the paragraph from `start` on, with an ellipsis in place of the rest.
+  private mutating func shapeTruncatedLine(from start: Int, _ truncation: TextTruncation, fitter: LineFitter) {
+    let end = paragraph.scalars.count
+    var ellipsis = paragraph.appendEllipsis(level: paragraph.level, faces: faces)
+    shapeLine(ellipsis)
+    let room = widthLimit - line.width
+    var head = start..<start
+    if truncation != .start {
+      head = fitter.trimmed(start..<fitter.endOfFit(from: start, width: truncation == .middle ? room / 2 : room))
+    }
+    shapeLine(head)
+    let tail = truncation == .end ? end : fitter.startOfEnding(notBefore: head.upperBound, width: room - line.width)
+    // Inside a phrase that runs the other way, the ellipsis must not split the phrase in two.
+    if !head.isEmpty && tail < end {
+      let level = min(paragraph.traits[head.upperBound - 1].level, paragraph.traits[tail].level)
+      ellipsis = paragraph.appendEllipsis(level: level, faces: faces)
+    }
+    line.append(ellipsis, of: paragraph)
+    line.append(tail..<end, of: paragraph)
+  }
+
+  private mutating func placeLine() {
+    let first = glyphs.count
+    let baseline = faces[0].ascent + Double(lines.count) * faces[0].lineHeight
+    line.place(baseline: baseline, fontSize: style.fontSize, into: &glyphs)
+    lines.append(PlacedLine(glyphs: first..<glyphs.count, width: line.width, isRightToLeft: paragraph.level == 1))
+  }
+
+  private mutating func align(within width: Double) {
+    for line in lines {
+      let share =
+        switch style.alignment {
+        case .natural: line.isRightToLeft ? 1.0 : 0
+        case .left: 0.0
+        case .center: 0.5
+        case .right: 1.0
+        }
+      let shift = (width - line.width * style.fontSize) * share
+      for index in line.glyphs { glyphs[index].position.x += shift }
+    }
+  }
+}
