@@ -41,11 +41,12 @@ import VitrineModel
   @Test func aCompletionWaitsForAllItsAnimationsAndFiresOnce() {
     let stage = Stage()
     var log: [String] = []
-    stage.tree.transaction(duration: 1, completion: { log.append("outer") }) {
+    func note(_ name: String) -> () -> Void { { log.append(name) } }
+    stage.tree.transaction(duration: 1, completion: note("outer")) {
       stage.layer.opacity = 0.5
-      stage.tree.transaction(completion: { log.append("inner") }) { stage.layer.add(slide { $0.duration = 2 }) }
+      stage.tree.transaction(completion: note("inner")) { stage.layer.add(slide { $0.duration = 2 }) }
     }
-    stage.tree.transaction(completion: { log.append("empty") }, {})
+    stage.tree.transaction(completion: note("empty")) {}
     stage.tree.deliverCompletions()
     #expect(log == [])
     for time in [0, 1.5] { stage.run(to: time) }
@@ -79,7 +80,7 @@ import VitrineModel
   @Test func aDetachedLayerKeepsItsAnimationsAndCompletionsForItsFirstFrame() {
     let (stage, layer) = (Stage(), Layer())
     var completions = 0
-    layer.transaction(completion: { completions += 1 }) { layer.opacity = 0.5 }
+    layer.transaction(completion: { completions += 1 }, { layer.opacity = 0.5 })
     let animation = slide()
     layer.add(animation)
     animation.toValue = 7

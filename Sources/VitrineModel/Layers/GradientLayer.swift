@@ -22,7 +22,7 @@ open class GradientLayer: Layer {
         startAngle: startAngle, endAngle: endAngle))
   }
 
-  override func access(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
+  override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
     switch key.field {
     case .colors: visitor.visit(&colors)
     case .locations: visitor.visit(&locations)
@@ -30,7 +30,7 @@ open class GradientLayer: Layer {
     case .endPoint: visitor.visit(&endPoint)
     case .startAngle: visitor.visit(&startAngle)
     case .endAngle: visitor.visit(&endAngle)
-    default: super.access(key, with: &visitor)
+    default: break
     }
   }
 }

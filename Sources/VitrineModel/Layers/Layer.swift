@@ -160,8 +160,11 @@ open class Layer {
   /// Called on joining a tree, and when the screen's size changes.
   func adaptToScreen() {}
 
+  /// As `access`, for the properties that a subclass adds.
+  func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {}
+
   /// Passes the stored property that `key` names to `visitor`, if this kind of layer has it.
-  func access(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
+  final func access(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
     switch key.field {
     case .bounds: visitor.visit(&bounds)
     case .position: visitor.visit(&position)
@@ -180,7 +183,7 @@ open class Layer {
     case .shadowRadius: visitor.visit(&shadowRadius)
     case .shadowPath: visitor.visit(&shadowPath)
     case .contents: visitor.visit(&contents)
-    default: break
+    default: accessOwn(key, with: &visitor)
     }
   }
 }

@@ -56,7 +56,7 @@ open class ReplicatorLayer: Layer {
 
   override var asReplicator: ReplicatorLayer? { self }
 
-  override func access(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
+  override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
     switch key.field {
     case .instanceTransform: visitor.visit(&instanceTransform)
     case .instanceColor: visitor.visit(&instanceColor)
@@ -64,7 +64,7 @@ open class ReplicatorLayer: Layer {
     case .instanceGreenOffset: visitor.visit(&instanceGreenOffset)
     case .instanceBlueOffset: visitor.visit(&instanceBlueOffset)
     case .instanceAlphaOffset: visitor.visit(&instanceAlphaOffset)
-    default: super.access(key, with: &visitor)
+    default: break
     }
   }
 }

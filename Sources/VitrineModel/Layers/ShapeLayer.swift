@@ -45,7 +45,7 @@ open class ShapeLayer: Layer {
     return nil
   }
 
-  override func access(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
+  override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
     switch key.field {
     case .path: visitor.visit(&path)
     case .fillColor: visitor.visit(&fillColor)
@@ -57,7 +57,7 @@ open class ShapeLayer: Layer {
     case .lineWidth: visitor.visit(&lineWidth)
     case .miterLimit: visitor.visit(&miterLimit)
     case .lineDashPhase: visitor.visit(&lineDashPhase)
-    default: super.access(key, with: &visitor)
+    default: break
     }
   }
 }

@@ -77,11 +77,11 @@ open class TextLayer: Layer {
     invalidatePreferredSize()
   }
 
-  override func access(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
+  override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
     switch key.field {
     case .fontSize: visitor.visit(&fontSize)
     case .foregroundColor: visitor.visit(&foregroundColor)
-    default: super.access(key, with: &visitor)
+    default: break
     }
   }
 }

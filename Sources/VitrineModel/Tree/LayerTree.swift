@@ -15,9 +15,7 @@ public final class LayerTree {
   /// Changes whenever a layer with sublayers comes into or goes out of view.
   var concealmentRevision = 0
 
-  private var needingLayout: [Layer] = []
-  private var needingStructure: [Layer] = []
-  private var needingDisplay: [Layer] = []
+  private var queues = WorkQueues()
   private var postponed: [(layer: Layer, work: Work)] = []
   /// The layers whose animations have yet to change or end.
   private var animated: [Layer] = []
@@ -56,14 +54,11 @@ public final class LayerTree {
     let outer = settings
     (isAdvancing, settings) = (true, .unanimated)
     wakeAnimatedLayers()
-    while hasWork {
-      if needingLayout.count > 1 { needingLayout.sort { $0.membership.depth < $1.membership.depth } }
-      drain(.layout, { needingLayout.count }, { needingLayout[$0] }) { $0.performLayout() }
-      needingLayout.removeAll(keepingCapacity: true)
-      drain(.structure, { needingStructure.count }, { needingStructure[$0] }) { $0.restructure(in: self) }
-      needingStructure.removeAll(keepingCapacity: true)
-      drain(.display, { needingDisplay.count }, { needingDisplay[$0] }) { $0.present(in: self) }
-      needingDisplay.removeAll(keepingCapacity: true)
+    while !queues.isEmpty {
+      if queues.layout.count > 1 { queues.layout.sort { $0.membership.depth < $1.membership.depth } }
+      drain(.layout) { $0.performLayout() }
+      drain(.structure) { $0.restructure(in: self) }
+      drain(.display) { $0.present(in: self) }
       // A layer that has just come into view may have animations to catch up with.
       wakeAnimatedLayers()
     }
@@ -85,19 +80,13 @@ public final class LayerTree {
 
   /// When `advance(to:)` is next needed, or nil if the tree is idle. A time no later than `time` means at once.
   public var nextChange: Nanoseconds? {
-    if hasWork || !callbacksAfterNextFrame.isEmpty || !dueCallbacks.isEmpty || nextWake == time + 1 { return time }
+    if !queues.isEmpty || !callbacksAfterNextFrame.isEmpty || !dueCallbacks.isEmpty || nextWake == time + 1 {
+      return time
+    }
     return nextWake == .forever ? nil : nextWake
   }
 
-  private var hasWork: Bool { !(needingDisplay.isEmpty && needingLayout.isEmpty && needingStructure.isEmpty) }
-
-  func enqueue(_ layer: Layer, for work: Work) {
-    switch work {
-    case .display: needingDisplay.append(layer)
-    case .layout: needingLayout.append(layer)
-    default: needingStructure.append(layer)
-    }
-  }
+  func enqueue(_ layer: Layer, for work: Work) { queues[work].append(layer) }
 
   func enqueue(_ callback: @escaping () -> Void) { callbacksAfterNextFrame.append(callback) }
 
@@ -128,10 +117,10 @@ public final class LayerTree {
 
   /// Works through a queue that may grow meanwhile. Entries for layers that have left, or been dealt with, are skipped.
   @inline(__always)
-  private func drain(_ work: Work, _ count: () -> Int, _ entry: (Int) -> Layer, perform: (Layer) -> Void) {
+  private func drain(_ work: Work, perform: (Layer) -> Void) {
     var index = 0
-    while index < count() {
-      let layer = entry(index)
+    while index < queues[work].count {
+      let layer = queues[work][index]
       index += 1
       guard layer.tree === self, layer.pendingWork.contains(work) else { continue }
       let visits = layer.membership.visits.frame == frame ? layer.membership.visits.count + 1 : 1
@@ -141,6 +130,28 @@ public final class LayerTree {
       } else {
         layer.pendingWork.remove(work)
         perform(layer)
+      }
+    }
+    if index > 0 { queues[work].removeAll(keepingCapacity: true) }
+  }
+}
+
+/// The layers that wait for each kind of work.
+private struct WorkQueues {
+  var layout: [Layer] = []
+  private var structure: [Layer] = []
+  private var display: [Layer] = []
+
+  var isEmpty: Bool { display.isEmpty && layout.isEmpty && structure.isEmpty }
+
+  // A setter would copy the array for each change.
+  @inline(__always) subscript(work: Work) -> [Layer] {
+    get { work == .display ? display : work == .layout ? layout : structure }
+    _modify {
+      switch work {
+      case .display: yield &display
+      case .layout: yield &layout
+      default: yield &structure
       }
     }
   }
