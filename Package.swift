@@ -82,6 +82,7 @@ let development: [Target] = [
 
   tests("ModelTests", ["VitrineModel"]),
   tests("WidgetTests", ["VitrineWidgets"]),
+  tests("GuideTests", ["VitrineWidgets", "VitrineAssets"]),
 
   tests("KernelTests", ["VitrineRaster"]),
   tests("CompositorTests", ["VitrineCompositor", "CCairo"]),
