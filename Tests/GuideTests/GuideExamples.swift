@@ -76,7 +76,7 @@ import VitrineWidgets
   bar.placement = Placement(width: .percent(60), height: .screenPercent(4), maxWidth: 900)
 
   let column = StackLayer(.vertical, spacing: .screenPercent(4), sublayers: [logo, label, bar])
-  column.placement = Placement(width: .percent(100))
+  column.placement = Placement()
   root.addSublayer(column)
 
   bar.cornerRadius = 10

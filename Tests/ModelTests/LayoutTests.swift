@@ -74,12 +74,26 @@ import VitrineModel
     #expect(edges(column) == [0, 118, 400, 64] && edges(long) == [0, 0, 400, 40] && stage.nextChange == nil)
   }
 
+  @Test func stretchingStacksLeaveRoomForWhatFollows() {
+    let cards = [placed(Placement()), placed(Placement())]
+    let (rows, footer) = (cards.map { StackLayer(.horizontal, sublayers: [$0, placed(Placement())]) }, label("ab"))
+    _ = Stage(configured(StackLayer(.vertical, sublayers: rows + [footer])) { $0.placement = Placement() })
+    #expect(rows.map(edges) == [[0, 0, 400, 140], [0, 140, 400, 140]] && edges(footer) == [190, 280, 20, 20])
+    #expect(edges(cards[1]) == [0, 0, 200, 140])
+  }
+
+  @Test func picturesGiveWayToTheRest() {
+    let members = [configured(Layer()) { $0.contents = blankImage(width: 500, height: 500) }, label("ab")]
+    _ = Stage(configured(StackLayer(.vertical, sublayers: members)) { $0.placement = Placement() })
+    #expect(members.map(edges) == [[0, 0, 280, 280], [130, 280, 20, 20]])
+  }
+
   @Test func oneSceneFitsEveryScreen() {
     let title = configured(label("Starting")) { $0.relativeFontSize = .screenPercent(10) }
     let logo = placed(Placement(height: .screenPercent(40), aspectRatio: 1))
     let bar = placed(Placement(width: .percent(60), height: .screenPercent(5)))
     let column = StackLayer(.vertical, spacing: .screenPercent(5), sublayers: [logo, title, bar])
-    column.placement = Placement(width: .percent(100))
+    column.placement = Placement()
     let stage = Stage(column)
     for (width, height) in [(240.0, 240.0), (800, 480), (1080, 1920), (3840, 2160)] {
       stage.tree.resize(to: Size(width: width, height: height))

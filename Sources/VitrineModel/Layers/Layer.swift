@@ -157,6 +157,14 @@ open class Layer {
   /// Whether this layer places all its sublayers, and takes its preferred size from them.
   var isStack: Bool { false }
 
+  /// How the content takes room along a row or a column, when its placement gives no length.
+  func appetite(inRow isRow: Bool) -> Appetite {
+    if placement?.aspectRatio != nil { return .unbounded }
+    if contents != nil { return .scalable }
+    return placement != nil && preferredSize(fitting: Size(width: .infinity, height: .infinity)) == nil
+      ? .unbounded : .fixed
+  }
+
   /// Called on joining a tree, and when the screen's size changes.
   func adaptToScreen() {}
 

@@ -37,7 +37,6 @@ open class TextLayer: Layer {
   private final var drawn: Shaped?
 
   open override func preferredSize(fitting available: Size) -> Size? {
-    let isConfined = isWrapped || truncationMode != .none
     measured = shaped(in: isConfined ? available : Size(width: .infinity, height: .infinity), reusing: measured)
     guard let size = measured?.layout.size else { return .zero }
     return Size(width: size.width.rounded(.up), height: size.height.rounded(.up))
@@ -58,6 +57,10 @@ open class TextLayer: Layer {
     guard let relativeFontSize, tree != nil else { return }
     fontSize = relativeFontSize.resolved(parent: screenSide, screen: screenSide)
   }
+
+  override func appetite(inRow isRow: Bool) -> Appetite { isConfined ? .adaptable : .fixed }
+
+  private var isConfined: Bool { isWrapped || truncationMode != .none }
 
   private func shaped(in box: Size, reusing last: Shaped?) -> Shaped? {
     guard let font, fontSize > 0, fontSize.isFinite else { return nil }

@@ -49,7 +49,7 @@ extension Layer {
   final var screenSide: Double { tree.map { min($0.root.bounds.width, $0.root.bounds.height) } ?? 0 }
 
   final func performLayout() {
-    guard !layoutState.isLayingOut else { return }
+    guard !layoutState.isLayingOut, membership.depth < Presentation.maximumDepth else { return }
     let animation = layoutState.animation
     (layoutState.isLayingOut, layoutState.animation) = (true, nil)
     if let animation {
@@ -99,6 +99,6 @@ extension Layer {
 
   private func applyPlacement(in room: Room) {
     guard placement != nil else { return }
-    room.place(self, size: room.measure(self, offer: room.rect.size).size, in: room.rect, alignment: .center)
+    room.place(self, size: room.measure(self, offer: room.rect.size), in: room.rect, alignment: .center)
   }
 }

@@ -1,7 +1,8 @@
 /// A layer that arranges its sublayers in a row, in a column or on top of each other.
 ///
 /// Each sublayer's `placement` decides its size. One with no placement takes its preferred size, or else keeps the size
-/// that it has. Hidden sublayers take no room. The stack's own preferred size just holds its sublayers.
+/// that it has. Hidden sublayers take no room. The stack's own preferred size just holds its sublayers,
+/// and stretches wherever one of them does.
 open class StackLayer: Layer {
   /// The direction in which sublayers follow each other.
   public enum Axis: Sendable {
@@ -25,7 +26,15 @@ open class StackLayer: Layer {
   open override func preferredSize(fitting available: Size) -> Size? {
     let room = Room(in: self, size: available)
     let content = extent(of: measureItems(in: room), in: room)
-    return Size(width: content.width + room.padding.width, height: content.height + room.padding.height)
+    return Size(
+      width: available.width.isFinite && hasShares(inRow: true) ? available.width : content.width + room.padding.width,
+      height: available.height.isFinite && hasShares(inRow: false)
+        ? available.height : content.height + room.padding.height)
+  }
+
+  override func appetite(inRow isRow: Bool) -> Appetite {
+    if hasShares(inRow: isRow) || placement?.aspectRatio != nil { return .unbounded }
+    return sublayerSequence.reduce(.fixed) { $1.isHidden ? $0 : max($0, appetite(of: $1, inRow: isRow)) }
   }
 
   open override func layoutSublayers() {
@@ -61,46 +70,63 @@ open class StackLayer: Layer {
     return extent
   }
 
-  /// Sizes the inflexible sublayers in order, each within what is left, and then shares out the rest.
+  /// Whether the spacing, the padding or a sublayer is a share of this stack's width or height. The stack then takes all
+  /// the room that way, because otherwise it would shrink to its content and the share would shrink with it.
+  private func hasShares(inRow isRow: Bool) -> Bool {
+    let own =
+      (isRow ? [padding.left, padding.right] : [padding.top, padding.bottom]) + (runs(inRow: isRow) ? [spacing] : [])
+    return own.contains { $0.parentShare != 0 }
+      || sublayerSequence.contains { !$0.isHidden && ($0.placement?.length(inRow: isRow)?.parentShare ?? 0) != 0 }
+  }
+
+  private func runs(inRow isRow: Bool) -> Bool { axis == (isRow ? .horizontal : .vertical) }
+
+  private func appetite(of layer: Layer, inRow isRow: Bool) -> Appetite {
+    let flex = runs(inRow: isRow) ? layer.placement?.flex : nil
+    if let flex, flex > 0 { return .unbounded }
+    if let rule = layer.placement {
+      let followsOtherSide = (rule.aspectRatio != nil || layer.contents != nil) && rule.length(inRow: !isRow) != nil
+      if rule.length(inRow: isRow) != nil || followsOtherSide { return .fixed }
+    }
+    let own = layer.nested(at: layoutState.nesting + 1) { layer.appetite(inRow: isRow) } ?? .fixed
+    return flex == nil ? own : min(own, .scalable)
+  }
+
+  /// Sizes the sublayers, the least yielding first and each within what is left. The flexible ones share the rest.
   private func measureItems(in room: Room) -> [Item] {
     var items: [Item] = sublayerSequence.compactMap { $0.isHidden ? nil : ($0, .zero) }
-    if axis == .overlay { return items.map { ($0.layer, room.measure($0.layer, offer: room.rect.size).size) } }
+    if axis == .overlay { return items.map { ($0.layer, room.measure($0.layer, offer: room.rect.size)) } }
     let isRow = axis == .horizontal
-    func offer(_ length: Double) -> Size {
-      isRow ? Size(width: length, height: room.rect.height) : Size(width: room.rect.width, height: length)
-    }
     var spare = length(of: room.rect.size) - gap(in: room) * Double(max(0, items.count - 1))
-    var flexible: [(index: Int, flex: Double)] = []
-    for (index, item) in items.enumerated() {
-      let flex = item.layer.placement?.flex?.clamped(to: 0...1e9)
-      if let flex, flex > 0, spare.isFinite {
-        flexible.append((index, flex))
-        continue
-      }
-      let measured = room.measure(item.layer, offer: offer(max(0, spare)))
-      if flex == nil && spare.isFinite && (isRow ? measured.fillsWidth : measured.fillsHeight) {
-        flexible.append((index, 1))
-      } else {
-        items[index].size = measured.size
-        spare -= length(of: measured.size)
-      }
+    let claims = items.enumerated().map { index, item in
+      let (appetite, rule) = (appetite(of: item.layer, inRow: isRow), item.layer.placement)
+      let flex = appetite == .unbounded && spare.isFinite ? (rule?.flex ?? 1).clamped(to: 0...1e9) : 0
+      // Those with limits go first, so that the others absorb what they take or leave.
+      return (index: index, flex: flex, turn: (appetite, rule?.isLimited(inRow: isRow) == true ? 0 : 1))
     }
-    // Those with limits go first, so that the others absorb what they take or leave.
-    func isLimited(_ index: Int) -> Bool {
-      guard let rule = items[index].layer.placement else { return false }
-      return rule.aspectRatio != nil
-        || (isRow ? rule.minWidth ?? rule.maxWidth : rule.minHeight ?? rule.maxHeight) != nil
-    }
-    var total = flexible.reduce(0) { $0 + $1.flex }
-    for (index, flex) in flexible.filter({ isLimited($0.index) }) + flexible.filter({ !isLimited($0.index) }) {
-      let (layer, share) = (items[index].layer, max(0, spare) * min(1, flex / max(total, flex)))
+    var totalFlex = claims.reduce(0) { $0 + $1.flex }
+    for (index, flex, _) in claims.sorted(by: { $0.turn < $1.turn }) {
+      let (layer, share) = (items[index].layer, max(0, spare) * (flex > 0 ? flex / max(totalFlex, flex) : 1))
       // An aspect ratio treats the share as a bound, and not as a side to derive the other from.
-      let side = layer.placement?.aspectRatio == nil ? share : nil
+      let side = flex > 0 && layer.placement?.aspectRatio == nil ? share : nil
       items[index].size =
-        room.measure(layer, offer: offer(share), width: isRow ? side : nil, height: isRow ? nil : side).size
+        isRow
+        ? room.measure(layer, offer: Size(width: share, height: room.rect.height), width: side)
+        : room.measure(layer, offer: Size(width: room.rect.width, height: share), height: side)
       spare -= length(of: items[index].size)
-      total -= flex
+      totalFlex -= flex
     }
     return items
   }
+}
+
+/// How a layer takes room in a row or a column, from the least yielding to the most.
+enum Appetite: Comparable {
+  case fixed
+  /// Text that wraps or is truncated.
+  case adaptable
+  /// A picture, which shrinks to fit.
+  case scalable
+  /// It takes all that it is given.
+  case unbounded
 }
