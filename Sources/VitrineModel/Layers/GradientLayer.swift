@@ -14,7 +14,7 @@ open class GradientLayer: Layer {
   /// For a conic gradient, the angle of location 1.
   public final var endAngle = 2 * Double.pi { didSet { didSet(.endAngle, from: oldValue, to: endAngle) } }
 
-  override func presentedContent() -> PresentedLayer.Content {
+  package override func presentedContent() -> PresentedLayer.Content {
     guard colors.count >= 2, (locations?.count ?? .max) >= colors.count else { return .none }
     return .gradient(
       Gradient(
@@ -22,7 +22,7 @@ open class GradientLayer: Layer {
         startAngle: startAngle, endAngle: endAngle))
   }
 
-  override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
+  package override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
     switch key.field {
     case .colors: visitor.visit(&colors)
     case .locations: visitor.visit(&locations)

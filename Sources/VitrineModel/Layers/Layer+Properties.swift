@@ -10,7 +10,7 @@ enum WriteMode {
 }
 
 /// Reads a stored property of any animatable type, and may replace it.
-struct PropertyVisitor {
+package struct PropertyVisitor {
   var replacement: AnimatedValue?
   private(set) var found: AnimatedValue?
 

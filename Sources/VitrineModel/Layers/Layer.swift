@@ -148,17 +148,20 @@ open class Layer {
 
   // MARK: For the built-in kinds of layer
 
+  // Every overridable member of an open class must be at least `package`, and the private ones `final`. Otherwise
+  // Embedded Swift fails on subclasses in other modules with "function has wrong linkage".
+
   /// What this kind of layer draws, from its properties as they stand.
-  func presentedContent() -> PresentedLayer.Content { .none }
+  package func presentedContent() -> PresentedLayer.Content { .none }
 
   /// A cast that is cheap enough for every frame.
-  var asReplicator: ReplicatorLayer? { nil }
+  package var asReplicator: ReplicatorLayer? { nil }
 
   /// Whether this layer places all its sublayers, and takes its preferred size from them.
-  var isStack: Bool { false }
+  package var isStack: Bool { false }
 
   /// How the content takes room along a row or a column, when its placement gives no length.
-  func appetite(inRow isRow: Bool) -> Appetite {
+  package func appetite(inRow isRow: Bool) -> Appetite {
     if placement?.aspectRatio != nil { return .unbounded }
     if contents != nil { return .scalable }
     return placement != nil && preferredSize(fitting: Size(width: .infinity, height: .infinity)) == nil
@@ -166,10 +169,10 @@ open class Layer {
   }
 
   /// Called on joining a tree, and when the screen's size changes.
-  func adaptToScreen() {}
+  package func adaptToScreen() {}
 
   /// As `access`, for the properties that a subclass adds.
-  func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {}
+  package func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {}
 
   /// Passes the stored property that `key` names to `visitor`, if this kind of layer has it.
   final func access(_ key: PropertyKey, with visitor: inout PropertyVisitor) {

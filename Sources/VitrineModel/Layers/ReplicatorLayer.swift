@@ -54,9 +54,9 @@ open class ReplicatorLayer: Layer {
     }
   }
 
-  override var asReplicator: ReplicatorLayer? { self }
+  package override var asReplicator: ReplicatorLayer? { self }
 
-  override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
+  package override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
     switch key.field {
     case .instanceTransform: visitor.visit(&instanceTransform)
     case .instanceColor: visitor.visit(&instanceColor)

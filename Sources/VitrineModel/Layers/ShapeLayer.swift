@@ -24,7 +24,7 @@ open class ShapeLayer: Layer {
   /// How far into the dash pattern each subpath starts.
   public final var lineDashPhase = 0.0 { didSet { didSet(.lineDashPhase, from: oldValue, to: lineDashPhase) } }
 
-  override func presentedContent() -> PresentedLayer.Content {
+  package override func presentedContent() -> PresentedLayer.Content {
     guard let path, !path.isEmpty else { return .none }
     var shape = PresentedLayer.Shape(path: path)
     shape.fill = paint(fillGradient, fillColor)
@@ -39,13 +39,13 @@ open class ShapeLayer: Layer {
     return .shape(shape)
   }
 
-  private func paint(_ gradient: Gradient?, _ color: Color?) -> Paint? {
+  private final func paint(_ gradient: Gradient?, _ color: Color?) -> Paint? {
     if let gradient { return .gradient(gradient) }
     if let color, color.alpha > 0 { return .color(color) }
     return nil
   }
 
-  override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
+  package override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
     switch key.field {
     case .path: visitor.visit(&path)
     case .fillColor: visitor.visit(&fillColor)

@@ -42,7 +42,7 @@ open class TextLayer: Layer {
     return Size(width: size.width.rounded(.up), height: size.height.rounded(.up))
   }
 
-  override func presentedContent() -> PresentedLayer.Content {
+  package override func presentedContent() -> PresentedLayer.Content {
     guard !string.isEmpty, let foregroundColor, bounds.isFinite else { return .none }
     drawn = shaped(in: Size(width: bounds.width, height: bounds.height), reusing: drawn)
     guard let layout = drawn?.layout else { return .none }
@@ -53,16 +53,16 @@ open class TextLayer: Layer {
     return .text(PresentedLayer.Text(layout: layout, origin: origin, color: foregroundColor))
   }
 
-  override func adaptToScreen() {
+  package override func adaptToScreen() {
     guard let relativeFontSize, tree != nil else { return }
     fontSize = relativeFontSize.resolved(parent: screenSide, screen: screenSide)
   }
 
-  override func appetite(inRow isRow: Bool) -> Appetite { isConfined ? .adaptable : .fixed }
+  package override func appetite(inRow isRow: Bool) -> Appetite { isConfined ? .adaptable : .fixed }
 
-  private var isConfined: Bool { isWrapped || truncationMode != .none }
+  private final var isConfined: Bool { isWrapped || truncationMode != .none }
 
-  private func shaped(in box: Size, reusing last: Shaped?) -> Shaped? {
+  private final func shaped(in box: Size, reusing last: Shaped?) -> Shaped? {
     guard let font, fontSize > 0, fontSize.isFinite else { return nil }
     var style = TextStyle()
     style.fontSize = fontSize
@@ -74,13 +74,13 @@ open class TextLayer: Layer {
     return (style, box, font.layOut(string, style: style, in: box))
   }
 
-  private func invalidateText() {
+  private final func invalidateText() {
     (measured, drawn) = (nil, nil)
     setNeedsDisplay()
     invalidatePreferredSize()
   }
 
-  override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
+  package override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
     switch key.field {
     case .fontSize: visitor.visit(&fontSize)
     case .foregroundColor: visitor.visit(&foregroundColor)

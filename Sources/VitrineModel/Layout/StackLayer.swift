@@ -21,7 +21,7 @@ open class StackLayer: Layer {
     for layer in sublayers { addSublayer(layer) }
   }
 
-  override var isStack: Bool { true }
+  package override var isStack: Bool { true }
 
   open override func preferredSize(fitting available: Size) -> Size? {
     let room = Room(in: self, size: available)
@@ -32,7 +32,7 @@ open class StackLayer: Layer {
         ? available.height : content.height + room.padding.height)
   }
 
-  override func appetite(inRow isRow: Bool) -> Appetite {
+  package override func appetite(inRow isRow: Bool) -> Appetite {
     if hasShares(inRow: isRow) || placement?.aspectRatio != nil { return .unbounded }
     return sublayerSequence.reduce(.fixed) { $1.isHidden ? $0 : max($0, appetite(of: $1, inRow: isRow)) }
   }
@@ -54,13 +54,13 @@ open class StackLayer: Layer {
 
   private typealias Item = (layer: Layer, size: Size)
 
-  private func length(of size: Size) -> Double { axis == .horizontal ? size.width : size.height }
+  private final func length(of size: Size) -> Double { axis == .horizontal ? size.width : size.height }
 
-  private func gap(in room: Room) -> Double {
+  private final func gap(in room: Room) -> Double {
     spacing.resolved(parent: length(of: room.rect.size), screen: room.screen)
   }
 
-  private func extent(of items: [Item], in room: Room) -> Size {
+  private final func extent(of items: [Item], in room: Room) -> Size {
     var extent = items.reduce(Size.zero) {
       Size(width: max($0.width, $1.size.width), height: max($0.height, $1.size.height))
     }
@@ -72,16 +72,16 @@ open class StackLayer: Layer {
 
   /// Whether the spacing, the padding or a sublayer is a share of this stack's width or height. The stack then takes all
   /// the room that way, because otherwise it would shrink to its content and the share would shrink with it.
-  private func hasShares(inRow isRow: Bool) -> Bool {
+  private final func hasShares(inRow isRow: Bool) -> Bool {
     let own =
       (isRow ? [padding.left, padding.right] : [padding.top, padding.bottom]) + (runs(inRow: isRow) ? [spacing] : [])
     return own.contains { $0.parentShare != 0 }
       || sublayerSequence.contains { !$0.isHidden && ($0.placement?.length(inRow: isRow)?.parentShare ?? 0) != 0 }
   }
 
-  private func runs(inRow isRow: Bool) -> Bool { axis == (isRow ? .horizontal : .vertical) }
+  private final func runs(inRow isRow: Bool) -> Bool { axis == (isRow ? .horizontal : .vertical) }
 
-  private func appetite(of layer: Layer, inRow isRow: Bool) -> Appetite {
+  private final func appetite(of layer: Layer, inRow isRow: Bool) -> Appetite {
     let flex = runs(inRow: isRow) ? layer.placement?.flex : nil
     if let flex, flex > 0 { return .unbounded }
     if let rule = layer.placement {
@@ -93,7 +93,7 @@ open class StackLayer: Layer {
   }
 
   /// Sizes the sublayers, the least yielding first and each within what is left. The flexible ones share the rest.
-  private func measureItems(in room: Room) -> [Item] {
+  private final func measureItems(in room: Room) -> [Item] {
     var items: [Item] = sublayerSequence.compactMap { $0.isHidden ? nil : ($0, .zero) }
     if axis == .overlay { return items.map { ($0.layer, room.measure($0.layer, offer: room.rect.size)) } }
     let isRow = axis == .horizontal
@@ -121,7 +121,7 @@ open class StackLayer: Layer {
 }
 
 /// How a layer takes room in a row or a column, from the least yielding to the most.
-enum Appetite: Comparable {
+package enum Appetite: Comparable {
   case fixed
   /// Text that wraps or is truncated.
   case adaptable
