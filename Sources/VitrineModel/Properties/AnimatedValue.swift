@@ -9,11 +9,12 @@ public enum AnimatedValue: Equatable, Sendable {
   case rect(Rect)
   case color(Color)
   case transform(AffineTransform)
-  case path(Path)
   case numbers([Double])
   case colors([Color])
-  case gradient(Gradient)
   case image(Image)
+  // These two are boxed because they would make every value slow to copy.
+  indirect case path(Path)
+  indirect case gradient(Gradient)
 }
 
 extension AnimatedValue {
