@@ -17,7 +17,10 @@ let optimised: [SwiftSetting] = [
 ]
 
 func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] = []) -> Target {
-  .target(name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: portable + settings)
+  // Rounding and square roots are calls to libm on processors that lack the instructions.
+  .target(
+    name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: portable + settings,
+    linkerSettings: [.linkedLibrary("m")])
 }
 
 /// One build of the kernels' single source. The linker keeps the first copy of any shared symbol, and modules are
@@ -71,8 +74,9 @@ let device: [Target] = [
   module("VitrineDaemon", ["VitrineRuntime", "VitrineScene"]),
 
   .executableTarget(
-    name: "VitrineCLI", dependencies: ["VitrineDaemon"], swiftSettings: portable,
-    linkerSettings: embeddedLibraries.map { [.unsafeFlags(["-L\($0)", "-lswiftUnicodeDataTables", "-lm"])] }),
+    name: "VitrineCLI", dependencies: ["VitrineDaemon"],
+    swiftSettings: portable + [.unsafeFlags(["-parse-as-library"])],
+    linkerSettings: embeddedLibraries.map { [.unsafeFlags(["-L\($0)", "-lswiftUnicodeDataTables"])] }),
 ]
 
 let development: [Target] = [

@@ -86,6 +86,12 @@ public final class LayerTree {
     return nextWake == .forever ? nil : nextWake
   }
 
+  /// When the next animation comes to its end, or `time` if changes await a commit. Nil if all that moves is endless.
+  package var nextStop: Nanoseconds? {
+    let stop = !queues.isEmpty ? time : animated.reduce(.forever) { min($0, $1.playback.nextStop) }
+    return stop == .forever ? nil : stop
+  }
+
   func enqueue(_ layer: Layer, for work: Work) { queues[work].append(layer) }
 
   func enqueue(_ callback: @escaping () -> Void) { callbacksAfterNextFrame.append(callback) }

@@ -1,0 +1,91 @@
+import VitrineDaemon
+import VitrineRuntime
+
+extension Command {
+  static var show: Command {
+    Command(
+      name: "show", operands: "[SCENE]", operandCount: 0...1, summary: "Show a scene and take commands",
+      details: """
+        SCENE is a theme's name, a scene file, or a PNG or JPEG. It stays in the foreground, waits for a display if
+        there is none, and reloads the scene on SIGHUP. --mode and --rotate also take CONNECTOR=VALUE.
+        """,
+      options: [
+        .set, .watch, .output, .device, .connector, .excludeConnector, .forceConnector, .size, .mode, .rotate, .format,
+        .fps, .buffers, .blankAfter, .keepConsole, .noWait, .socket, .group,
+      ]
+    ) { arguments throws(Failure) in
+      var options = DaemonOptions(scene: arguments.operands.first ?? "retro")
+      options.values = try parseAssignments(arguments.texts(.set))
+      options.display = try arguments.displayOptions()
+      options.socketPath = arguments.socketPath
+      options.socketGroup = arguments.texts(.group).last
+      options.watchesFiles = arguments.has(.watch)
+      options.waitsForDisplay = !arguments.has(.noWait)
+      options.blankingDelay = try arguments.duration(.blankAfter, atMost: 1_000_000).flatMap { $0 > 0 ? $0 : nil }
+      try Failure.wrapping { () throws(ControlError) in try Daemon(options: options) }.run()
+    }
+  }
+}
+
+extension Option {
+  fileprivate static var watch: Option { Option(name: "watch", help: "Reload the scene when its files are saved") }
+  fileprivate static var output: Option {
+    Option(
+      name: "output", value: "drm|fbdev|offscreen", help: "Where to draw (default: drm, and fbdev until there is one)")
+  }
+  fileprivate static var device: Option { Option(name: "device", value: "PATH|DRIVER", help: "Use only this device") }
+  fileprivate static var connector: Option {
+    Option(name: "connector", value: "NAME", help: "Use only this connector, such as HDMI-A-1; may be repeated")
+  }
+  fileprivate static var excludeConnector: Option {
+    Option(name: "exclude-connector", value: "NAME", help: "Leave this connector alone")
+  }
+  fileprivate static var forceConnector: Option {
+    Option(name: "force-connector", value: "NAME", help: "Drive this connector even if it reports no monitor")
+  }
+  fileprivate static var mode: Option {
+    Option(name: "mode", value: "WxH[@HZ]|preferred", help: "The video mode (default: the one already set)")
+  }
+  fileprivate static var fps: Option {
+    Option(name: "fps", value: "N", help: "The most frames a second (default: the refresh rate)")
+  }
+  fileprivate static var buffers: Option {
+    Option(name: "buffers", value: "1|2|3", help: "Buffers for each output (default: 2)")
+  }
+  fileprivate static var blankAfter: Option {
+    Option(name: "blank-after", value: "SECONDS", help: "Go dark when no value has been set for this long")
+  }
+  fileprivate static var keepConsole: Option {
+    Option(name: "keep-console", help: "Leave the text console in text mode")
+  }
+  fileprivate static var noWait: Option { Option(name: "no-wait", help: "Fail if no display is free at the start") }
+  fileprivate static var group: Option {
+    Option(name: "group", value: "GROUP", help: "Let this group use the control socket too")
+  }
+}
+
+extension Arguments {
+  fileprivate func displayOptions() throws(Failure) -> DisplayOptions {
+    func names(_ option: Option) -> [String] { texts(option).flatMap { $0.split(separator: ",").map { String($0) } } }
+
+    var options = try framebufferOptions()
+    options.backend = try choice(.output, of: DisplayOptions.Backend.self)
+    options.device = texts(.device).last
+    options.connectors = names(.connector)
+    options.excludedConnectors = names(.excludeConnector)
+    options.forcedConnectors = names(.forceConnector)
+    try read(.mode, into: &options.mode, expected: "preferred or WIDTHxHEIGHT[@HZ], " + sizeLimits, parseMode)
+    options.frameRateLimit = try integer(.fps, in: 1...1000)
+    options.bufferCount = try integer(.buffers, in: 1...3)
+    options.takesConsole = !has(.keepConsole)
+    return options
+  }
+}
+
+private func parseMode(_ text: String) -> ModeRequest? {
+  if text == "preferred" { return .preferred }
+  let parts = text.split(separator: "@", maxSplits: 1, omittingEmptySubsequences: false)
+  guard let size = parseSize(String(parts[0])) else { return nil }
+  guard parts.count == 2 else { return .size(size) }
+  return Int(parts[1]).flatMap { 1...480 ~= $0 ? .size(size, hertz: $0) : nil }
+}

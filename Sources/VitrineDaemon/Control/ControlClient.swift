@@ -1,0 +1,117 @@
+import CSystem
+import VitrineModel
+import VitrineSystem
+
+/// The other end of the control socket. It waits for the daemon, but never for long.
+package final class ControlClient {
+  private let socket: FileDescriptor
+  /// `status json` puts every value on one line.
+  private var input = LineBuffer(limit: 256 << 20)
+
+  /// In seconds.
+  private static var patience: Int { 10 }
+
+  /// Connects to `path`, or else to the first of the default sockets that is served.
+  package init(path: String?) throws(ControlError) {
+    var problems: [String] = []
+    for path in path.map({ [$0] }) ?? SocketListener.defaultPaths {
+      do throws(Errno) {
+        socket = try UnixSocket.connect(to: path, patience: Self.patience)
+        return
+      } catch {
+        let isAbsent = error.code == ENOENT || error.code == ECONNREFUSED
+        problems.append(
+          isAbsent ? "no daemon is running on \(path)" : "cannot connect to \(path): \(error.description)")
+      }
+    }
+    throw ControlError(problems.joined(separator: "; "))
+  }
+
+  /// Sends a request, and returns its reply unless that is an error.
+  package func ask(_ request: Request) throws(ControlError) -> Reply {
+    try send(Array((request.line + "\n").utf8))
+    let reply = try receive()
+    if case .error(let message) = reply { throw ControlError(message) }
+    return reply
+  }
+
+  /// Sends a `set` for each line of `file`, as they come. Reports each that fails, and goes on.
+  package func feed(from file: FileDescriptor, onFailure: (_ line: Int, _ message: String) -> Void) throws(ControlError)
+  {
+    var lines = LineBuffer(limit: Request.lengthLimit)
+    var number = 0
+    while !lines.isAtEnd {
+      do { try lines.fill(from: file) } catch { throw ControlError("cannot read the values: \(error.description)") }
+      // A batch is smaller than the socket's buffer, so sending it never waits for the replies to be read.
+      var (batch, numbers) = ([UInt8](), [Int]())
+      while let line = lines.next() {
+        number += 1
+        guard case .text(let text) = line else {
+          onFailure(number, Request.tooLong.message)
+          continue
+        }
+        guard let assignments = text.commandText else { continue }
+        batch += "set ".utf8
+        batch += assignments
+        batch.append(UInt8(ascii: "\n"))
+        numbers.append(number)
+      }
+      try send(batch)
+      for number in numbers { if case .error(let message) = try receive() { onFailure(number, message) } }
+    }
+  }
+
+  /// Returns when the daemon has closed its end.
+  package func waitForHangUp() {
+    while (try? socket.read(upTo: 64))?.isEmpty == false {}
+  }
+
+  private func send(_ bytes: [UInt8]) throws(ControlError) {
+    var rest = bytes[...]
+    do { while !rest.isEmpty { rest = rest.dropFirst(try socket.send(rest)) } } catch { throw Self.explain(error) }
+  }
+
+  private func receive() throws(ControlError) -> Reply {
+    var lines: [String] = []
+    var image: Image?
+    while true {
+      guard case .text(let bytes) = input.next() else {
+        try receiveMore()
+        continue
+      }
+      let line = String(decoding: bytes, as: UTF8.self)
+      if line == "ok" { return image.map { .image($0) } ?? .ok(lines) }
+      if bytes.starts(with: "error: ".utf8) { return .error(String(decoding: bytes.dropFirst(7), as: UTF8.self)) }
+      if bytes.starts(with: "image ".utf8) { image = try receiveImage(header: line) } else { lines.append(line) }
+    }
+  }
+
+  private func receiveImage(header: String) throws(ControlError) -> Image {
+    let sides = header.split(separator: " ").compactMap { Int($0) }
+    guard sides.count == 2, Image.allows(width: sides[0], height: sides[1]) else {
+      throw ControlError("the reply is not a picture")
+    }
+    return try Image(width: sides[0], height: sides[1]) { pixels throws(ControlError) in
+      var rest = UnsafeMutableRawBufferPointer(pixels)[...]
+      while !rest.isEmpty {
+        let bytes = input.take(upTo: rest.count)
+        bytes.withUnsafeBytes { UnsafeMutableRawBufferPointer(rebasing: rest).copyMemory(from: $0) }
+        rest = rest.dropFirst(bytes.count)
+        if bytes.isEmpty { try receiveMore() }
+      }
+    }
+  }
+
+  private func receiveMore() throws(ControlError) {
+    guard !input.isAtEnd else { throw Self.explain(Errno(EPIPE)) }
+    do { try input.fill(from: socket) } catch { throw Self.explain(error) }
+  }
+
+  private static func explain(_ error: Errno) -> ControlError {
+    switch error.code {
+    case EAGAIN: ControlError("the daemon did not answer within \(patience) seconds")
+    case EPIPE, ECONNRESET: ControlError("the daemon closed the connection")
+    default: ControlError("cannot talk to the daemon: \(error.description)")
+    }
+  }
+}

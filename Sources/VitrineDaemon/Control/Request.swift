@@ -1,0 +1,80 @@
+import VitrineModel
+
+/// A scene value's name, and the text to give it.
+package typealias Assignment = (name: String, text: String)
+
+/// Why a command or the control socket failed, in words for the user.
+package struct ControlError: Error, Equatable {
+  package let message: String
+
+  package init(_ message: String) { self.message = message }
+}
+
+/// One command of the control protocol.
+package enum Request {
+  case set([Assignment])
+  case status(json: Bool)
+  case screenshot(output: String?)
+  case reload
+  case release(now: Bool)
+  case resume
+  case quit(retain: Bool)
+
+  /// The most bytes in a line.
+  package static var lengthLimit: Int { 64 << 10 }
+  static var tooLong: ControlError { ControlError("a command may be at most 64 KiB") }
+
+  /// Reads a line without its newline.
+  package init(line: ArraySlice<UInt8>) throws(ControlError) {
+    var scanner = LineScanner(line)
+    let verb = scanner.word()
+    if verb == "set" {
+      var assignments: [Assignment] = []
+      repeat { assignments.append(try scanner.assignment()) } while !scanner.isAtEnd
+      self = .set(assignments)
+      return
+    }
+    let argument = scanner.word()
+    switch (verb, argument) {
+    case ("status", ""), ("status", "json"): self = .status(json: !argument.isEmpty)
+    case ("screenshot", _): self = .screenshot(output: argument.isEmpty ? nil : argument)
+    case ("reload", ""): self = .reload
+    case ("release", ""), ("release", "now"): self = .release(now: !argument.isEmpty)
+    case ("resume", ""): self = .resume
+    case ("quit", ""), ("quit", "retain"): self = .quit(retain: !argument.isEmpty)
+    default: throw Self.unknown
+    }
+    guard scanner.isAtEnd else { throw Self.unknown }
+  }
+
+  /// The line that sends it, without a newline.
+  package var line: String {
+    switch self {
+    case .set(let assignments): "set " + assignments.map { "\($0.name)=\($0.text.quoted)" }.joined(separator: " ")
+    case .status(let json): json ? "status json" : "status"
+    case .screenshot(let output): "screenshot " + (output ?? "")
+    case .reload: "reload"
+    case .release(let now): now ? "release now" : "release"
+    case .resume: "resume"
+    case .quit(let retain): retain ? "quit retain" : "quit"
+    }
+  }
+
+  /// Whether `text` can stand as a value's or an output's name.
+  package static func isName(_ text: String) -> Bool { !text.isEmpty && text.utf8.allSatisfy(isInName) }
+
+  private static var unknown: ControlError {
+    ControlError(
+      "expected set NAME=VALUE..., status [json], screenshot [OUTPUT], reload, release [now], resume or quit [retain]")
+  }
+}
+
+/// The answer to one request.
+package enum Reply {
+  /// Lines of information, then `ok`.
+  case ok([String] = [])
+  /// `image WIDTH HEIGHT`, four bytes for each pixel, then `ok`.
+  case image(Image)
+  /// `error: MESSAGE`.
+  case error(String)
+}

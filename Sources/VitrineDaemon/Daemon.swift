@@ -1,0 +1,166 @@
+import CSystem
+import VitrineModel
+import VitrineRuntime
+import VitrineScene
+
+/// What `vitrine show` was asked for.
+package struct DaemonOptions {
+  /// A theme's name or a file's path.
+  package var scene: String
+  package var values: [Assignment] = []
+  package var display = DisplayOptions()
+  /// Left out: the default, which the daemon can do without.
+  package var socketPath: String?
+  package var socketGroup: String?
+  package var watchesFiles = false
+  package var waitsForDisplay = true
+  package var blankingDelay: Nanoseconds?
+
+  package init(scene: String) { self.scene = scene }
+}
+
+/// Shows a scene and carries out the commands that come over the control socket.
+package final class Daemon {
+  private let options: DaemonOptions
+  private let player: ScenePlayer
+  private let server: ControlServer?
+  private var hangUps: SignalWatch?
+  private var fileWatch: FileWatch?
+  /// Replies to `resume` that wait for another program to let go.
+  private var resumers: [(Reply) -> Void] = []
+  private var resumeTimer: EventLoop.Timer?
+  private var isLingering = false
+  private var runtime: Runtime { player.runtime }
+
+  package init(options: DaemonOptions, loop: EventLoop = EventLoop()) throws(ControlError) {
+    self.options = options
+    // First, so that a second daemon is turned away before it has touched the display.
+    server = try Self.listen(options).map { ControlServer(listener: $0, loop: loop) }
+    player = try ScenePlayer(source: options.scene, values: options.values) {
+      Runtime(options: options.display, loop: loop, content: $0)
+    }
+    if !options.waitsForDisplay && runtime.display.outputs.isEmpty { throw ControlError("there is no free display") }
+    runtime.blankingDelay = options.blankingDelay
+    runtime.onStateChange = { [unowned(unsafe) self] in stateChanged() }
+    server?.handler = { [unowned(unsafe) self] in handle($0, reply: $1) }
+    hangUps = try? SignalWatch([SIGHUP], on: loop) { [unowned(unsafe) self] _ in reload() }
+    resumeTimer = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in giveUpResuming() }
+    watchFiles()
+  }
+
+  /// Returns after `quit`, SIGTERM or SIGINT, with the display and the socket given up.
+  package func run() {
+    runtime.run()
+    server?.close()
+  }
+
+  private static func listen(_ options: DaemonOptions) throws(ControlError) -> SocketListener? {
+    let path = options.socketPath ?? SocketListener.defaultPaths[0]
+    do {
+      return try SocketListener(path: path, group: options.socketGroup)
+    } catch {
+      guard case .other(let cause) = error else { throw ControlError("another daemon is already running on \(path)") }
+      if options.socketPath != nil || options.socketGroup != nil {
+        throw ControlError("cannot listen on \(path): \(cause)")
+      }
+      Log.write("cannot listen on \(path), so no commands will be taken: \(cause)")
+      return nil
+    }
+  }
+
+  private func handle(_ request: Request, reply: @escaping (Reply) -> Void) {
+    switch request {
+    case .set(let values):
+      do { try player.set(values) } catch { return reply(.error(error.message)) }
+      reply(.ok())
+    case .status(let json):
+      let report = StatusReport(player: player)
+      reply(.ok(json ? [report.json] : report.lines))
+    case .screenshot(let output):
+      reply(runtime.snapshot(of: output).map { .image($0) } ?? .error("nothing is on \(output ?? "screen")"))
+    case .reload:
+      reply(reload())
+    case .release(let now):
+      release(now: now) { reply(.ok()) }
+    case .resume:
+      resume(reply: reply)
+    case .quit(retain: false):
+      reply(.ok())
+      runtime.stop()
+    case .quit(retain: true):
+      release(now: false) { [unowned(unsafe) self] in
+        reply(.ok())
+        linger()
+      }
+    }
+  }
+
+  @discardableResult
+  private func reload() -> Reply {
+    do {
+      try player.reload()
+    } catch {
+      Log.write("keeping the old scene:")
+      Log.writeLine(error.message)
+      return .error(error.message)
+    }
+    Log.write("reloaded \(options.scene)")
+    watchFiles()
+    return .ok()
+  }
+
+  private func watchFiles() {
+    guard options.watchesFiles else { return }
+    do {
+      fileWatch = try FileWatch(player.scene.sourceFiles, on: runtime.loop) { [unowned(unsafe) self] in reload() }
+    } catch {
+      Log.write("cannot watch the scene's files: \(error.description)")
+    }
+  }
+
+  // MARK: Hand-over
+
+  private func release(now: Bool, completion: @escaping () -> Void) {
+    answerResumers(.error("the display was released again"))
+    runtime.release(patience: now ? 0 : Runtime.usualPatience, completion: completion)
+  }
+
+  private func resume(reply: @escaping (Reply) -> Void) {
+    let wasReleased = runtime.display.use == .released
+    runtime.resume()
+    guard wasReleased || !resumers.isEmpty else { return reply(.ok()) }
+    // A program that has just been told to stop may hold the display a moment longer.
+    resumers.append(reply)
+    resumeTimer?.fire(after: .seconds(2))
+  }
+
+  /// To go on waiting would snatch the display whenever the other program restarts.
+  private func giveUpResuming() {
+    answerResumers(.error("the display is in use by another program"))
+    runtime.release(patience: 0)
+  }
+
+  private func answerResumers(_ answer: Reply) {
+    for reply in resumers { reply(answer) }
+    resumers = []
+    resumeTimer?.deadline = nil
+  }
+
+  /// Most kernels take a picture down when its owner ends, so we stay, without our socket, until it is replaced.
+  private func linger() {
+    server?.close()
+    isLingering = true
+    if !runtime.display.retainsPicture { stopLingering() }
+  }
+
+  private func stopLingering() {
+    runtime.close(keepingPicture: true)
+    runtime.stop()
+  }
+
+  private func stateChanged() {
+    player.planRefresh()
+    if runtime.state == .showing || runtime.state == .waiting { answerResumers(.ok()) }
+    if isLingering && !runtime.retainsPicture { stopLingering() }
+  }
+}

@@ -1,0 +1,80 @@
+import VitrineModel
+import VitrineRuntime
+import VitrineScene
+
+/// A scene on a runtime's screens. It refreshes the built-in values, and carries set values over to a reloaded scene.
+package final class ScenePlayer {
+  package let runtime: Runtime
+  /// A theme's name or a file's path.
+  package let source: String
+  package private(set) var scene: Scene
+
+  /// Only what has been set, so that an edited default shows after a reload.
+  private var assigned: [String: String] = [:]
+  private var refreshTimer: EventLoop.Timer?
+
+  /// Loads the scene and gives it its starting values, and only then has `makeRuntime` take the display.
+  package init(
+    source: String, values: [Assignment], makeRuntime: (_ content: @escaping (Size) -> ScreenContent?) -> Runtime
+  ) throws(ControlError) {
+    let scene = try Self.load(source)
+    do { try scene.set(values, animated: false) } catch { throw ControlError(error.description) }
+    scene.refresh(at: 0)
+    (self.source, self.scene, runtime) = (source, scene, makeRuntime(Self.content(of: scene)))
+    for (name, text) in values { assigned[name] = text }
+    refreshTimer = EventLoop.Timer(on: runtime.loop) { [unowned(unsafe) self] in refresh() }
+    planRefresh()
+  }
+
+  /// Changes all of the values or none.
+  package func set(_ values: [Assignment]) throws(ControlError) {
+    do { try scene.set(values, animated: true) } catch { throw ControlError(error.description) }
+    for (name, text) in values { assigned[name] = text }
+    runtime.wake()
+    planRefresh()
+  }
+
+  /// Reads the scene again. If that fails, the old one stays up.
+  package func reload() throws(ControlError) {
+    let new = try Self.load(source)
+    for (name, text) in assigned.sorted(by: { $0.key < $1.key }) {
+      do {
+        try new.set([(name, text)], animated: false)
+      } catch {
+        Log.write("dropping the value of \(name): \(error.description)")
+        assigned[name] = nil
+      }
+    }
+    scene = new
+    refresh()
+    runtime.replaceContent(by: Self.content(of: new))
+  }
+
+  /// Call it when the runtime's state changes: built-in values are not read while nobody can see them.
+  package func planRefresh() {
+    let isSeen = runtime.state != .released && runtime.state != .blanked
+    refreshTimer?.deadline = isSeen ? scene.nextRefresh.map { min($0, .max - runtime.epoch) + runtime.epoch } : nil
+  }
+
+  private func refresh() {
+    scene.refresh(at: runtime.loop.now - runtime.epoch)
+    planRefresh()
+  }
+
+  private static func load(_ source: String) throws(ControlError) -> Scene {
+    do {
+      let scene = try Scene.load(source)
+      for warning in scene.warnings { Log.write(warning) }
+      return scene
+    } catch {
+      throw ControlError(error.description)
+    }
+  }
+
+  private static func content(of scene: Scene) -> (Size) -> ScreenContent? {
+    { size in
+      let instance = scene.makeInstance(size: size)
+      return ScreenContent(tree: instance.tree, resize: { instance.resize(to: $0) }, close: { instance.close() })
+    }
+  }
+}

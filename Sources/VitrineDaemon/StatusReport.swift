@@ -1,0 +1,68 @@
+import VitrineModel
+import VitrineRuntime
+import VitrineScene
+
+/// What `vitrine status` prints.
+struct StatusReport {
+  let player: ScenePlayer
+
+  private var runtime: Runtime { player.runtime }
+
+  var lines: [String] {
+    let detail = runtime.retainsPicture ? ", picture still up" : runtime.isMoving ? ", moving" : ""
+    var lines = [
+      "state: \(runtime.state.rawValue)\(detail)", "scene: \(player.source)", "wake-ups: \(runtime.loop.wakeUps)",
+    ]
+    for screen in runtime.screens {
+      guard let info = screen.info else { continue }
+      let frames = screen.statistics
+      let pace = screen.followsVblank ? "vblank" : "timer"
+      lines += [
+        "output \(info.name): \(info.size.description), \(info.format.name), rotation \(info.rotation.rawValue), paced by \(pace)",
+        "  frames: \(frames.shown) shown, \(frames.missed) missed",
+        "  frame time: last \(milliseconds(frames.lastTime)), mean \(milliseconds(frames.meanTime)), "
+          + "longest \(milliseconds(frames.longestTime)) ms",
+      ]
+    }
+    return lines + player.scene.values.map { "value \($0.name)=\($0.text.quoted)" } + notes.map { "display: \($0)" }
+  }
+
+  var json: String {
+    object([
+      ("state", runtime.state.rawValue.quoted), ("moving", "\(runtime.isMoving)"),
+      ("picture_retained", "\(runtime.retainsPicture)"), ("scene", player.source.quoted),
+      ("wake_ups", "\(runtime.loop.wakeUps)"), ("outputs", array(runtime.screens.compactMap(json(of:)))),
+      ("values", object(player.scene.values.map { ($0.name, $0.text.quoted) })),
+      ("notes", array(notes.map { $0.quoted })),
+    ])
+  }
+
+  /// They date from the last scan, and there are no scans while the display is released or blanked.
+  private var notes: [String] { runtime.display.use == .shown ? runtime.display.notes : [] }
+
+  private func json(of screen: Screen) -> String? {
+    guard let info = screen.info else { return nil }
+    let frames = screen.statistics
+    let times = [("last", frames.lastTime), ("mean", frames.meanTime), ("longest", frames.longestTime)]
+    return object([
+      ("name", info.name.quoted), ("device", info.device.quoted), ("driver", info.driver.quoted),
+      ("width", "\(info.size.width)"), ("height", "\(info.size.height)"), ("format", info.format.name.quoted),
+      ("rotation", "\(info.rotation.rawValue)"), ("buffers", "\(info.bufferCount)"),
+      ("refresh_hz", info.refreshPeriod.map { decimal(thousandths: .seconds(1000) / max($0, 1)) } ?? "null"),
+      ("vblank", "\(screen.followsVblank)"), ("frames_shown", "\(frames.shown)"), ("frames_missed", "\(frames.missed)"),
+      ("frame_ms", object(times.map { ($0.0, milliseconds($0.1)) })),
+    ])
+  }
+
+  private func object(_ members: [(String, String)]) -> String {
+    "{" + members.map { "\($0.0.quoted): \($0.1)" }.joined(separator: ", ") + "}"
+  }
+
+  private func array(_ elements: [String]) -> String { "[" + elements.joined(separator: ", ") + "]" }
+
+  private func milliseconds(_ time: Nanoseconds) -> String { decimal(thousandths: time / 1000) }
+
+  private func decimal(thousandths: Int64) -> String {
+    "\(thousandths / 1000)." + String("\(1000 + thousandths % 1000)".dropFirst())
+  }
+}

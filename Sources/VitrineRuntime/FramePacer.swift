@@ -1,0 +1,72 @@
+import VitrineDisplay
+import VitrineModel
+import VitrineSystem
+
+/// Decides when one output's next frame may start, and at what time it will be seen.
+///
+/// It follows the vblank when the driver's flip events look real, and keeps its own beat when they do not.
+package struct FramePacer {
+  /// Frames that an animation wanted and that were not ready in time.
+  package private(set) var missedFrames = 0
+
+  private let period: Nanoseconds
+  private let shortestInterval: Nanoseconds
+  /// How many refreshes before it is seen a frame can be painted.
+  private let lead: Int64
+  private var lastFlip: Flip?
+  /// The time of a real vblank, if the last flip event had one.
+  private var vblank: Nanoseconds?
+  private var lastPlanned: Nanoseconds?
+  /// `lastPlanned`, corrected by what the flip events have shown since.
+  private var lastShown: Nanoseconds?
+
+  package init(refreshPeriod: Nanoseconds?, bufferCount: Int, frameRateLimit: Int?) {
+    // Panels on a bus claim anything from 0.01 Hz up.
+    let plausible = (Int64.seconds(1) / 250)...(Int64.seconds(1) / 20)
+    period = refreshPeriod.flatMap { plausible.contains($0) ? $0 : nil } ?? .seconds(1) / 60
+    shortestInterval = frameRateLimit.map { .seconds(1) / Int64(max($0, 1)) } ?? 0
+    lead = Int64(max(bufferCount - 1, 1))
+  }
+
+  package var followsVblank: Bool { vblank != nil }
+
+  package var earliestStart: Nanoseconds {
+    lastShown.map { $0 + interval - (followsVblank ? lead * period : 0) } ?? .min
+  }
+
+  /// Takes the output's latest flip event, which it may have seen before.
+  package mutating func note(_ flip: Flip?, now: Nanoseconds) {
+    guard let flip, flip != lastFlip else { return }
+    defer { lastFlip = flip }
+    guard let lastFlip, flip.sequence != lastFlip.sequence, flip.time - lastFlip.time >= period * 3 / 4,
+      (now - .seconds(1)...now + period).contains(flip.time)
+    else {
+      vblank = nil
+      return
+    }
+    vblank = flip.time
+    lastShown = lastShown.map { flip.time + max($0 - flip.time + period / 2, 0) / period * period }
+  }
+
+  /// Returns the time at which a frame that starts now will be seen.
+  ///
+  /// `continuesMotion` says that the frame was wanted straight after the last, so that a gap counts as missed frames.
+  package mutating func planFrame(now: Nanoseconds, continuesMotion: Bool) -> Nanoseconds {
+    var time = now
+    if let vblank {
+      time = max(vblank + ((now - vblank) / period + 1) * period, (lastShown ?? vblank) + interval)
+    } else if continuesMotion, let lastShown {
+      time = lastShown + max((now - lastShown) / interval, 1) * interval
+    }
+    if continuesMotion, let lastPlanned {
+      missedFrames += max(Int((time - lastPlanned + interval / 2) / interval) - 1, 0)
+    }
+    (lastPlanned, lastShown) = (time, time)
+    return time
+  }
+
+  /// Between frames. On a real vblank it is whole refreshes, where a limit of 30 still halves 60.05 Hz.
+  private var interval: Nanoseconds {
+    followsVblank ? max((shortestInterval + period * 19 / 20) / period, 1) * period : max(shortestInterval, period)
+  }
+}

@@ -1,0 +1,224 @@
+import CSystem
+@_exported import VitrineDisplay
+import VitrineModel
+@_exported import VitrineSystem
+
+/// Keeps layer trees on the display: one for each output, each paced by its own vblank, asleep while nothing moves.
+///
+///     let runtime = Runtime(showing: LayerTree(root: layer))
+///     runtime.run()
+///
+/// Change layers before `run`, or from completions and from timers and watches on `loop`. All of it is on one thread.
+public final class Runtime {
+  public enum State: String, Sendable {
+    /// A frame is on at least one screen.
+    case showing
+    /// There is no screen to draw on.
+    case waiting
+    /// Another program holds the display.
+    case busy
+    case blanked
+    case released
+  }
+
+  public let loop: EventLoop
+  public private(set) var state = State.waiting
+  /// Whether the picture that was released is known to be still up.
+  public private(set) var retainsPicture = false
+  /// Called after `state` or `retainsPicture` has changed.
+  public var onStateChange: (() -> Void)?
+  /// The screens go dark after this long with no call of `wake`.
+  public var blankingDelay: Nanoseconds? { didSet { blankTimer?.deadline = nil } }
+
+  /// How long `release` waits for animations unless told otherwise: two seconds.
+  public static var usualPatience: Nanoseconds { 2_000_000_000 }
+
+  package let display: any Display
+  /// The loop's time when the trees' was zero.
+  package let epoch: Nanoseconds
+
+  private var allScreens: [Screen] = []
+  private var makeContent: (Size) -> ScreenContent?
+  private let frameRateLimit: Int?
+  private let background: Color
+  private var pendingRelease: (deadline: Nanoseconds, completions: [() -> Void])?
+  private var frameTimer: EventLoop.Timer?
+  private var blankTimer: EventLoop.Timer?
+  private var signals: SignalWatch?
+  private var isClosed = false
+
+  /// Shows one tree, on the first screen found.
+  public convenience init(showing tree: LayerTree, options: DisplayOptions = DisplayOptions()) {
+    self.init(options: options) { _ in nil }
+    allScreens = [Screen(content: ScreenContent(tree: tree), size: nil, background: background, epoch: epoch)]
+  }
+
+  /// Shows what `content` makes on each screen, or nothing where it returns nil. It is given the size to lay out for.
+  public convenience init(
+    options: DisplayOptions = DisplayOptions(), loop: EventLoop = EventLoop(),
+    content: @escaping (Size) -> ScreenContent?
+  ) {
+    // From before the console is taken, so that no signal can leave it in graphics mode.
+    let signals = try? SignalWatch([SIGTERM, SIGINT], on: loop) { _ in loop.stop() }
+    let display: any Display =
+      options.backend == .offscreen
+      ? OffscreenDisplay(options: options)
+      : DeviceDisplay(options: options, loop: loop, kernel: LinuxKernel(loop: loop))
+    self.init(display: display, loop: loop, frameRateLimit: options.frameRateLimit, content: content)
+    self.signals = signals
+  }
+
+  package init(
+    display: any Display, loop: EventLoop, frameRateLimit: Int? = nil, background: Color = .black,
+    content: @escaping (Size) -> ScreenContent?
+  ) {
+    (self.display, self.loop, self.frameRateLimit, self.background) = (display, loop, frameRateLimit, background)
+    (makeContent, epoch) = (content, loop.now)
+    // Waking the loop is enough, since every turn of it ends in `service`.
+    frameTimer = EventLoop.Timer(on: loop) {}
+    blankTimer = EventLoop.Timer(on: loop) { if display.use == .shown { display.use = .blanked } }
+    loop.beforeSleeping = { [unowned(unsafe) self] in service() }
+  }
+
+  deinit { close() }
+
+  /// The screens that are on an output now.
+  public var screens: [Screen] { display.outputs.compactMap { output in allScreens.first { $0.output === output } } }
+
+  /// Whether any screen is in the middle of a change or an animation.
+  public var isMoving: Bool { allScreens.contains { $0.isMoving } }
+
+  /// Runs until `stop`, SIGTERM or SIGINT, and then closes.
+  public func run() {
+    loop.run()
+    close()
+  }
+
+  /// Makes `run` return.
+  public func stop() { loop.stop() }
+
+  /// Lets go of the display for good, and gives the console back unless `keepingPicture` is set.
+  public func close(keepingPicture: Bool = false) {
+    guard !isClosed else { return }
+    isClosed = true
+    display.close(keepingPicture: keepingPicture)
+    (loop.beforeSleeping, frameTimer, blankTimer) = (nil, nil, nil)
+    (allScreens, pendingRelease, onStateChange) = ([], nil, nil)
+    state = .released
+  }
+
+  /// Shows other content on every screen, from the next frame on.
+  public func replaceContent(by content: @escaping (Size) -> ScreenContent?) {
+    makeContent = content
+    for screen in allScreens { screen.replaceContent(by: content) }
+  }
+
+  /// What the named output, or else the first, is showing, rendered again. That includes a picture left by `release`.
+  public func snapshot(of name: String? = nil) -> Image? {
+    if !isClosed { matchScreensToOutputs() }
+    return (screens + allScreens).first { name == nil || $0.info?.name == name }?.snapshot(now: loop.now)
+  }
+
+  /// Ends blanking, and starts `blankingDelay` again.
+  public func wake() {
+    blankTimer?.deadline = nil
+    if display.use == .blanked { display.use = .shown }
+  }
+
+  /// Frees the display for another program, and leaves the picture up until that replaces it.
+  ///
+  /// Animations that have an end get up to `patience` to reach it. `completion` runs once the display is free.
+  public func release(patience: Nanoseconds = Runtime.usualPatience, completion: @escaping () -> Void = {}) {
+    guard !isClosed else { return completion() }
+    wake()
+    for screen in allScreens { screen.owesFrame = true }
+    let deadline = loop.now + min(max(patience, 0), .seconds(86_400))
+    pendingRelease = (
+      min(deadline, pendingRelease?.deadline ?? .max), (pendingRelease?.completions ?? []) + [completion]
+    )
+  }
+
+  /// Takes the display back, as soon as it is free.
+  public func resume() {
+    guard pendingRelease == nil else {
+      return pendingRelease!.completions.append { [unowned(unsafe) self] in resume() }
+    }
+    wake()
+    if !isClosed { display.use = .shown }
+  }
+
+  // MARK: The work of each turn of the loop
+
+  private func service() {
+    matchScreensToOutputs()
+    for screen in allScreens where nextUpdate(of: screen) ?? .max <= loop.now { screen.update(now: loop.now) }
+    releaseIfFinished()
+    // A completion may have closed us.
+    guard !isClosed else { return }
+    matchScreensToOutputs()
+    publishState()
+    guard !isClosed else { return }
+
+    // While another program has the display, nothing that we could do is worth a wake-up.
+    var next = state == .released ? Int64.max : allScreens.reduce(.max) { min($0, nextUpdate(of: $1) ?? .max) }
+    if let deadline = pendingRelease?.deadline, deadline > loop.now { next = min(next, deadline) }
+    frameTimer?.deadline = next == .max ? nil : next
+    if display.use != .shown || pendingRelease != nil {
+      blankTimer?.deadline = nil
+    } else if let blankingDelay, blankTimer?.deadline == nil {
+      blankTimer?.fire(after: blankingDelay)
+    }
+  }
+
+  private func nextUpdate(of screen: Screen) -> Nanoseconds? {
+    isFrozen(screen) ? nil : screen.nextUpdate(now: loop.now)
+  }
+
+  /// Whether the screen has presented the frame that it will be released with.
+  private func isFrozen(_ screen: Screen) -> Bool {
+    guard let deadline = pendingRelease?.deadline, screen.output != nil, !screen.owesFrame else { return false }
+    return loop.now >= deadline || !screen.finishesChange(by: deadline)
+  }
+
+  private func releaseIfFinished() {
+    guard let release = pendingRelease, screens.allSatisfy({ isFrozen($0) && $0.output?.isSettled != false }) else {
+      return
+    }
+    pendingRelease = nil
+    display.use = .released
+    for completion in release.completions { completion() }
+  }
+
+  private func matchScreensToOutputs() {
+    let outputs = display.outputs
+    for screen in allScreens where !outputs.contains(where: { $0 === screen.output }) { screen.detach() }
+    // A tree goes back to the connector that it was on. Only then are the rest shared out.
+    for needsSameName in [true, false] {
+      for output in outputs where !allScreens.contains(where: { $0.output === output }) {
+        let spare = allScreens.first { $0.output == nil && (!needsSameName || $0.info?.name == output.info.name) }
+        let screen = spare ?? (needsSameName ? nil : addScreen(size: output.info.sceneSize))
+        screen?.attach(to: output, frameRateLimit: frameRateLimit)
+      }
+    }
+  }
+
+  private func addScreen(size: Size) -> Screen? {
+    guard let content = makeContent(size) else { return nil }
+    allScreens.append(Screen(content: content, size: size, background: background, epoch: epoch))
+    return allScreens.last
+  }
+
+  private func publishState() {
+    let new: State =
+      switch display.use {
+      case .released: .released
+      case .blanked: .blanked
+      case .shown: allScreens.contains { $0.hasPresented } ? .showing : display.isInUse ? .busy : .waiting
+      }
+    let retains = new == .released && display.retainsPicture
+    guard new != state || retains != retainsPicture else { return }
+    if new == .released && retainsPicture && !retains { for screen in allScreens { screen.forgetPicture() } }
+    (state, retainsPicture) = (new, retains)
+    onStateChange?()
+  }
+}

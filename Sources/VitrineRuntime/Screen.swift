@@ -1,0 +1,162 @@
+import VitrineCompositor
+import VitrineDisplay
+import VitrineModel
+import VitrineSystem
+
+/// How one output's frames have gone.
+public struct FrameStatistics: Sendable {
+  /// Frames sent to the display. One in which nothing changed is not sent.
+  public internal(set) var shown = 0
+  /// Frames that an animation wanted and that were not ready in time.
+  public internal(set) var missed = 0
+  /// The time taken to make and send a frame.
+  public internal(set) var lastTime: Nanoseconds = 0
+  public internal(set) var longestTime: Nanoseconds = 0
+  var totalTime: Nanoseconds = 0
+
+  public var meanTime: Nanoseconds { totalTime / Int64(max(shown, 1)) }
+}
+
+/// A layer tree and the output that it is on. The tree outlives the output, and moves to the next that appears.
+public final class Screen {
+  /// The output that it is on, or was last on.
+  public private(set) var info: OutputInfo?
+  public private(set) var statistics = FrameStatistics()
+  public var tree: LayerTree { content.tree }
+  /// Whether frames are paced by a real vblank and not by a timer.
+  public var followsVblank: Bool { link?.pacer.followsVblank ?? false }
+
+  /// An output and what goes with it.
+  private struct Link {
+    let output: any Output
+    var pacer: FramePacer
+    var hasPresented = false
+  }
+
+  private var content: ScreenContent
+  private var link: Link?
+  private var compositor: Compositor?
+  private var size: Size?
+  private var background: Color
+  private var continuesMotion = false
+  /// The loop's time when the tree's was zero.
+  private let epoch: Nanoseconds
+
+  /// With no output, the tree moves on only this often, so that its completions still come.
+  private static var unseenInterval: Nanoseconds { .milliseconds(250) }
+
+  /// `size` is what `content` is laid out for, if that is known.
+  init(content: ScreenContent, size: Size?, background: Color, epoch: Nanoseconds) {
+    (self.content, self.size, self.background, self.epoch) = (content, size, background, epoch)
+  }
+
+  deinit { content.close() }
+
+  var output: (any Output)? { link?.output }
+  var hasPresented: Bool { link?.hasPresented ?? false }
+  /// Whether the output shows anything other than the tree as it is now, or is about to.
+  var isMoving: Bool { link != nil && (wantsFrameAtOnce || link?.output.isSettled == false) }
+  /// Set to have a frame made whether or not the tree asks for one.
+  var owesFrame = false
+
+  private var wantsFrameAtOnce: Bool { owesFrame || tree.nextChange ?? .max <= tree.time }
+
+  /// Whether some change will have run its course by `deadline`, on the loop's clock.
+  func finishesChange(by deadline: Nanoseconds) -> Bool { tree.nextStop ?? .max <= deadline - epoch }
+
+  func attach(to output: any Output, frameRateLimit: Int?) {
+    let new = output.info
+    let pacer = FramePacer(
+      refreshPeriod: new.refreshPeriod, bufferCount: new.bufferCount, frameRateLimit: frameRateLimit)
+    (link, continuesMotion, owesFrame) = (Link(output: output, pacer: pacer), false, true)
+    if new.size != info?.size || new.rotation != info?.rotation || new.format != info?.format { compositor = nil }
+    compositor?.invalidate()
+    info = new
+    if size != new.sceneSize { content.resize(new.sceneSize) }
+    size = new.sceneSize
+  }
+
+  func detach() { link = nil }
+
+  /// Frees the last frame's display list and caches.
+  func forgetPicture() { compositor = nil }
+
+  func replaceContent(by make: (Size) -> ScreenContent?) {
+    guard let new = make(size ?? .zero) else { return }
+    content.close()
+    (content, compositor, continuesMotion, owesFrame) = (new, nil, false, true)
+  }
+
+  /// When `update` next has work, on the loop's clock. Nil if it has none, or must wait for a flip.
+  func nextUpdate(now: Nanoseconds) -> Nanoseconds? {
+    let change = tree.nextChange.map { $0 > .max - epoch ? .max : $0 + epoch }
+    guard let output = link?.output else { return change.map { max($0, epoch + tree.time + Self.unseenInterval) } }
+    link?.pacer.note(output.lastFlip, now: now)
+    guard output.canPresent, let wanted = wantsFrameAtOnce ? now : change else { return nil }
+    return max(wanted, link?.pacer.earliestStart ?? now)
+  }
+
+  /// Makes and presents one frame, or with no output just moves the tree on.
+  func update(now: Nanoseconds) {
+    if let output = link?.output, let time = planFrame(now: now) {
+      let start = SystemClock.monotonic
+      owesFrame = false
+      if let compositor = compose(at: time), compositor.hasDamage || !hasPresented {
+        output.present(damage: compositor.damage(limit: OutputInfo.damageLimit)) {
+          compositor.paint(into: RenderTarget(pixels: $0.pixels, pitch: $0.pitch), buffer: $0.index)
+        }
+        compositor.clearDamage()
+        link?.hasPresented = true
+        record(frameTime: SystemClock.monotonic - start)
+      }
+    } else {
+      tree.advance(to: now - epoch)
+      // Nothing else empties the list, which holds on to removed layers.
+      tree.presentation.takeChanges { _ in }
+    }
+    tree.deliverCompletions()
+    continuesMotion = link != nil && wantsFrameAtOnce
+  }
+
+  /// The picture as of `now`, or the one that was left up.
+  func snapshot(now: Nanoseconds) -> Image? {
+    guard link != nil, let current = compose(at: now) else { return compositor?.snapshot() }
+    owesFrame = owesFrame || current.hasDamage
+    return current.snapshot()
+  }
+
+  private func planFrame(now: Nanoseconds) -> Nanoseconds? {
+    guard var pacer = link?.pacer else { return nil }
+    let missed = pacer.missedFrames
+    let time = pacer.planFrame(now: now, continuesMotion: continuesMotion)
+    statistics.missed += pacer.missedFrames - missed
+    link?.pacer = pacer
+    return time
+  }
+
+  private func compose(at time: Nanoseconds) -> Compositor? {
+    if compositor == nil, let info {
+      compositor = Compositor(
+        width: info.size.width, height: info.size.height, rotation: info.rotation, format: info.format)
+      compositor?.background = background
+    }
+    tree.advance(to: time - epoch)
+    compositor?.update(from: tree)
+    return compositor
+  }
+
+  private func record(frameTime: Nanoseconds) {
+    statistics.shown += 1
+    statistics.lastTime = frameTime
+    statistics.longestTime = max(statistics.longestTime, frameTime)
+    statistics.totalTime += frameTime
+  }
+}
+
+extension OutputInfo {
+  /// The size to lay out for: the framebuffer's, turned back.
+  public var sceneSize: Size {
+    let (width, height) = (Double(size.width), Double(size.height))
+    return rotation.swapsAxes ? Size(width: height, height: width) : Size(width: width, height: height)
+  }
+}

@@ -1,0 +1,18 @@
+import VitrineModel
+
+/// What one screen shows.
+public struct ScreenContent {
+  public let tree: LayerTree
+  let resize: (Size) -> Void
+  let close: () -> Void
+
+  /// - Parameters:
+  ///   - tree: The layers.
+  ///   - resize: Lays them out for a screen of another size. Left out, the root layer is made to fill the screen.
+  ///   - close: Called once, when they will never be shown again.
+  public init(tree: LayerTree, resize: ((Size) -> Void)? = nil, close: @escaping () -> Void = {}) {
+    self.tree = tree
+    self.resize = resize ?? { tree.resize(to: $0) }
+    self.close = close
+  }
+}
