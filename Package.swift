@@ -93,8 +93,9 @@ let development: [Target] = [
 
   tests("AssetTests", ["VitrineAssets", "CJPEG"]),
 
-  tests("DisplayTests", ["VitrineDisplay"]),
-  tests("RuntimeTests", ["VitrineRuntime"]),
+  .target(name: "FakeKernel", dependencies: ["VitrineDisplay"], path: "Tests/FakeKernel", swiftSettings: strict),
+  tests("DisplayTests", ["VitrineDisplay", "FakeKernel"]),
+  tests("RuntimeTests", ["VitrineRuntime", "FakeKernel"]),
   tests("DaemonTests", ["VitrineDaemon"]),
 ]
 

@@ -10,7 +10,8 @@ final class DeviceContext {
   /// The choices of the latest scan.
   private(set) var notes: [String] = []
 
-  private var earlierNotes: [String] = []
+  /// What has been logged since things were last calm, so that a failing device cannot fill the log.
+  private var logged: Set<String> = []
   private var lastToken: UInt = 0
   private var lastTrouble: Int64?
   private var retryInterval: Int64 = 0
@@ -18,6 +19,8 @@ final class DeviceContext {
   init(kernel: any Kernel, loop: EventLoop, options: DisplayOptions) {
     (self.kernel, self.loop, self.options) = (kernel, loop, options)
   }
+
+  private var isTroubled: Bool { lastTrouble.map { loop.now - $0 < .seconds(5) } ?? false }
 
   /// A number that tells one commit's event from all others.
   func nextToken() -> UInt {
@@ -28,20 +31,20 @@ final class DeviceContext {
   /// Asks for another scan: soon at first, and once a second if the trouble goes on.
   func scanAgain() {
     guard scanTimer?.deadline == nil else { return }
-    let goesOn = lastTrouble.map { loop.now - $0 < .seconds(5) } ?? false
-    (lastTrouble, retryInterval) = (loop.now, goesOn ? min(2 * retryInterval, .seconds(1)) : .milliseconds(20))
+    (lastTrouble, retryInterval) = (loop.now, isTroubled ? min(2 * retryInterval, .seconds(1)) : .milliseconds(20))
     scanTimer?.fire(after: retryInterval)
   }
 
   func beginScan() {
     scanTimer?.deadline = nil
-    (earlierNotes, notes) = (notes, [])
+    if !isTroubled { logged = Set(notes) }
+    notes = []
   }
 
-  /// Records a choice, and logs it unless the scan before made it too.
+  /// Records a choice, and logs it if it is news.
   func note(_ text: String) {
     notes.append(text)
-    if !earlierNotes.contains(text) { kernel.log(text) }
+    if logged.insert(text).inserted { kernel.log(text) }
   }
 
   func noteShowing(_ info: OutputInfo) {

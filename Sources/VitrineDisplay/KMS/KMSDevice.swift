@@ -126,7 +126,7 @@ final class KMSDevice {
   }
 
   /// Ends a connector's output if it has failed or no longer suits the monitor.
-  private func review(_ connector: Connector, _ properties: [String: Property]) {
+  private func review(_ connector: Connector, _ properties: [String: ObjectProperty]) {
     let known = ports[connector.id]
     if let port = known, port.monitorModes == connector.modes {
       if let failure = port.output?.failure {
@@ -145,13 +145,13 @@ final class KMSDevice {
   }
 
   private func usableConnectors(in resources: Resources) throws(Errno) -> [(
-    connector: Connector, properties: [String: Property]
+    connector: Connector, properties: [String: ObjectProperty]
   )] {
     let options = context.options
-    var allowed: [(connector: Connector, properties: [String: Property])] = []
+    var allowed: [(connector: Connector, properties: [String: ObjectProperty])] = []
     for id in resources.connectors {
       let connector: Connector
-      let properties: [String: Property]
+      let properties: [String: ObjectProperty]
       do throws(Errno) {
         (connector, properties) = (try card.connector(id, probe: needsProbe), try card.properties(of: id))
       } catch {

@@ -11,7 +11,7 @@ struct Pipeline {
   /// Nil on drivers so old that they list no primary planes.
   let plane: Plane?
   /// Nil where we must use the legacy calls.
-  private let planeProperties: [String: Property]?
+  private let planeProperties: [String: ObjectProperty]?
 
   init(card: any Card, isAtomic: Bool, connector: ObjectID, crtc: ObjectID, plane: Plane?) throws(Errno) {
     (self.card, self.connector, self.crtc, self.plane) = (card, connector, crtc, plane)
@@ -92,7 +92,7 @@ struct Pipeline {
   /// Clears what the last master left in our way: clones, cursors and overlays, and the CRTC that our connector leaves.
   private func evictions() throws(Errno) -> [PropertyChange] {
     let resources = try card.resources()
-    var routes: [ObjectID: [String: Property]] = [:]
+    var routes: [ObjectID: [String: ObjectProperty]] = [:]
     for id in resources.connectors + resources.planes { routes[id] = try? card.properties(of: id) }
     func route(_ id: ObjectID) -> ObjectID { ObjectID(truncatingIfNeeded: routes[id]?["CRTC_ID"]?.value ?? 0) }
 
@@ -110,7 +110,7 @@ struct Pipeline {
   }
 }
 
-extension [String: Property] {
+extension [String: ObjectProperty] {
   /// Sets those of the named properties that the object has.
   fileprivate func changes(to object: ObjectID, _ values: KeyValuePairs<String, UInt32>) -> [PropertyChange] {
     values.compactMap { name, value in

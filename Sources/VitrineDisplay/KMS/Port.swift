@@ -34,7 +34,8 @@ final class Port {
 
   /// Makes an output in the best configuration that the driver takes. Nothing changes on screen until its first frame.
   func connect(
-    _ connector: Connector, through pipeline: Pipeline, properties: [String: Property], device: String, driver: String
+    _ connector: Connector, through pipeline: Pipeline, properties: [String: ObjectProperty], device: String,
+    driver: String
   ) throws(Errno) {
     let options = context.options
     let isPanelOnBus = connector.name.hasPrefix("SPI-") || connector.name.hasPrefix("USB-")

@@ -22,7 +22,7 @@ package protocol Card: AnyObject {
   func connector(_ id: ObjectID, probe: Bool) throws(Errno) -> Connector
   func crtc(_ id: ObjectID) throws(Errno) -> CRTCState
   func plane(_ id: ObjectID) throws(Errno) -> Plane
-  func properties(of id: ObjectID) throws(Errno) -> [String: Property]
+  func properties(of id: ObjectID) throws(Errno) -> [String: ObjectProperty]
 
   func createDumb(size: PixelSize, bitsPerPixel: Int) throws(Errno) -> DumbAllocation
   func map(_ dumb: DumbAllocation) throws(Errno) -> MappedMemory
@@ -91,7 +91,7 @@ package struct Plane {
   }
 }
 
-package struct Property {
+package struct ObjectProperty {
   package var id: ObjectID
   package var value: UInt64
 

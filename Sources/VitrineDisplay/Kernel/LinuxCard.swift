@@ -78,14 +78,14 @@ final class LinuxCard: Card {
     }
   }
 
-  func properties(of id: ObjectID) throws(Errno) -> [String: Property] {
+  func properties(of id: ObjectID) throws(Errno) -> [String: ObjectProperty] {
     try reading(drmModeObjectGetProperties(fd, id, UInt32(DRM_MODE_OBJECT_ANY)), drmModeFreeObjectProperties) { list in
-      var properties: [String: Property] = [:]
+      var properties: [String: ObjectProperty] = [:]
       for (id, value) in zip(array(list.props, list.count_props), array(list.prop_values, list.count_props)) {
         if propertyNames[id] == nil {
           propertyNames[id] = try? reading(drmModeGetProperty(fd, id), drmModeFreeProperty) { text(in: $0.name) }
         }
-        if let name = propertyNames[id] { properties[name] = Property(id: id, value: value) }
+        if let name = propertyNames[id] { properties[name] = ObjectProperty(id: id, value: value) }
       }
       return properties
     }

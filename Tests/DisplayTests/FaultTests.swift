@@ -1,0 +1,89 @@
+import CSystem
+import FakeKernel
+import Testing
+import VitrineDisplay
+import VitrineModel
+
+/// Commits that fail, and events that never come.
+struct FaultTests {
+  let bench = Bench()
+  var kernel: FakeKernel { bench.kernel }
+
+  @Test(arguments: [true, false]) func recoversFromEachErrorAtEachStep(isAtomic: Bool) {
+    for call in [FakeGPU.Call.open, .createDumb, .modeSet, .flip] {
+      for code in [EBUSY, EINVAL, EACCES, EPERM, ENOENT, ENOMEM, ENOSPC, ENODEV, EIO] {
+        let bench = Bench()
+        let gpu = bench.kernel.addGPU { ($0.isAtomic, $0.faults[call]) = (isAtomic, [code, code]) }
+        bench.keepDrawing(1)
+        bench.keepDrawing(2)
+        #expect(gpu.shade() == 2 && gpu.violations.isEmpty && gpu.bufferCount <= 2, "\(call) \(code) \(gpu.violations)")
+      }
+    }
+  }
+
+  @Test func keepsABusyFrameAndRetriesWithoutSpinning() {
+    let gpu = kernel.addGPU()
+    bench.draw(1)
+    gpu.faults[.flip] = Array(repeating: EBUSY, count: 10)
+    bench.draw(2, thenRun: 40)
+    #expect(gpu.shade() == 1 && !bench.display.outputs[0].canPresent && !gpu.faults[.flip]!.isEmpty)
+    kernel.run(milliseconds: 100)
+    expectShows(gpu, 2)
+    #expect(gpu.modeSets == 1)
+  }
+
+  @Test func aDriverThatAlwaysFailsIsTriedOnceASecond() {
+    let gpu = kernel.addGPU { $0.faults[.modeSet] = Array(repeating: EINVAL, count: 1000) }
+    for _ in 0..<3000 { bench.draw(1, thenRun: 10) }
+    #expect((10...40).contains(1000 - gpu.faults[.modeSet]!.count))
+    #expect(kernel.messages.count < 12, "the log repeats itself")
+  }
+
+  @Test func usesFewerAndThenSmallerBuffersWhenMemoryIsShort() {
+    let full = 128 * 4 * 64
+    for (limit, expected) in [
+      (2 * full, "128x64 xrgb8888 2"), (full, "128x64 xrgb8888 1"), (full / 2, "128x64 rgb565 1"),
+      (full / 4, "64x32 xrgb8888 1"),
+    ] {
+      let bench = Bench()
+      let gpu = bench.kernel.addGPU { $0.memoryLimit = limit }
+      gpu.plug([size(128, 64), size(64, 32)])
+      bench.draw(1)
+      bench.draw(2)
+      #expect(bench.infos.map { "\($0.size) \($0.format.name) \($0.bufferCount)" } == [expected])
+      expectShows(gpu, 2)
+    }
+  }
+
+  @Test func aDriverThatCannotFlipGetsOneBufferAndDirtyRectangles() {
+    let gpu = kernel.addGPU { ($0.isAtomic, $0.faults[.flip]) = (false, Array(repeating: EINVAL, count: 100)) }
+    bench.keepDrawing(1)
+    bench.draw(2)
+    expectShows(gpu, 2)
+    #expect(bench.infos[0].bufferCount == 1 && gpu.updates.last?.clips != nil && gpu.blackouts == 0)
+    gpu.faults[.dirty] = [ENOSYS]
+    let output = bench.display.outputs[0]
+    bench.draw(3)
+    #expect(bench.display.outputs[0] === output)
+  }
+
+  @Test func goesOnAfterALostEvent() {
+    let gpu = kernel.addGPU()
+    bench.draw(1)
+    gpu.eventsToLose = 1
+    bench.draw(2, thenRun: 100)
+    #expect(!bench.display.outputs[0].canPresent)
+    kernel.run(milliseconds: 500)
+    bench.draw(3)
+    expectShows(gpu, 3)
+  }
+
+  @Test func aThirdBufferTakesAFrameWhileAFlipIsPending() {
+    bench.options.bufferCount = 3
+    let gpu = kernel.addGPU()
+    for byte: UInt8 in 1...4 { bench.draw(byte, thenRun: 0) }
+    kernel.run(milliseconds: 100)
+    expectShows(gpu, 3)
+    #expect(gpu.updates.count == 3)
+  }
+}

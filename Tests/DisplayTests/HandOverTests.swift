@@ -1,0 +1,91 @@
+import FakeKernel
+import Testing
+import VitrineDisplay
+import VitrineModel
+
+/// Giving the display to the console or to another program, and taking it back.
+struct HandOverTests {
+  let bench = Bench()
+  var kernel: FakeKernel { bench.kernel }
+
+  @Test func thePictureStaysUntilReplacedAndIsThenFreed() {
+    let gpu = kernel.addGPU()
+    bench.draw(1)
+    bench.draw(2)
+    bench.display.use = .released
+    bench.hotplug()
+    kernel.run(milliseconds: 10_000)
+    expectShows(gpu, 2)
+    #expect(!gpu.hasMaster && gpu.bufferCount == 1 && bench.display.retainsPicture && kernel.consoleMode == .graphics)
+
+    gpu.isHeldByAnother = true
+    gpu.showForeignPicture(size: size(64, 48))
+    kernel.run(milliseconds: 1100)
+    let wakeUps = kernel.loop.wakeUps
+    kernel.run(milliseconds: 60_000)
+    #expect(gpu.bufferCount == 0 && !bench.display.retainsPicture && kernel.loop.wakeUps == wakeUps + 1)
+
+    gpu.isHeldByAnother = false
+    bench.display.use = .shown
+    bench.draw(3)
+    expectShows(gpu, 3)
+    #expect(gpu.blackouts == 0 && gpu.modeSets == 1)
+  }
+
+  @Test func aNewCardIsNotOpenedWhileReleased() {
+    bench.display.use = .released
+    let gpu = kernel.addGPU()
+    bench.keepDrawing(1)
+    #expect(gpu.openCount == 0)
+  }
+
+  @Test func closingRestoresTheConsoleAndFreesEverything() {
+    let gpu = kernel.addGPU()
+    bench.draw(1)
+    bench.draw(2, thenRun: 0)
+    bench.display.close(keepingPicture: false)
+    #expect(kernel.consoleMode == .text && gpu.picture() == nil && gpu.openCount == 0 && gpu.bufferCount == 0)
+  }
+
+  @Test func closingLeavesTheConsoleToAProgramThatHasTakenOver() {
+    let gpu = kernel.addGPU()
+    bench.draw(1)
+    bench.display.use = .released
+    gpu.isHeldByAnother = true
+    bench.display.close(keepingPicture: false)
+    #expect(kernel.consoleMode == .graphics && gpu.blackouts == 0)
+  }
+
+  @Test(arguments: [true, false]) func closeFBKeepsThePictureWhereTheKernelHasIt(hasCloseFB: Bool) {
+    let gpu = kernel.addGPU { $0.hasCloseFB = hasCloseFB }
+    bench.draw(1)
+    bench.display.close(keepingPicture: true)
+    #expect(gpu.shade() == (hasCloseFB ? 1 : nil) && gpu.bufferCount == 0 && gpu.openCount == 0)
+  }
+
+  @Test func followsAConsoleSwitchEvenWithAFlipInFlight() {
+    let gpu = kernel.addGPU()
+    bench.draw(1)
+    bench.draw(2, thenRun: 0)
+    kernel.switchConsole(toOurs: false)
+    #expect(!gpu.hasMaster && bench.infos.isEmpty)
+    gpu.showForeignPicture(size: size(64, 48))
+    bench.hotplug()
+    #expect(!gpu.hasMaster)
+    kernel.switchConsole(toOurs: true)
+    bench.draw(3)
+    expectShows(gpu, 3)
+  }
+
+  @Test(arguments: [true, false]) func blanksAndWakesInTheSameMode(isAtomic: Bool) {
+    let gpu = kernel.addGPU { $0.isAtomic = isAtomic }
+    bench.draw(1)
+    bench.display.use = .blanked
+    kernel.run(milliseconds: 60_000)
+    #expect(gpu.picture() == nil && gpu.hasMaster && kernel.loop.wakeUps == 2)
+    bench.display.use = .shown
+    bench.draw(2)
+    expectShows(gpu, 2)
+    #expect(gpu.modeSets == 1)
+  }
+}

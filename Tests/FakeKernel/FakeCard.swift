@@ -1,0 +1,237 @@
+import CDRM
+import CSystem
+import VitrineDisplay
+import VitrineModel
+import VitrineSystem
+
+/// One open descriptor of a `FakeGPU`. Connectors have IDs from 100, CRTCs from 200 and planes from 300.
+final class FakeCard: Card {
+  var onFlip: ((UInt, Flip) -> Void)?
+  var driver: String { gpu.driver }
+  var hasDumbBuffers: Bool { gpu.hasDumbBuffers }
+
+  private let gpu: FakeGPU
+  private var isMaster: Bool { gpu.master == ObjectIdentifier(self) && !gpu.isHeldByAnother }
+
+  /// A property's ID is its index here.
+  private static let names = [
+    "", "CRTC_ID", "DPMS", "link-status", "panel orientation", "non-desktop", "MODE_ID", "ACTIVE", "type", "FB_ID",
+    "FB_DAMAGE_CLIPS", "SRC_W", "SRC_H", "CRTC_W", "CRTC_H",
+  ]
+
+  init(opening gpu: FakeGPU) throws(Errno) {
+    try gpu.check(.open)
+    self.gpu = gpu
+    gpu.openCount += 1
+    try? becomeMaster()
+  }
+
+  deinit {
+    gpu.openCount -= 1
+    dropMaster()
+  }
+
+  func becomeMaster() throws(Errno) {
+    try gpu.check()
+    guard !gpu.isHeldByAnother, gpu.master == nil || isMaster else { throw Errno(EBUSY) }
+    gpu.master = ObjectIdentifier(self)
+  }
+
+  func dropMaster() { if gpu.master == ObjectIdentifier(self) { gpu.master = nil } }
+
+  func enableAtomic() -> Bool { gpu.isAtomic }
+
+  func resources() throws(Errno) -> Resources {
+    try gpu.check()
+    return Resources(
+      crtcs: gpu.heads.indices.map { ObjectID(200 + $0) }, connectors: gpu.ports.indices.map { ObjectID(100 + $0) },
+      planes: gpu.heads.indices.map { ObjectID(300 + $0) })
+  }
+
+  func connector(_ id: ObjectID, probe: Bool) throws(Errno) -> Connector {
+    try gpu.check()
+    if probe { gpu.probes += 1 }
+    let port = gpu.ports[Int(id) - 100]
+    return Connector(
+      id: id, name: "\(gpu.connectorKind)-\(id - 99)", status: port.status, modes: port.modes,
+      possibleCRTCs: port.possibleCRTCs, crtc: port.crtc.map { ObjectID(200 + $0) } ?? 0)
+  }
+
+  func crtc(_ id: ObjectID) throws(Errno) -> CRTCState {
+    try gpu.check()
+    guard id >= 200 else { throw Errno(ENOENT) }
+    return CRTCState(framebuffer: gpu.heads[Int(id) - 200].framebuffer, mode: gpu.heads[Int(id) - 200].mode)
+  }
+
+  func plane(_ id: ObjectID) throws(Errno) -> Plane {
+    let isOn = gpu.heads[Int(id) - 300].framebuffer != 0
+    return Plane(id: id, possibleCRTCs: 1 << (id - 300), crtc: isOn ? id - 100 : 0, fourCCs: gpu.formats.map(\.fourCC))
+  }
+
+  func properties(of id: ObjectID) throws(Errno) -> [String: ObjectProperty] {
+    var values: [String: UInt64]
+    switch id / 100 {
+    case 1:
+      values = gpu.ports[Int(id) - 100].properties
+      (values["CRTC_ID"], values["DPMS"]) = (UInt64(try connector(id, probe: false).crtc), 0)
+    case 2: values = ["MODE_ID": 0, "ACTIVE": 0]
+    default:
+      values = [
+        "type": 1, "CRTC_ID": UInt64(try plane(id).crtc), "FB_ID": 0, "SRC_W": 0, "SRC_H": 0, "CRTC_W": 0, "CRTC_H": 0,
+      ]
+      if gpu.hasDamageClips { values["FB_DAMAGE_CLIPS"] = 0 }
+    }
+    return values.reduce(into: [:]) {
+      $0[$1.key] = ObjectProperty(id: ObjectID(Self.names.firstIndex(of: $1.key)!), value: $1.value)
+    }
+  }
+
+  // MARK: Buffers
+
+  func createDumb(size: PixelSize, bitsPerPixel: Int) throws(Errno) -> DumbAllocation {
+    try gpu.check(.createDumb)
+    let pitch = (size.width * bitsPerPixel / 8 + gpu.pitchAlignment - 1) / gpu.pitchAlignment * gpu.pitchAlignment
+    guard gpu.dumbs.values.reduce(pitch * size.height, { $0 + $1.size }) <= gpu.memoryLimit else { throw Errno(ENOMEM) }
+    let handle = gpu.nextID()
+    gpu.dumbs[handle] = try MappedMemory(size: pitch * size.height)
+    return DumbAllocation(handle: handle, pitch: pitch, size: pitch * size.height)
+  }
+
+  func map(_ dumb: DumbAllocation) -> MappedMemory { gpu.dumbs[dumb.handle]! }
+
+  func destroyDumb(_ dumb: DumbAllocation) { gpu.dumbs[dumb.handle] = nil }
+
+  func addFramebuffer(_ dumb: DumbAllocation, size: PixelSize, fourCC: UInt32) throws(Errno) -> ObjectID {
+    guard let format = gpu.formats.first(where: { $0.fourCC == fourCC }) else {
+      throw gpu.breach("a format that the plane lacks")
+    }
+    let id = gpu.nextID()
+    gpu.framebuffers[id] = .init(
+      memory: map(dumb), size: size, pitch: dumb.pitch, bytesPerPixel: format.layout.bytesPerPixel)
+    return id
+  }
+
+  func removeFramebuffer(_ id: ObjectID) {
+    gpu.framebuffers[id] = nil
+    for head in gpu.heads.indices where gpu.heads[head].framebuffer == id {
+      gpu.setMode(gpu.heads[head].mode, head: head, framebuffer: 0)
+    }
+  }
+
+  func closeFramebuffer(_ id: ObjectID) throws(Errno) {
+    guard gpu.hasCloseFB else { throw Errno(EINVAL) }
+    gpu.framebuffers[id] = nil
+  }
+
+  func createBlob(_ bytes: UnsafeRawBufferPointer) throws(Errno) -> ObjectID {
+    guard !bytes.isEmpty else { throw Errno(EINVAL) }
+    let id = gpu.nextID()
+    gpu.blobs[id] = Array(bytes)
+    return id
+  }
+
+  func destroyBlob(_ id: ObjectID) { gpu.blobs[id] = nil }
+
+  // MARK: Commits
+
+  func commit(_ changes: [PropertyChange], flags: Int32, token: UInt) throws(Errno) {
+    try checkMaster()
+    guard gpu.isAtomic else { throw gpu.breach("an atomic commit to a legacy driver", EOPNOTSUPP) }
+    func value(_ object: Int, _ name: String) -> Int? {
+      changes.last { $0.object == object && Self.names[Int($0.property)] == name }.map { Int($0.value) }
+    }
+    func blob<Element>(_ object: Int, _ name: String, of _: Element.Type) -> [Element]? {
+      value(object, name).flatMap { gpu.blobs[ObjectID($0)] }?.withUnsafeBytes {
+        Array($0.bindMemory(to: Element.self))
+      }
+    }
+    guard let head = gpu.heads.indices.first(where: { value(300 + $0, "FB_ID") ?? 0 != 0 }) else {
+      throw gpu.breach("a commit with no picture")
+    }
+    let framebuffer = ObjectID(value(300 + head, "FB_ID")!)
+
+    guard let mode = blob(200 + head, "MODE_ID", of: drmModeModeInfo.self).map({ Mode($0[0]) }) else {
+      guard flags == DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT else {
+        throw gpu.breach("a flip that blocks or has no event")
+      }
+      let clips = blob(300 + head, "FB_DAMAGE_CLIPS", of: drm_mode_rect.self)?
+        .map { PixelRect(minX: Int($0.x1), minY: Int($0.y1), maxX: Int($0.x2), maxY: Int($0.y2)) }
+      return try gpu.flip(to: framebuffer, head: head, clips: clips) { [weak self] in self?.onFlip?(token, $0) }
+    }
+
+    guard flags & DRM_MODE_ATOMIC_ALLOW_MODESET != 0, value(200 + head, "ACTIVE") == 1,
+      value(300 + head, "CRTC_ID") == 200 + head,
+      value(300 + head, "SRC_W") == mode.size.width << 16, value(300 + head, "CRTC_H") == mode.size.height
+    else { throw gpu.breach("an incomplete mode set") }
+    let routes = gpu.ports.indices.map { port in
+      value(100 + port, "CRTC_ID").map { $0 == 0 ? nil : $0 - 200 } ?? gpu.ports[port].crtc
+    }
+    let ended = gpu.heads.indices.filter { value(200 + $0, "ACTIVE") == 0 }
+    for other in gpu.heads.indices where other != head && gpu.heads[other].mode != nil && !ended.contains(other) {
+      guard routes.contains(other) else { throw gpu.breach("a CRTC left on with no connector") }
+    }
+    guard routes.count(where: { $0 == head }) == 1, let port = routes.firstIndex(of: head) else {
+      throw gpu.breach("a CRTC with two connectors or none")
+    }
+    try validate(mode, head: head, port: port, framebuffer: framebuffer)
+    if flags & DRM_MODE_ATOMIC_TEST_ONLY != 0 { return }
+
+    try gpu.check(.modeSet)
+    for port in gpu.ports.indices { gpu.ports[port].crtc = routes[port] }
+    for other in ended { gpu.setMode(nil, head: other, framebuffer: 0) }
+    if value(100 + port, "link-status") == 0 { gpu.ports[port].properties["link-status"] = 0 }
+    gpu.setMode(mode, head: head, framebuffer: framebuffer)
+  }
+
+  func setCRTC(_ crtc: ObjectID, framebuffer: ObjectID, connector: ObjectID, mode: Mode?) throws(Errno) {
+    try checkMaster()
+    let (head, port) = (Int(crtc) - 200, Int(connector) - 100)
+    if let mode {
+      try validate(mode, head: head, port: port, framebuffer: framebuffer)
+      try gpu.check(.modeSet)
+    }
+    for other in gpu.ports.indices where gpu.ports[other].crtc == head { gpu.ports[other].crtc = nil }
+    if mode != nil { (gpu.ports[port].crtc, gpu.ports[port].properties["link-status"]) = (head, 0) }
+    gpu.setMode(mode, head: head, framebuffer: framebuffer)
+  }
+
+  func pageFlip(_ crtc: ObjectID, framebuffer: ObjectID, token: UInt) throws(Errno) {
+    try checkMaster()
+    try gpu.flip(to: framebuffer, head: Int(crtc) - 200, clips: nil) { [weak self] in self?.onFlip?(token, $0) }
+  }
+
+  func markDirty(_ framebuffer: ObjectID, clips: [drm_clip_rect]) throws(Errno) {
+    try checkMaster()
+    try gpu.check(.dirty)
+    guard clips.count <= 256 else { throw gpu.breach("too many dirty rectangles") }
+    for head in gpu.heads.indices where gpu.heads[head].framebuffer == framebuffer {
+      gpu.scan(
+        framebuffer, head: head,
+        clips: clips.map { PixelRect(minX: Int($0.x1), minY: Int($0.y1), maxX: Int($0.x2), maxY: Int($0.y2)) })
+    }
+  }
+
+  func setConnectorProperty(_ change: PropertyChange) throws(Errno) {
+    try checkMaster()
+    guard Self.names[Int(change.property)] == "DPMS", let head = gpu.ports[Int(change.object) - 100].crtc else {
+      return
+    }
+    gpu.heads[head].isPowered = change.value == DRM_MODE_DPMS_ON
+  }
+
+  private func checkMaster() throws(Errno) {
+    try gpu.check()
+    // A client cannot know that the display was taken from it, but it knows when it gave it away.
+    if gpu.master != ObjectIdentifier(self) { throw gpu.breach("a commit after dropping master", EACCES) }
+    if !isMaster { throw Errno(EACCES) }
+  }
+
+  private func validate(_ mode: Mode, head: Int, port: Int, framebuffer: ObjectID) throws(Errno) {
+    guard gpu.ports[port].possibleCRTCs >> head & 1 != 0 else {
+      throw gpu.breach("a CRTC that the connector cannot use")
+    }
+    guard gpu.framebuffers[framebuffer]?.size == mode.size else {
+      throw gpu.breach("a buffer that does not match the mode")
+    }
+  }
+}

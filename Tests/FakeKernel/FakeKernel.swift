@@ -1,0 +1,120 @@
+import CDRM
+import CSystem
+import VitrineDisplay
+import VitrineSystem
+
+/// A machine for tests, on a virtual clock. Its devices hold their client to the kernel's rules.
+package final class FakeKernel: Kernel {
+  package enum ConsoleMode { case text, graphics }
+
+  package let loop = EventLoop(clock: .virtual)
+  package var commandLine = ""
+  package var links: [String: String] = [:]
+  package var sendsUevents = true
+  package private(set) var consoleMode = ConsoleMode.text
+  package private(set) var messages: [String] = []
+
+  private var gpus: [String: FakeGPU] = [:]
+  private var framebuffers: [String: FakeFramebuffer] = [:]
+  private var onUevent: ((String?) -> Void)?
+  private var onSwitch: ((Bool) -> Void)?
+
+  package init() {}
+
+  /// Loads a DRM driver with one monitor of each size, on connectors `HDMI-A-1` and up.
+  @discardableResult
+  package func addGPU(
+    _ path: String = "/dev/dri/card0", monitors: [PixelSize?] = [PixelSize(width: 64, height: 48)],
+    configure: (FakeGPU) -> Void = { _ in }
+  ) -> FakeGPU {
+    let gpu = FakeGPU(loop: loop, monitors: monitors)
+    configure(gpu)
+    gpus[path] = gpu
+    sendUevent()
+    return gpu
+  }
+
+  package func add(_ framebuffer: FakeFramebuffer, at path: String = "/dev/fb0") {
+    framebuffers[path] = framebuffer
+    sendUevent()
+  }
+
+  package func remove(_ path: String) {
+    gpus.removeValue(forKey: path)?.isGone = true
+    framebuffers.removeValue(forKey: path)?.isGone = true
+    onUevent?(path)
+  }
+
+  package func sendUevent() { onUevent?(nil) }
+
+  package func switchConsole(toOurs: Bool) { onSwitch?(toOurs) }
+
+  package func run(milliseconds: Int64) { loop.run(until: loop.now + .milliseconds(milliseconds)) }
+
+  /// How many messages contain `text`.
+  package func timesLogged(_ text: String) -> Int { messages.count { $0.contains(text) } }
+
+  // MARK: Kernel
+
+  package func displayNodes() -> [String] { gpus.keys.sorted() + framebuffers.keys.sorted() }
+
+  package func resolve(_ path: String) -> String? { displayNodes().first { $0 == links[path] ?? path } }
+
+  package func openCard(_ path: String) throws(Errno) -> any Card {
+    guard let gpu = gpus[path] else { throw Errno(ENOENT) }
+    return try FakeCard(opening: gpu)
+  }
+
+  package func openFramebuffer(_ path: String) throws(Errno) -> any FramebufferDevice {
+    guard let framebuffer = framebuffers[path] else { throw Errno(ENOENT) }
+    return framebuffer
+  }
+
+  package func watchDevices(_ action: @escaping (String?) -> Void) throws(Errno) {
+    guard sendsUevents else { throw Errno(EPROTONOSUPPORT) }
+    onUevent = action
+  }
+
+  package func takeConsole(onSwitch: @escaping (Bool) -> Void) { (consoleMode, self.onSwitch) = (.graphics, onSwitch) }
+  package func lendConsole() {}
+  package func restoreConsole() { (consoleMode, onSwitch) = (.text, nil) }
+  package func log(_ message: String) { messages.append(message) }
+}
+
+/// A /dev/fbN. Its memory starts out as 0xAA, so that stray writes show.
+package final class FakeFramebuffer: FramebufferDevice {
+  package var fixed = fb_fix_screeninfo()
+  package var variable = fb_var_screeninfo()
+  package var isEmulated = false
+  package let memory: MappedMemory
+  var isGone = false
+
+  /// `channels` are red, green and blue.
+  package init(
+    size: PixelSize, depth: UInt32 = 32, pitch: Int,
+    channels: [(shift: UInt32, bits: UInt32)] = [(16, 8), (8, 8), (0, 8)]
+  ) throws {
+    memory = try MappedMemory(size: 2 * pitch * size.height)
+    memory.start.initializeMemory(as: UInt8.self, repeating: 0xAA, count: memory.size)
+    (fixed.visual, fixed.line_length, fixed.smem_len) = (
+      UInt32(FB_VISUAL_TRUECOLOR), UInt32(pitch), UInt32(memory.size)
+    )
+    (variable.xres, variable.yres, variable.bits_per_pixel) = (UInt32(size.width), UInt32(size.height), depth)
+    let fields = channels.map { fb_bitfield(offset: $0.shift, length: $0.bits, msb_right: 0) }
+    (variable.red, variable.green, variable.blue) = (fields[0], fields[1], fields[2])
+  }
+
+  package var bytes: [UInt8] { Array(UnsafeRawBufferPointer(start: memory.start, count: memory.size)) }
+
+  package func screenInfo() throws(Errno) -> (fixed: fb_fix_screeninfo, variable: fb_var_screeninfo) {
+    if isGone { throw Errno(ENODEV) }
+    return (fixed, variable)
+  }
+
+  package func map(size: Int) throws(Errno) -> MappedMemory {
+    if size > memory.size { throw Errno(EINVAL) }
+    return memory
+  }
+
+  package func setBlanked(_ isBlanked: Bool) throws(Errno) { throw Errno(EINVAL) }
+}
