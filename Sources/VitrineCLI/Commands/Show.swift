@@ -1,4 +1,5 @@
 import VitrineDaemon
+import VitrineModel
 import VitrineRuntime
 
 extension Command {
