@@ -7,7 +7,10 @@ let embeddedLibraries = Context.environment["VITRINE_EMBEDDED"]
 
 let strict: [SwiftSetting] = [.treatAllWarnings(as: .error)]
 /// Optimised Embedded code says what a fatal error was only if it is built with debug assertions.
-let embedded: [SwiftSetting] = [.enableExperimentalFeature("Embedded"), .unsafeFlags(["-assert-config", "Debug"])]
+let embedded: [SwiftSetting] = [
+  .enableExperimentalFeature("Embedded"),
+  .unsafeFlags(["-assert-config", "Debug", "-Xfrontend", "-function-sections"]),
+]
 let portable: [SwiftSetting] = strict + (embeddedLibraries == nil ? [] : embedded)
 
 /// For code on a frame's path. It is optimised in debug builds too, so that users' snapshot tests are fast.
@@ -16,11 +19,15 @@ let optimised: [SwiftSetting] = [
   .unsafeFlags(["-enforce-exclusivity=unchecked", "-assert-config", "Release"]),
 ]
 
-func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] = []) -> Target {
+/// An Embedded module holds a copy of all that it calls. So only the program emits code, which makes it four times
+/// smaller, apart from modules that are built for a processor of their own.
+func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] = [], emitsCode: Bool = false) -> Target
+{
+  let flags = embeddedLibraries == nil || emitsCode ? [] : ["-Xfrontend", "-emit-empty-object-file"]
   // Rounding and square roots are calls to libm on processors that lack the instructions.
-  .target(
-    name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: portable + settings,
-    linkerSettings: [.linkedLibrary("m")])
+  return .target(
+    name: name, dependencies: imports.map { .target(name: $0) },
+    swiftSettings: portable + settings + [.unsafeFlags(flags)], linkerSettings: [.linkedLibrary("m")])
 }
 
 /// One build of the kernels' single source. The linker keeps the first copy of any shared symbol, and modules are
@@ -28,7 +35,7 @@ func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] =
 func kernels(_ suffix: String, x86Level: String? = nil) -> Target {
   let flags = x86Level.map { ["-Qunused-arguments", "-Xarch_x86_64", "-march=\($0)"].flatMap { ["-Xcc", $0] } } ?? []
   let settings: [SwiftSetting] = [.enableExperimentalFeature("BuiltinModule"), .unsafeFlags(flags)]
-  return module("VitrineKernels\(suffix)", ["VitrineKernels"], settings: optimised + settings)
+  return module("VitrineKernels\(suffix)", ["VitrineKernels"], settings: optimised + settings, emitsCode: true)
 }
 
 func library(_ name: String, pkgConfig: String, debian: String) -> Target {
