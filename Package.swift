@@ -34,7 +34,9 @@ func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] =
 /// linked in name order, so the baseline build must sort before the others.
 func kernels(_ suffix: String, x86Level: String? = nil) -> Target {
   let flags = x86Level.map { ["-Qunused-arguments", "-Xarch_x86_64", "-march=\($0)"].flatMap { ["-Xcc", $0] } } ?? []
-  let settings: [SwiftSetting] = [.enableExperimentalFeature("BuiltinModule"), .unsafeFlags(flags)]
+  let settings: [SwiftSetting] =
+    [.enableExperimentalFeature("BuiltinModule"), .unsafeFlags(flags)]
+    + (x86Level == "x86-64-v4" ? [.define("AVX512")] : [])
   return module("VitrineKernels\(suffix)", ["VitrineKernels"], settings: optimised + settings, emitsCode: true)
 }
 
@@ -95,6 +97,10 @@ let development: [Target] = [
   tests("WidgetTests", ["VitrineWidgets"]),
   tests("GuideTests", ["VitrineWidgets", "VitrineAssets"]),
 
+  library("CPixman", pkgConfig: "pixman-1", debian: "libpixman-1-dev"),
+  .executableTarget(
+    name: "Benchmark", dependencies: ["VitrineCompositor", "VitrineWidgets", "VitrineAssets", "CPixman"],
+    path: "tools/benchmark", swiftSettings: strict),
   tests("KernelTests", ["VitrineRaster"]),
   tests("CompositorTests", ["VitrineCompositor", "CCairo"]),
 

@@ -1,0 +1,105 @@
+// Kernels work on tiles of 16x16 pixels. A tile's row is one vector. One call covers any subset of a *run*: 64 tiles
+// side by side, named by the bits of one word.
+
+/// Tiles of one run; bit 0 is the leftmost.
+package typealias TileSet = UInt64
+
+package enum Tile {
+  /// In pixels.
+  @inlinable package static var side: Int { 16 }
+  @inlinable package static var perRun: Int { 64 }
+  /// The size of one tile of 8-bit coverage.
+  @inlinable package static var coverageBytes: Int { side * side }
+  /// The size of one tile of 32-bit pixels.
+  @inlinable package static var pixelBytes: Int { 4 * side * side }
+}
+
+/// Where a run's premultiplied `0xAARRGGBB` pixels are. Steps are in bytes, and a step of 0 repeats: a solid colour is
+/// one vector with both steps 0, and a vertical gradient is one column of vectors.
+package struct Plane: Equatable, BitwiseCopyable {
+  /// The first row of tile 0, whether or not that tile exists.
+  package var base: UnsafeMutableRawPointer
+  package var tileStep: Int
+  package var rowStep: Int
+
+  @inlinable package init(base: UnsafeMutableRawPointer, tileStep: Int, rowStep: Int) {
+    (self.base, self.tileStep, self.rowStep) = (base, tileStep, rowStep)
+  }
+
+  /// Ordinary rows of pixels.
+  @inlinable package init(rows base: UnsafeMutableRawPointer, pitch: Int) {
+    self.init(base: base, tileStep: 4 * Tile.side, rowStep: pitch)
+  }
+
+  /// One whole tile after another.
+  @inlinable package init(tiles base: UnsafeMutableRawPointer) {
+    self.init(base: base, tileStep: Tile.pixelBytes, rowStep: 4 * Tile.side)
+  }
+
+  /// The address of one row of one tile.
+  @inlinable @inline(__always) package subscript(tile: Int, row: Int) -> UnsafeMutableRawPointer {
+    base + (tile &* tileStep &+ row &* rowStep)
+  }
+}
+
+/// Where a run's 8-bit coverage is. Only the tiles in `present` take up room.
+package struct CoveragePlane {
+  package var base: UnsafeMutableRawPointer
+  package var tileStep: Int
+  package var rowStep: Int
+  package var present: TileSet
+
+  /// Ordinary rows of bytes.
+  @inlinable package init(rows base: UnsafeMutableRawPointer, pitch: Int) {
+    (self.base, tileStep, rowStep, present) = (base, Tile.side, pitch, .max)
+  }
+
+  /// One whole tile after another.
+  @inlinable package init(tiles base: UnsafeMutableRawPointer, present: TileSet = .max) {
+    (self.base, tileStep, rowStep, self.present) = (base, Tile.coverageBytes, Tile.side, present)
+  }
+
+  /// The first row of a tile.
+  @inlinable @inline(__always) package func start(ofTile tile: Int) -> UnsafeMutableRawPointer {
+    base + tileStep
+      &* (present == .max ? tile : (present & (1 &<< TileSet(truncatingIfNeeded: tile) &- 1)).nonzeroBitCount)
+  }
+}
+
+/// The pixels that one call works on.
+package struct Patch {
+  /// The top left pixel of the run.
+  package var x, y: Int
+  package var tiles: TileSet
+  /// How many of each tile's rows count: 16, or fewer at the bottom of a canvas.
+  package var rows: Int
+
+  @inlinable package init(x: Int, y: Int, tiles: TileSet, rows: Int = Tile.side) {
+    (self.x, self.y, self.tiles, self.rows) = (x, y, tiles, rows)
+  }
+
+  /// Other tiles of the same run.
+  @inlinable package func with(_ tiles: TileSet) -> Patch { Patch(x: x, y: y, tiles: tiles, rows: rows) }
+}
+
+extension TileSet {
+  /// Calls `body` with the index of each tile, from the left.
+  @inlinable @inline(__always) package func forEachTile(_ body: (Int) -> Void) {
+    var rest = self
+    while rest != 0 {
+      body(rest.trailingZeroBitCount)
+      rest &= rest &- 1
+    }
+  }
+
+  /// Calls `body` with the first tile and the length of each stretch of neighbours, from the left.
+  @inlinable @inline(__always) package func forEachStretch(_ body: (_ first: Int, _ count: Int) -> Void) {
+    var rest = self
+    while rest != 0 {
+      let first = rest.trailingZeroBitCount
+      let carried = rest &+ (rest & (0 &- rest))
+      body(first, carried.trailingZeroBitCount &- first)
+      rest &= carried
+    }
+  }
+}

@@ -1,0 +1,62 @@
+import VitrineKernels
+
+func sample(_ texture: Texture, _ output: Plane, _ patch: Patch) {
+  // Scaled but not turned, with each tile's row within 32 texels.
+  let isUpright = texture.u.perRow == 0 && texture.v.perColumn == 0
+  if isUpright && texture.width >= 32 && texture.u.perColumn > 0 && texture.u.perColumn < 2 << 32 - 1 << 16 {
+    patch.tiles.forEachTile { sampleUpright(texture, output, patch, tile: $0) }
+  } else {
+    patch.tiles.forEachTile { sampleTurned(texture, output, patch, tile: $0) }
+  }
+}
+
+/// Positions with 16 fraction bits saturate here, which is past the largest picture by more than a tile's steps.
+@inline(__always) private var positionLimit: Int { 3 << 29 }
+
+/// Splits positions into the first of two texels and the weight of the second, out of 256.
+@inline(__always) private func split(_ positions: Lanes, lastIndex: Int, size: Int) -> (index: Lanes, weight: Lanes) {
+  let position = ((positions + Lanes(128)) >> 8).clamped(0, (size &- 1) &<< 8)
+  let index = (position >> 8).min(Lanes(lastIndex))
+  return (index, position - index << 8)
+}
+
+@inline(__always) private func filtered(_ pairs: (left: Lanes, right: Lanes), _ weight: Halves) -> Channels {
+  Channels(pairs.left).interpolated(to: Channels(pairs.right), weight: weight)
+}
+
+@inline(__always) private func sampleTurned(_ texture: Texture, _ output: Plane, _ patch: Patch, tile: Int) {
+  let x = patch.x &+ tile &* Tile.side
+  repeating(patch.rows) { row in
+    let u = texture.u.row(x: x, y: patch.y &+ row, limit: positionLimit).values
+    let v = texture.v.row(x: x, y: patch.y &+ row, limit: positionLimit).values
+    let (column, across) = split(u, lastIndex: texture.width &- 2, size: texture.width)
+    let (line, down) = split(v, lastIndex: texture.height &- 1, size: texture.height)
+    let upper = line * Lanes(texture.width) + column
+    let lower = line.whereBelow(Lanes(texture.height &- 1), upper + Lanes(texture.width), upper)
+    filtered(upper.gatherPairs(from: texture.pixels), across.doubled)
+      .interpolated(to: filtered(lower.gatherPairs(from: texture.pixels), across.doubled), weight: down.doubled)
+      .pixels.store(to: output[tile, row])
+  }
+}
+
+/// The same bytes as `sampleTurned`, but each line of texels is filtered once, for both rows that need it.
+@inline(__always) private func sampleUpright(_ texture: Texture, _ output: Plane, _ patch: Patch, tile: Int) {
+  let u = texture.u.row(x: patch.x &+ tile &* Tile.side, y: 0, limit: positionLimit).values
+  let (columns, weights) = split(u, lastIndex: texture.width &- 2, size: texture.width)
+  let window = min(columns[0], texture.width &- 32)
+  let (near, across) = (columns - Lanes(window), weights.doubled)
+  @inline(__always) func line(_ index: Int) -> Channels {
+    filtered(near.gatherNearPairs(from: texture.pixels + (index &* texture.width &+ window)), across)
+  }
+  var (lower, lowerIndex) = (Channels(Lanes(0)), -2)
+  var upper = lower
+  repeating(patch.rows) { row in
+    let position = max(0, min((texture.height &- 1) &<< 8, (texture.v.value(x: 0, y: patch.y &+ row) &+ 128) &>> 8))
+    let index = position &>> 8
+    if index &+ 1 != lowerIndex {
+      upper = index == lowerIndex ? lower : line(index)
+      (lower, lowerIndex) = (line(min(index &+ 1, texture.height &- 1)), index &+ 1)
+    }
+    upper.interpolated(to: lower, weight: Halves(position & 255)).pixels.store(to: output[tile, row])
+  }
+}
