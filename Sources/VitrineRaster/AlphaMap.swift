@@ -1,0 +1,52 @@
+/// Rows of 8-bit coverage: a glyph or a shadow. A margin of zeros lets kernels read any tile that overlaps it.
+package final class AlphaMap {
+  package let width: Int
+  package let height: Int
+  /// The rows, with both sides rounded up to whole tiles. Valid for as long as the map is.
+  package let block: ByteBlock
+  private var memory: Buffer<UInt8>
+
+  /// An empty map.
+  package init(width: Int, height: Int) {
+    (self.width, self.height) = (width, height)
+    let (columns, rows) = ((width + 15) & ~15, (height + 15) & ~15)
+    let pitch = columns + Tile.side
+    memory = Buffer(repeating: 0, count: Tile.side + pitch * (rows + 2 * Tile.side))
+    block = ByteBlock(base: memory.raw + Tile.side + pitch * Tile.side, pitch: pitch, width: columns, height: rows)
+  }
+
+  deinit { memory.release() }
+
+  /// The memory that the map takes.
+  package var byteCount: Int { memory.count }
+
+  /// The tiles that hold the map, when its top left pixel is the canvas's.
+  package var area: TileArea { TileArea(minX: 0, minY: 0, maxX: width, maxY: height) }
+
+  /// Where a run of the map's own tiles lies.
+  package func plane(of run: Run) -> CoveragePlane {
+    CoveragePlane(rows: block.base + run.y * block.pitch + run.x, pitch: block.pitch)
+  }
+
+  /// Adds the coverage of a stencil that lies within `area`.
+  package func add(_ stencil: Stencil, kernels: KernelTable) {
+    // A run of coverage, then one full row.
+    var scratch = Buffer<UInt8>()
+    defer { scratch.release() }
+    scratch.reset(count: Tile.perRun * Tile.coverageBytes)
+    scratch.extend(to: scratch.count + Tile.side, with: 255)
+    let fullRow = scratch.raw + scratch.count - Tile.side
+    stencil.area.forEachRun { run in
+      let ((touched, full), rows) = (stencil.classes(in: run), plane(of: run))
+      let coverage = stencil.coverage(of: touched & ~full, in: run, scratch: scratch.raw, kernels: kernels)
+      touched.forEachTile { tile in
+        let output = ByteBlock(base: rows.start(ofTile: tile), pitch: block.pitch, width: Tile.side, height: Tile.side)
+        if full >> tile & 1 != 0 {
+          kernels.addCoverage(fullRow, 0, output)
+        } else {
+          kernels.addCoverage(coverage.start(ofTile: tile), coverage.rowStep, output)
+        }
+      }
+    }
+  }
+}

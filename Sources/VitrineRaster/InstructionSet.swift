@@ -1,0 +1,28 @@
+import CProcessor
+@_exported import VitrineKernels
+import VitrineKernelsBase
+import VitrineKernelsV3
+import VitrineKernelsV4
+
+/// A build of the kernels. All give the same bytes.
+public enum InstructionSet: Int, CaseIterable, Sendable {
+  /// SSE2 on x86-64, and NEON on arm64.
+  case baseline = 1
+  case avx2 = 3
+  case avx512 = 4
+
+  /// Those that this processor can run, slowest first.
+  public static var supported: [InstructionSet] { allCases.filter { $0.rawValue <= vitrine_processor_level() } }
+
+  /// The fastest that this processor can run.
+  public static var best: InstructionSet { supported.last ?? .baseline }
+
+  package var kernels: KernelTable {
+    precondition(rawValue <= vitrine_processor_level(), "this processor lacks the instruction set")
+    switch self {
+    case .baseline: return VitrineKernelsBase.kernelTable()
+    case .avx2: return VitrineKernelsV3.kernelTable()
+    case .avx512: return VitrineKernelsV4.kernelTable()
+    }
+  }
+}

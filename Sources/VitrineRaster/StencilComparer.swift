@@ -1,0 +1,83 @@
+/// Finds the tiles in which two stencils differ, so that a shape that changes a little damages little.
+package final class StencilComparer {
+  private let kernels: KernelTable
+  private var scratch = Buffer<UInt8>()
+
+  package init(kernels: KernelTable) {
+    self.kernels = kernels
+    scratch.reset(count: 2 * Tile.perRun * Tile.coverageBytes)
+  }
+
+  deinit { scratch.release() }
+
+  /// Calls `body` with every tile within `bounds` whose coverage may differ.
+  @inline(__always) package func forEachDifference(
+    between old: Stencil, and new: Stencil, within bounds: TileArea, _ body: (Run, TileSet) -> Void
+  ) {
+    let (area, comparesBytes) = plan(old, new)
+    let searched = area.intersection(bounds)
+    searched.forEachRun { run in
+      let (before, after, wanted) = (old.classes(in: run), new.classes(in: run), searched.tiles(in: run))
+      var changed = (before.touched | after.touched) & ~(before.full & after.full) & wanted
+      let partialInBoth = before.touched & ~before.full & after.touched & ~after.full & wanted
+      if comparesBytes && partialInBoth != 0 { changed &= ~equalTiles(old, new, among: partialInBoth, in: run) }
+      if changed != 0 { body(run, changed) }
+    }
+  }
+
+  /// Where to look, and whether tiles that an edge crosses in both are likely enough to be equal to compare them.
+  private func plan(_ old: Stencil, _ new: Stencil) -> (area: TileArea, comparesBytes: Bool) {
+    let whole = old.area.union(new.area)
+    switch (old.source, new.source) {
+    case (.stored, .stored):
+      return (whole, true)
+    case (.analytic, .analytic):
+      let (a, b) = (old.shape, new.shape)
+      if a.wedge != nil || b.wedge != nil { return (whole, a.outer == b.outer && a.hole == b.hole) }
+      switch (a.hole, b.hole) {
+      case (nil, nil): return (a.outer.changedArea(b.outer), false)
+      case (let first?, let second?): return (a.outer.changedArea(b.outer).union(first.changedArea(second)), false)
+      default: return (whole, false)
+      }
+    default:
+      return (whole, false)
+    }
+  }
+
+  private func equalTiles(_ old: Stencil, _ new: Stencil, among tiles: TileSet, in run: Run) -> TileSet {
+    let before = old.coverage(of: tiles, in: run, scratch: scratch.raw, kernels: kernels)
+    let after = new.coverage(of: tiles, in: run, scratch: scratch.raw + scratch.count / 2, kernels: kernels)
+    var equal: TileSet = 0
+    tiles.forEachTile { tile in
+      let (a, b) = (before.start(ofTile: tile), after.start(ofTile: tile))
+      var difference: UInt64 = 0
+      for word in 0..<Tile.coverageBytes / 8 {
+        difference |=
+          a.loadUnaligned(fromByteOffset: 8 * word, as: UInt64.self)
+          ^ b.loadUnaligned(fromByteOffset: 8 * word, as: UInt64.self)
+      }
+      if difference == 0 { equal |= 1 << tile }
+    }
+    return equal
+  }
+}
+
+extension RoundedBox {
+  /// The tiles outside which both boxes have the same coverage. A bar that grows changes only at its end.
+  fileprivate func changedArea(_ other: RoundedBox) -> TileArea {
+    guard self != other else { return .empty }
+    var (left, top) = (min(minX, other.minX), min(minY, other.minY))
+    var (right, bottom) = (max(maxX, other.maxX), max(maxY, other.maxY))
+    // Circles have a formula of their own, so a circle that becomes a capsule changes all round.
+    if radius == other.radius && !isCircle && !other.isCircle {
+      switch (minX == other.minX, minY == other.minY, maxX == other.maxX, maxY == other.maxY) {
+      case (true, true, false, true): left = min(maxX, other.maxX) - radius - 256
+      case (false, true, true, true): right = max(minX, other.minX) + radius + 256
+      case (true, true, true, false): top = min(maxY, other.maxY) - radius - 256
+      case (true, false, true, true): bottom = max(minY, other.minY) + radius + 256
+      default: break
+      }
+    }
+    return TileArea(minX: left, minY: top, maxX: right, maxY: bottom, fractionBits: 8)
+  }
+}
