@@ -79,8 +79,6 @@ package final class PresentedLayer {
   /// Differs whenever `children` or `mask` has been assigned.
   package private(set) var structureVersion = 0
 
-  /// A note that the compositor keeps here to find its own record of this layer. The model ignores it.
-  package var compositorSlot = -1
   fileprivate var isListedAsChanged = false
 
   package init() {}

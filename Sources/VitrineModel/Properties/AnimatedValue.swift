@@ -19,7 +19,7 @@ public enum AnimatedValue: Equatable, Sendable {
 
 extension AnimatedValue {
   /// The value `progress` of the way to `end`. Values that cannot be blended switch half way.
-  func interpolated(to end: AnimatedValue, progress: Double) -> AnimatedValue {
+  package func interpolated(to end: AnimatedValue, progress: Double) -> AnimatedValue {
     if progress == 0 { return self }
     if progress == 1 { return end }
     switch (self, end) {

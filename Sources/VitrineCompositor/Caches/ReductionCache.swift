@@ -1,0 +1,80 @@
+import VitrineModel
+
+/// Pictures shrunk by averaging, so that bilinear sampling never skips a texel, and tinted for replicators.
+final class ReductionCache {
+  struct Key: Hashable {
+    var image: ObjectIdentifier
+    var width, height: Int
+    /// `0xRRGGBB`.
+    var tint: UInt32
+  }
+
+  /// An element's hold on its picture, which outlasts the cache's. Holding the original keeps its identifier unique.
+  struct Entry {
+    var key: Key
+    var original, reduced: Image
+  }
+
+  private var entries = BoundedCache<Key, Entry>(budget: 16 << 20)
+
+  /// `image`, or a copy in which a screen pixel steps over fewer than 1.5 texels each way. It is at least 2 wide.
+  /// `scale` is screen pixels per texel along the picture's own axes.
+  func picture(_ image: Image, scale: Size, tint: UInt32, last: inout Entry?) -> Image {
+    /// Sizes go down a third at a time, so that a picture whose scale is animated needs few copies.
+    func side(_ full: Int, scale: Double) -> Int {
+      var side = full
+      while side > 2 && Double(side) >= 1.5 * Double(full) * scale { side = (2 * side + 2) / 3 }
+      return side
+    }
+    let key = Key(
+      image: ObjectIdentifier(image), width: max(2, side(image.width, scale: scale.width)),
+      height: side(image.height, scale: scale.height), tint: tint)
+    if key.width == image.width && key.height == image.height && tint == 0xFFFFFF {
+      last = nil
+      return image
+    }
+    if last?.key != key { last = entries.find(key) }
+    if let last { return last.reduced }
+    let entry = Entry(key: key, original: image, reduced: Self.average(image, as: key))
+    entries.insert(entry, bytes: 4 * (key.width * key.height + image.width * image.height / 4), for: key)
+    last = entry
+    return entry.reduced
+  }
+
+  /// Each new pixel is the mean of the area that it covers.
+  private static func average(_ image: Image, as key: Key) -> Image {
+    typealias Sum = SIMD4<UInt32>
+    /// Visits the old pixels under a new one, with weights that total 4096.
+    @inline(__always) func under(_ index: Int, of count: Int, from full: Int, _ body: (Int, UInt32) -> Void) {
+      let (start, end) = (index * full, (index + 1) * full)
+      var (old, spent) = (start / count, 0)
+      while spent < 4096 {
+        let reached = (old + 1) * count >= end ? 4096 : ((old + 1) * count - start) << 12 / full
+        body(old, UInt32(truncatingIfNeeded: reached - spent))
+        (old, spent) = (old + 1, reached)
+      }
+    }
+    let tint = Sum(key.tint & 255, key.tint >> 8 & 255, key.tint >> 16 & 255, 255)
+    var line = [Sum](repeating: .zero, count: image.width)
+    return Image(width: key.width, height: key.height) { pixels in
+      line.withUnsafeMutableBufferPointer { line in
+        for y in 0..<key.height {
+          line.update(repeating: .zero)
+          under(y, of: key.height, from: image.height) { row, weight in
+            let source = image.storage + row * image.width
+            for x in 0..<line.count {
+              let pixel = source[x]
+              line[x] &+= Sum(pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255, pixel >> 24) &* weight
+            }
+          }
+          for x in 0..<key.width {
+            var sum = Sum(repeating: 1 << 23)
+            under(x, of: key.width, from: image.width) { sum &+= line[$0] &* $1 }
+            let mean = (((sum &>> 24) &* tint &+ 128) &* 257) &>> 16
+            pixels[y * key.width + x] = mean.x | mean.y << 8 | mean.z << 16 | mean.w << 24
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import VitrineModel
+import VitrineRaster
+
+/// A set of a canvas's tiles.
+final class TileGrid {
+  /// The whole canvas.
+  let area: TileArea
+  private var runs: Buffer<TileSet>
+  /// The strips that may hold tiles, so that a small change costs little on a large canvas.
+  private var firstStrip = Int.max, endStrip = 0
+
+  init(area: TileArea) {
+    self.area = area
+    runs = Buffer(repeating: 0, count: area.runCount)
+  }
+
+  deinit { runs.release() }
+
+  var isEmpty: Bool { endStrip == 0 }
+
+  /// Whole strips that hold every tile.
+  var strips: TileArea {
+    TileArea(minColumn: area.minColumn, minStrip: firstStrip, maxColumn: area.maxColumn, maxStrip: endStrip)
+  }
+
+  subscript(run: Run) -> TileSet { runs[area.position(of: run)] }
+
+  /// `run` and `tiles` lie within `area`.
+  @inline(__always) func insert(_ tiles: TileSet, in run: Run) {
+    guard tiles != 0 else { return }
+    runs[area.position(of: run)] |= tiles
+    (firstStrip, endStrip) = (min(firstStrip, run.strip), max(endStrip, run.strip + 1))
+  }
+
+  func insertAll() { area.forEachRun { insert(area.tiles(in: $0), in: $0) } }
+
+  func formUnion(_ other: TileGrid) { other.strips.forEachRun { insert(other[$0], in: $0) } }
+
+  func removeAll() {
+    strips.forEachRun { runs[area.position(of: $0)] = 0 }
+    (firstStrip, endStrip) = (.max, 0)
+  }
+
+  var tileCount: Int {
+    var count = 0
+    strips.forEachRun { count += self[$0].nonzeroBitCount }
+    return count
+  }
+
+  /// At most `limit` disjoint rectangles that hold every tile. They hold nothing else where the limit allows.
+  func rectangles(limit: Int) -> [PixelRect] {
+    var rows: [[PixelRect]] = []
+    strips.forEachRun { run in
+      if run.index == 0 { rows.append([]) }
+      self[run].forEachStretch { first, count in
+        var rect = PixelRect(x: run.x + first * Tile.side, y: run.y, width: count * Tile.side, height: Tile.side)
+        if rows[rows.count - 1].last?.maxX == rect.minX { rect = rect.union(rows[rows.count - 1].removeLast()) }
+        rows[rows.count - 1].append(rect)
+      }
+    }
+    var rectangles = Self.stacked(rows)
+    var stripsPerBand = 1
+    while rectangles.count > max(limit, 1) {
+      let bands = stride(from: 0, to: rows.count, by: stripsPerBand).map {
+        rows[$0...].prefix(stripsPerBand).joined().reduce(PixelRect.empty) { $0.union($1) }
+      }
+      rectangles = Self.stacked(bands.map { $0.isEmpty ? [] : [$0] })
+      stripsPerBand *= 2
+    }
+    return rectangles
+  }
+
+  /// Joins each rectangle to the one directly above it with the same sides.
+  private static func stacked(_ rows: [[PixelRect]]) -> [PixelRect] {
+    var (finished, open): ([PixelRect], [PixelRect]) = ([], [])
+    for var row in rows {
+      var index = 0
+      for above in open {
+        while index < row.count && row[index].minX < above.minX { index += 1 }
+        if index < row.count
+          && (row[index].minX, row[index].maxX, row[index].minY) == (above.minX, above.maxX, above.maxY)
+        {
+          row[index].minY = above.minY
+        } else {
+          finished.append(above)
+        }
+      }
+      open = row
+    }
+    return finished + open
+  }
+}

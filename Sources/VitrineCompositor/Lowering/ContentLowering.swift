@@ -1,0 +1,61 @@
+import VitrineModel
+import VitrineRaster
+
+extension Lowering {
+  /// Draws what a layer has of its own: background, gradient, picture, shape or text, and border.
+  func drawContent(of node: Node, in context: Context, opacity: Double) {
+    let (layer, projection, opacity) = (node.layer, context.projection, min(opacity, 1))
+    func outline(hole: Box? = nil) -> Figure? {
+      guard !layer.style.bounds.isEmpty && layer.style.bounds.isFinite else { return nil }
+      guard layer.style.masksToBounds else { return projection.figure(layer.style.box, hole: hole) }
+      // The clip draws this edge. Drawing it here too would square its coverage.
+      let margin = 2 * projection.transform.largerScale / abs(projection.transform.determinant)
+      return projection.figure(Box(layer.style.bounds.insetBy(dx: -margin, dy: -margin)), hole: hole)
+    }
+    draw(.background, of: node, paint: .color(layer.style.backgroundColor), opacity: opacity, in: context) { outline() }
+    draw(
+      .border, of: node, paint: layer.style.hasBorder ? .color(layer.style.borderColor) : nil, opacity: opacity,
+      in: context
+    ) {
+      outline(hole: layer.style.box.inset(by: layer.style.borderWidth))
+    }
+    drawPicture(of: node, in: context, opacity: opacity)
+
+    switch layer.content {
+    case .none:
+      node.empty(.gradient)
+      node.empty(.fill)
+      node.empty(.stroke)
+    case .gradient(let gradient):
+      draw(.gradient, of: node, paint: .gradient(gradient), opacity: opacity, in: context) { outline() }
+      node.empty(.fill)
+      node.empty(.stroke)
+    case .shape(let shape):
+      node.empty(.gradient)
+      draw(.fill, of: node, paint: shape.fill, opacity: opacity, in: context) {
+        shape.path.isEmpty ? nil : projection.figure(filling: shape.path, rule: shape.fillRule)
+      }
+      draw(.stroke, of: node, paint: shape.stroke, opacity: opacity, in: context) {
+        shape.path.isEmpty || !(shape.strokeStyle.lineWidth > 0)
+          ? nil : projection.figure(stroking: shape.path, style: shape.strokeStyle)
+      }
+    case .text(let text):
+      node.empty(.gradient)
+      draw(.fill, of: node, paint: .color(text.color), opacity: opacity, in: context) {
+        .text(text.layout, projection.transform.translatedBy(x: text.origin.x, y: text.origin.y))
+      }
+      node.empty(.stroke)
+    }
+  }
+
+  private func drawPicture(of node: Node, in context: Context, opacity: Double) {
+    guard let picture = node.layer.picture, !picture.rect.isEmpty, picture.rect.isFinite else {
+      return node.empty(.picture)
+    }
+    let transform = context.transform.stretching(picture.image.size, over: picture.rect)
+    draw(
+      .picture, of: node, figure: context.projection.figure(Box(picture.rect)),
+      ink: .picture(picture.image, fromPixels: transform, tint: context.tint.packed & 0xFFFFFF),
+      alpha: (context.tint.alpha.clamped(to: 0...1) * opacity).byte, in: context)
+  }
+}

@@ -1,0 +1,153 @@
+import VitrineModel
+import VitrineRaster
+
+/// The region that an element covers. Transforms lead to canvas pixels.
+enum Figure: Equatable {
+  case analytic(AnalyticShape)
+  case fill(Path, FillRule, AffineTransform)
+  case stroke(Path, StrokeStyle, AffineTransform)
+  case text(TextLayout, AffineTransform)
+  case sprite(Sprite)
+}
+
+/// Ready-made coverage, and where its top left pixel goes.
+struct Sprite: Equatable {
+  var map: AlphaMap
+  var x, y: Int
+
+  static func == (a: Sprite, b: Sprite) -> Bool { a.map === b.map && a.x == b.x && a.y == b.y }
+}
+
+/// A rectangle with a layer's corners.
+struct Box: Hashable {
+  var rect: Rect
+  /// At most half the shorter side.
+  var radius: Double
+  var curve: CornerCurve
+
+  init(_ rect: Rect, radius: Double = 0, curve: CornerCurve = .circular) {
+    self.rect = rect
+    self.radius = radius > 0 ? min(radius, rect.width / 2, rect.height / 2) : 0
+    self.curve = self.radius > 0 ? curve : .circular
+  }
+
+  var path: Path { Path(roundedRect: rect, cornerRadius: radius, curve: curve) }
+
+  /// The box `distance` further in, with concentric corners; nil if nothing is left.
+  func inset(by distance: Double) -> Box? {
+    let inner = rect.insetBy(dx: distance, dy: distance)
+    return inner.isEmpty ? nil : Box(inner, radius: radius - distance, curve: curve)
+  }
+}
+
+/// Describes shapes as figures on one canvas, choosing the analytic form wherever there is one.
+struct Projection {
+  var transform: AffineTransform
+  /// The canvas's size in pixels.
+  var width, height: Int
+
+  /// `box` less `hole`, which lies inside it.
+  func figure(_ box: Box, hole: Box? = nil) -> Figure {
+    if let shape = analytic(box, hole: hole) { return .analytic(shape) }
+    var path = box.path
+    if let hole { path.append(hole.path.reversed()) }
+    return .fill(path, .nonZero, transform)
+  }
+
+  func figure(filling path: Path, rule: FillRule) -> Figure {
+    var shape: AnalyticShape?
+    switch path.primitive {
+    case .roundedRect(let rect, let radius):
+      shape = analytic(Box(rect, radius: radius), hole: nil)
+    case .arc(let center, let radius, _, let sweep, _) where abs(sweep) >= 2 * .pi:
+      shape = circle(center, radius: radius).map { AnalyticShape(outer: $0) }
+    default: break
+    }
+    return shape.map { .analytic($0) } ?? .fill(path, rule, transform)
+  }
+
+  func figure(stroking path: Path, style: StrokeStyle) -> Figure {
+    var shape: AnalyticShape?
+    let (start, end, half) = (style.start.clamped(to: 0...1), style.end.clamped(to: 0...1), style.lineWidth / 2)
+    switch style.dashPattern.isEmpty && start < end ? path.primitive : nil {
+    case .roundedRect(let rect, let radius) where start == 0 && end == 1 && !rect.isEmpty:
+      let isSharp = radius == 0 && style.lineJoin == .miter && style.miterLimit >= 1.5
+      guard isSharp || radius > 0 || style.lineJoin == .round else { break }
+      let outer = Box(rect.insetBy(dx: -half, dy: -half), radius: isSharp ? 0 : radius + half)
+      shape = analytic(outer, hole: Box(rect, radius: radius).inset(by: half))
+    case .arc(let center, let radius, let angle, let sweep, let isClosed) where radius > 0:
+      let isWhole = abs(sweep) >= 2 * .pi && start == 0 && end == 1
+      guard isWhole && isClosed || style.lineCap != .square && half < radius else { break }
+      shape = ring(center, radius: radius, halfWidth: half)
+      if !isWhole, let ring = shape {
+        let span = (from: angle + sweep * start, to: angle + sweep * end)
+        shape = cut(ring, center: center, radius: radius, span: span, capRadius: style.lineCap == .round ? half : nil)
+      }
+    default: break
+    }
+    return shape.map { .analytic($0) } ?? .stroke(path, style, transform)
+  }
+
+  private func analytic(_ box: Box, hole: Box?) -> AnalyticShape? {
+    guard let outer = roundedBox(box) else { return nil }
+    guard let hole else { return AnalyticShape(outer: outer) }
+    return roundedBox(hole).map { AnalyticShape(outer: outer, hole: $0) }
+  }
+
+  private func roundedBox(_ box: Box) -> RoundedBox? {
+    guard box.curve == .circular else { return nil }
+    if box.radius * 2 == box.rect.width && box.radius * 2 == box.rect.height {
+      return circle(box.rect.center, radius: box.radius)
+    }
+    guard transform.keepsAxes, let scale = box.radius == 0 ? 1 : transform.uniformScale else { return nil }
+    let (rect, radius) = (box.rect.applying(transform), (box.radius * scale).fixed(bits: 8))
+    guard rect.isFinite, radius <= RoundedBox.maximumRadius else { return nil }
+    // An edge can move in from far off screen without changing a visible pixel. A square box that ends with the canvas
+    // moves out instead, so that the canvas's last, incomplete tiles count as full.
+    let margin = 2 * radius + 32 << 8
+    func edge(_ value: Double, size: Int) -> Int {
+      let position = value.fixed(bits: 8)
+      return position >= size << 8 + (radius == 0 ? 0 : margin) ? size << 8 + margin : max(position, -margin)
+    }
+    var result = RoundedBox(
+      minX: edge(rect.minX, size: width), minY: edge(rect.minY, size: height), maxX: edge(rect.maxX, size: width),
+      maxY: edge(rect.maxY, size: height), radius: radius)
+    result.radius = min(radius, (result.maxX - result.minX) / 2, (result.maxY - result.minY) / 2)
+    return result.radius == 0 || result.radius >= RoundedBox.minimumRadius ? result : nil
+  }
+
+  private func circle(_ center: Point, radius: Double) -> RoundedBox? {
+    guard let scale = transform.uniformScale else { return nil }
+    let (center, radius) = (FixedPoint(center.applying(transform)), (radius * scale).fixed(bits: 8))
+    let isInRange =
+      radius >= RoundedBox.minimumRadius && max(radius, abs(center.x), abs(center.y)) <= RoundedBox.maximumRadius
+    return isInRange ? RoundedBox(centerX: center.x, centerY: center.y, radius: radius) : nil
+  }
+
+  private func ring(_ center: Point, radius: Double, halfWidth: Double) -> AnalyticShape? {
+    guard let outer = circle(center, radius: radius + halfWidth) else { return nil }
+    guard halfWidth < radius else { return AnalyticShape(outer: outer) }
+    return circle(center, radius: radius - halfWidth).map { AnalyticShape(outer: outer, hole: $0) }
+  }
+
+  private func cut(
+    _ ring: AnalyticShape, center: Point, radius: Double, span: (from: Double, to: Double), capRadius: Double?
+  ) -> AnalyticShape? {
+    var shape = ring
+    var ends = (center + Point(angle: span.from) * radius, center + Point(angle: span.to) * radius)
+    if (span.to < span.from) != (transform.determinant < 0) { ends = (ends.1, ends.0) }
+    guard ends.0.isFinite && ends.1.isFinite else { return nil }
+    let origin = center.applying(transform)
+    /// The distance clockwise from the line through the centre and `end`, times `sign`.
+    func side(_ end: Point, sign: Double) -> Ramp {
+      let ray = end.applying(transform) - origin
+      let normal = Point(x: -ray.y, y: ray.x) * (sign / ray.length)
+      return Ramp(x: normal.x, y: normal.y, constant: -(normal.x * origin.x + normal.y * origin.y), bits: 8)
+    }
+    let rightAngles = min(3, (abs(span.to - span.from) / (.pi / 2)).floored())
+    shape.wedge = Wedge(rightAngles: rightAngles, first: side(ends.0, sign: 1), second: side(ends.1, sign: -1))
+    guard let capRadius else { return shape }
+    (shape.startCap, shape.endCap) = (circle(ends.0, radius: capRadius), circle(ends.1, radius: capRadius))
+    return shape.startCap == nil || shape.endCap == nil ? nil : shape
+  }
+}

@@ -1,0 +1,132 @@
+import VitrineModel
+import VitrineRaster
+
+extension Tools {
+  /// How far a flattened curve may stray, in pixels.
+  private static var flatness: Double { 0.04 }
+
+  /// Replaces `stencil` with a figure's coverage.
+  func draw(_ figure: Figure, into stencil: inout Stencil, within area: TileArea) {
+    switch figure {
+    case .analytic(let shape):
+      stencil.set(shape, within: area)
+    case .sprite(let sprite):
+      stencil.set(sprite.map, x: sprite.x, y: sprite.y, within: area)
+    case .fill(let path, let rule, let transform):
+      addEdges(of: path, transform, within: area)
+      filler.fill(isEvenOdd: rule == .evenOdd, into: &stencil, within: area)
+    case .stroke(let path, let style, let transform):
+      if stampRoundStroke(path, style, transform, into: &stencil, within: area) { return }
+      let (tolerance, visible) = view(of: area, through: transform)
+      addEdges(of: path.strokeOutline(style, tolerance: tolerance, visible: visible), transform)
+      filler.fill(isEvenOdd: false, into: &stencil, within: area)
+    case .text(let layout, let transform):
+      drawText(layout, transform, into: &stencil, within: area)
+    }
+  }
+
+  /// A figure's coverage as plain rows.
+  func alphaMap(of figure: Figure, width: Int, height: Int) -> AlphaMap {
+    let map = AlphaMap(width: width, height: height)
+    var stencil = Stencil()
+    draw(figure, into: &stencil, within: map.area)
+    map.add(stencil, kernels: kernels)
+    stencil.release()
+    return map
+  }
+
+  func addEdges(of path: Path, _ transform: AffineTransform, within area: TileArea) {
+    let (tolerance, visible) = view(of: area, through: transform)
+    addEdges(of: path.flattened(tolerance: tolerance, visible: visible), transform)
+  }
+
+  /// The flatness and the visible rectangle, in the units that `transform` starts from.
+  private func view(of area: TileArea, through transform: AffineTransform) -> (tolerance: Double, visible: Rect?) {
+    (Self.flatness / transform.largerScale, transform.inverted().map { area.pixels.outset(by: 1).rect.applying($0) })
+  }
+
+  private func addEdges(of polygons: Polylines, _ transform: AffineTransform) {
+    polygons.forEachContour { points, _ in
+      guard var previous = points.last?.applying(transform) else { return }
+      for point in points {
+        let next = point.applying(transform)
+        addEdge(from: previous, to: next)
+        previous = next
+      }
+    }
+  }
+
+  @inline(__always) private func addEdge(from start: Point, to end: Point) {
+    if start.fitsFixedPoint && end.fitsFixedPoint {
+      return filler.addEdge(from: FixedPoint(start), to: FixedPoint(end))
+    }
+    addFarEdge(from: start, to: end)
+  }
+
+  /// Saturating an end would change the edge's slope on screen, so it is first split where it crosses the limits.
+  private func addFarEdge(from start: Point, to end: Point) {
+    var crossings: [Point] = []
+    for limit in [-Point.fixedPointLimit, Point.fixedPointLimit] {
+      if (start.x < limit) != (end.x < limit) { crossings.append(start.crossing(toward: end, atX: limit)) }
+      if (start.y < limit) != (end.y < limit) {
+        crossings.append(start.flipped.crossing(toward: end.flipped, atX: limit).flipped)
+      }
+    }
+    let (across, down) = (end.x < start.x ? -1.0 : 1.0, end.y < start.y ? -1.0 : 1.0)
+    crossings.sort { $0.x * across + $0.y * down < $1.x * across + $1.y * down }
+    var previous = FixedPoint(start)
+    for point in crossings + [end] {
+      filler.addEdge(from: previous, to: FixedPoint(point))
+      previous = FixedPoint(point)
+    }
+  }
+
+  /// A thin stroke with round caps and joins is the union of one capsule per segment, and needs no outline. Returns
+  /// false for any other stroke.
+  private func stampRoundStroke(
+    _ path: Path, _ style: StrokeStyle, _ transform: AffineTransform, into stencil: inout Stencil, within area: TileArea
+  ) -> Bool {
+    guard style.lineCap == .round, style.lineJoin == .round, let scale = transform.uniformScale else { return false }
+    let radius = (style.lineWidth * scale / 2).fixed(bits: 8)
+    guard radius >= Capsule.minimumRadius && radius <= Capsule.maximumRadius else { return false }
+    let (tolerance, visible) = view(of: area, through: transform)
+    let lines = path.centerLine(of: style, tolerance: tolerance, visible: visible)
+    var (low, high) = (Point(x: .infinity, y: .infinity), Point(x: -.infinity, y: -.infinity))
+    for point in lines.points {
+      let point = point.applying(transform)
+      guard point.fitsFixedPoint else { return false }
+      (low, high) = (
+        Point(x: min(low.x, point.x), y: min(low.y, point.y)), Point(x: max(high.x, point.x), y: max(high.y, point.y))
+      )
+    }
+    let (first, last, reach) = (FixedPoint(low), FixedPoint(high), radius + 128)
+    let bounds = TileArea(
+      minX: first.x - reach, minY: first.y - reach, maxX: last.x + reach, maxY: last.y + reach, fractionBits: 8)
+    stamper.begin(bounds.intersection(area))
+    lines.forEachContour { points, isClosed in
+      let wraps = isClosed || points.count == 1
+      guard var previous = (wraps ? points.last : points.first).map({ FixedPoint($0.applying(transform)) }) else {
+        return
+      }
+      for point in points.dropFirst(wraps ? 0 : 1) {
+        let next = FixedPoint(point.applying(transform))
+        stamper.addCapsule(from: previous, to: next, radius: radius)
+        previous = next
+      }
+    }
+    stamper.finish(into: &stencil)
+    return true
+  }
+}
+
+extension Point {
+  fileprivate static var fixedPointLimit: Double { Double(FixedPoint.limit >> 8) }
+  fileprivate var fitsFixedPoint: Bool { abs(x) < Self.fixedPointLimit && abs(y) < Self.fixedPointLimit }
+  fileprivate var flipped: Point { Point(x: y, y: x) }
+
+  /// Measured from the nearer end, which keeps the precision where it shows.
+  fileprivate func crossing(toward other: Point, atX limit: Double) -> Point {
+    let (near, far) = abs(x) <= abs(other.x) ? (self, other) : (other, self)
+    return Point(x: limit, y: near.y + (far.y - near.y) * ((limit - near.x) / (far.x - near.x)))
+  }
+}

@@ -1,0 +1,59 @@
+import VitrineModel
+import VitrineRaster
+
+/// Layers flattened into pixels of their own, for `shouldRasterize` and for shadows cast by content. It is kept up to
+/// date by its own damage, just as the screen is.
+final class Offscreen: Equatable {
+  let list: DisplayList
+  private var storage = Buffer<UInt32>()
+  /// The blurred alpha of the pixels as they are now, if it has been asked for.
+  private var shadow: (blur: Blur, map: AlphaMap)?
+
+  private init(width: Int, height: Int) {
+    list = DisplayList(canvas: Canvas(width: width, height: height), isBinned: true)
+    storage.reset(count: width * height)
+    canvas.damage.insertAll()
+  }
+
+  deinit { storage.release() }
+
+  /// `existing`, or a new offscreen if that is not the size for `region`. Sides are rounded up to whole tiles.
+  static func fitting(_ region: PixelRect, existing: Offscreen?) -> Offscreen {
+    let (width, height) = ((region.width + 15) & ~15, (region.height + 15) & ~15)
+    if let existing, existing.canvas.width == width, existing.canvas.height == height { return existing }
+    return Offscreen(width: width, height: height)
+  }
+
+  var canvas: Canvas { list.canvas }
+  var pixels: UnsafePointer<UInt32> { UnsafePointer(storage.start) }
+
+  /// Repaints what has changed, and returns a rectangle around it.
+  func repaint(tools: Tools) -> PixelRect? {
+    let damage = canvas.damage
+    if tools.redoesEverything { damage.insertAll() }
+    guard let changed = damage.rectangles(limit: 1).first else { return nil }
+    let target = Scanout(pixels: storage.raw, pitch: 4 * canvas.width, width: canvas.width, height: canvas.height)
+    tools.painters.paint(list, tiles: damage, background: 0, into: target)
+    damage.removeAll()
+    shadow = nil
+    return changed
+  }
+
+  /// The blurred alpha, which starts `blur.reach` pixels above and to the left of the offscreen.
+  func shadowMap(blur: Blur, kernels: KernelTable) -> AlphaMap {
+    if let shadow, shadow.blur == blur { return shadow.map }
+    let reach = blur.reach
+    let map = AlphaMap(width: canvas.width + 2 * reach, height: canvas.height + 2 * reach)
+    canvas.area.forEachRun { run in
+      var output = map.plane(of: run)
+      output.base += reach * output.rowStep + reach
+      let source = Plane(rows: storage.start + run.y * canvas.width + run.x, pitch: 4 * canvas.width)
+      kernels.extractAlpha(source, output, Patch(x: run.x, y: run.y, tiles: canvas.area.tiles(in: run)))
+    }
+    blur.apply(to: map, kernels: kernels)
+    shadow = (blur, map)
+    return map
+  }
+
+  static func == (a: Offscreen, b: Offscreen) -> Bool { a === b }
+}

@@ -1,0 +1,28 @@
+import VitrineModel
+import VitrineRaster
+
+/// One compositor's rasterisers, scratch and caches. No pixel depends on what they hold.
+final class Tools {
+  let kernels: KernelTable
+  let filler: PolygonFiller
+  let stamper: Stamper
+  let comparer: StencilComparer
+  let painters: PainterTeam
+  let glyphs = GlyphCache()
+  let shadows = ShadowCache()
+  let reductions = ReductionCache()
+  /// An element builds its next stencil here, compares it with the last, and then swaps the two.
+  var spareStencil = Stencil()
+  /// Set for one update, to rasterise even what has not changed.
+  var redoesEverything = false
+
+  init(kernels: KernelTable) {
+    self.kernels = kernels
+    filler = PolygonFiller(kernels: kernels)
+    stamper = Stamper(kernels: kernels)
+    comparer = StencilComparer(kernels: kernels)
+    painters = PainterTeam(kernels: kernels)
+  }
+
+  deinit { spareStencil.release() }
+}

@@ -1,0 +1,111 @@
+import VitrineRaster
+
+/// One operation on one run's tiles.
+struct Step: BitwiseCopyable {
+  enum Kind: BitwiseCopyable {
+    case draw(UnsafePointer<Item>)
+    /// Sets the backdrop aside.
+    case enterGroup
+    /// Mixes what has been drawn since with the backdrop. `soleMask` is set if one opaque item is the whole mask.
+    case leaveGroup(UnsafePointer<GroupEffect>, soleMask: UnsafePointer<Item>?)
+  }
+
+  var kind: Kind
+  var tiles: TileSet
+  /// Tiles that need no coverage bytes.
+  var full: TileSet = 0
+  /// Tiles that no later step touches, and that may therefore go straight to the framebuffer.
+  var last: TileSet = 0
+}
+
+/// Walks a run's items from the front, and keeps only what shows.
+struct Culler {
+  /// The state within one open group, or outside them all.
+  private struct Scope: BitwiseCopyable {
+    var group: UnsafePointer<GroupEffect>?
+    /// Tiles where items further back still show.
+    var open: TileSet
+    /// Tiles that no step in front touches.
+    var last: TileSet
+    /// Tiles where the group is not simply drawn through.
+    var mixed: TileSet = 0
+    var drawn: TileSet = 0
+    var hidden: TileSet = 0
+    var leaveStep = 0
+  }
+
+  /// Front to back.
+  private(set) var steps = Buffer<Step>()
+  private var scope = Scope(open: 0, last: 0)
+  private var outerScopes = Buffer<Scope>()
+
+  mutating func release() {
+    steps.release()
+    outerScopes.release()
+  }
+
+  /// Fills `steps`. Only tiles in `direct` are marked as last.
+  mutating func cull(_ entries: Buffer<Bins.Entry>, in run: Run, tiles: TileSet, direct: TileSet) {
+    steps.count = 0
+    scope = Scope(open: tiles, last: direct)
+    var (index, open) = (entries.count, tiles)
+    while index > 0 && open != 0 {
+      index &-= 1
+      guard entries.start[index].tiles & open != 0 else { continue }
+      let item = UnsafePointer(entries.start[index].item)
+      let (touched, full) = item.pointee.stencil.classes(in: run)
+      guard touched & open != 0 else { continue }
+      if item.pointee.group != scope.group { move(to: item.pointee.group, in: run) }
+      let shown = touched & scope.open
+      if shown != 0 {
+        steps.append(Step(kind: .draw(item), tiles: shown, full: full, last: scope.last & shown))
+        note(drawn: shown, hidden: item.pointee.isOpaque ? full & shown : 0)
+      }
+      if outerScopes.count == 0 { open = scope.open }
+    }
+    while outerScopes.count > 0 { closeScope() }
+  }
+
+  @inline(__always) private mutating func note(drawn: TileSet, hidden: TileSet) {
+    scope.drawn |= drawn
+    scope.last &= ~drawn
+    scope.hidden |= hidden
+    scope.open &= ~hidden
+  }
+
+  /// Closes and opens groups until `group` is the innermost.
+  private mutating func move(to group: UnsafePointer<GroupEffect>?, in run: Run) {
+    while outerScopes.count > group?.pointee.depth ?? 0 { closeScope() }
+    guard let group, group != scope.group else { return }
+    move(to: group.pointee.parent, in: run)
+
+    var (touched, full, soleMask): (TileSet, TileSet, UnsafePointer<Item>?) = (.max, .max, nil)
+    if let entries = group.pointee.mask?.pointee.entries(in: run) {
+      (touched, full) = (0, 0)
+      for index in 0..<entries.count {
+        let item = UnsafePointer(entries.start[index].item)
+        let (classes, isPlain) = (
+          item.pointee.stencil.classes(in: run), item.pointee.isOpaque && item.pointee.group == nil
+        )
+        guard classes.touched != 0 else { continue }
+        soleMask = touched == 0 && isPlain ? item : nil
+        touched |= classes.touched
+        if isPlain { full |= classes.full }
+      }
+    }
+    let mixed = group.pointee.alpha == 255 ? ~full : .max
+    steps.append(Step(kind: .leaveGroup(group, soleMask: soleMask), tiles: 0, full: full, last: scope.last))
+    outerScopes.append(scope)
+    scope = Scope(
+      group: group, open: scope.open & touched, last: scope.last & ~mixed, mixed: mixed, leaveStep: steps.count - 1)
+  }
+
+  private mutating func closeScope() {
+    let inner = scope
+    outerScopes.count -= 1
+    scope = outerScopes.start[outerScopes.count]
+    steps[inner.leaveStep].tiles = inner.drawn & inner.mixed
+    steps.append(Step(kind: .enterGroup, tiles: inner.drawn & inner.mixed))
+    note(drawn: inner.drawn, hidden: inner.hidden & ~inner.mixed)
+  }
+}

@@ -1,0 +1,51 @@
+import VitrineRaster
+
+extension Fill {
+  /// Where a patch's colours already are, if they need no computing.
+  @inline(__always) func plane(for patch: Patch) -> Plane? {
+    switch self {
+    case .pattern(let origin, let tileStep, let rowStep):
+      return Plane(
+        base: origin + ((patch.x &>> 4) &* tileStep &+ patch.y &* rowStep), tileStep: tileStep, rowStep: rowStep)
+    case .pixels(let pixels, let x, let y, let width, let height):
+      // A tile that overhangs the side reads the neighbouring row, where its coverage is 0. Only reading outside the
+      // picture's memory has to be avoided.
+      let start = (patch.y - y) * width + patch.x - x
+      let first = start + patch.tiles.trailingZeroBitCount * Tile.side
+      let end = start + (patch.rows - 1) * width + (Tile.perRun - patch.tiles.leadingZeroBitCount) * Tile.side
+      return first >= 0 && end <= width * height
+        ? Plane(rows: UnsafeMutablePointer(mutating: pixels + start), pitch: 4 * width) : nil
+    case .gradient, .texture:
+      return nil
+    }
+  }
+
+  /// Writes a patch's colours, for a fill that has no plane for it.
+  @inline(__always) func compute(_ patch: Patch, into output: Plane, kernels: KernelTable) {
+    switch self {
+    case .gradient(let field):
+      kernels.shade(field, output, patch)
+    case .texture(let texture):
+      kernels.sample(texture, output, patch)
+    case .pixels(let pixels, let x, let y, let width, let height):
+      Self.copyRows(of: pixels, width: width, height: height, left: patch.x - x, top: patch.y - y, patch, into: output)
+    case .pattern:
+      preconditionFailure("a pattern always has a plane")
+    }
+  }
+
+  /// Copies the part of each tile that is inside the picture, and leaves the rest as it is.
+  private static func copyRows(
+    of pixels: UnsafePointer<UInt32>, width: Int, height: Int, left: Int, top: Int, _ patch: Patch, into output: Plane
+  ) {
+    patch.tiles.forEachTile { tile in
+      let left = left + tile * Tile.side
+      let (first, end) = (max(0, left), min(width, left + Tile.side))
+      guard first < end else { return }
+      for row in 0..<patch.rows where top + row >= 0 && top + row < height {
+        (output[tile, row] + 4 * (first - left)).copyMemory(
+          from: pixels + (top + row) * width + first, byteCount: 4 * (end - first))
+      }
+    }
+  }
+}
