@@ -1,0 +1,100 @@
+import Foundation
+import VitrineCompositor
+import VitrineModel
+import VitrineWidgets
+
+/// Scenes and outputs beyond the five that the peers draw.
+extension Workload {
+  static var breadth: [Workload] {
+    let crowds = [100, 1000, 10_000].flatMap { count in
+      [
+        Workload(name: "\(count)-layers-one-moving") { root, _ in crowd(root, count: count, moving: 1) },
+        Workload(name: "\(count)-layers-all-moving") { root, _ in crowd(root, count: count, moving: count) },
+      ]
+    }
+    return [
+      Workload(name: "bar-widget", build: barWidget), Workload(name: "rings-widget", build: ringsWidget),
+      Workload(name: "large-blur", build: largeBlur), Workload(name: "rotating-picture", build: rotatingPicture),
+      Workload(name: "page-of-text", build: pageOfText), Workload(name: "morphing-path", build: morphingPath),
+    ] + crowds
+  }
+}
+
+extension Screen {
+  static var variants: [(name: String, screen: Screen)] {
+    [
+      ("1920x1080", Screen()), ("two-buffers", Screen(bufferCount: 2)),
+      ("rotated", Screen(width: 1080, height: 1920, rotation: .quarter)), ("320x240", Screen(width: 320, height: 240)),
+      ("800x480-rgb565", Screen(width: 800, height: 480, format: .rgb565)),
+      ("3840x2160", Screen(width: 3840, height: 2160)),
+    ] + InstructionSet.supported.dropLast().map { ("\($0)", Screen(instructionSet: $0)) }
+  }
+}
+
+private func barWidget(_ root: Layer, _ font: any Font) -> (Int) -> Void {
+  root.addGradient(root.bounds, 0x1E2A4A, 0x05070D)
+  let bar = root.adding(RetroProgressBar(), rect(510, 700, 900, 48)) { ($0.cornerRadius, $0.borderWidth) = (24, 4) }
+  return { frame in
+    if frame == 1 { bar.setValueWithAnimation(1, duration: 4, animationType: .easeInEaseOut) }
+  }
+}
+
+private func ringsWidget(_ root: Layer, _ font: any Font) -> (Int) -> Void {
+  let rings = root.adding(ActivityRings(count: 3, diameter: 800), rect(560, 140, 800, 800))
+  return { frame in
+    for (index, ring) in rings.rings.enumerated() { ring.progress = Double(frame) / 200 / Double(index + 1) }
+  }
+}
+
+private func largeBlur(_ root: Layer, _ font: any Font) -> (Int) -> Void {
+  root.contents = Bitmaps.picture
+  let panel = root.addBox(rect(360, 240, 1200, 600), radius: 40, color: .white)
+  return { panel.setShadow(.black, sigma: 10 + Double($0) / 4, drop: 20) }
+}
+
+private func rotatingPicture(_ root: Layer, _ font: any Font) -> (Int) -> Void {
+  let picture = root.adding(Layer(), rect(480, 270, 960, 540)) { $0.contents = Bitmaps.picture }
+  return { picture.transform = .init(rotationAngle: Double($0) / 40) }
+}
+
+private func pageOfText(_ root: Layer, _ font: any Font) -> (Int) -> Void {
+  let page = root.adding(TextLayer(), root.bounds.insetBy(dx: 40, dy: 40)) {
+    ($0.font, $0.fontSize, $0.isWrapped) = (font, 20, true)
+  }
+  let lines = (0..<282).map {
+    "[\(String(format: "%9.6f", Double($0) * 0.137))] unit-\($0 * 7919 % 1000).service: Reached target number \($0)."
+  }
+  let pages = (0..<Workload.frameCount).map { lines[$0..<$0 + 42].joined(separator: "\n") }
+  return { page.string = pages[$0] }
+}
+
+private func morphingPath(_ root: Layer, _ font: any Font) -> (Int) -> Void {
+  let shape = root.addStroke(root.bounds, width: 24, color: .white)
+  shape.fillColor = Color(hex: 0x2563EB)
+  return { frame in
+    func point(_ index: Int) -> Point {
+      Point(x: 960, y: 540) + Point(angle: Double(index) * .pi / 12)
+        * (380 + 120 * sin(Double(frame) / 20 + Double(index % 24 * 2)))
+    }
+    var path = Path()
+    path.move(to: point(0))
+    for index in stride(from: 1, to: 24, by: 3) {
+      path.addCurve(to: point(index + 2), control1: point(index), control2: point(index + 1))
+    }
+    path.closeSubpath()
+    shape.path = path
+  }
+}
+
+private func crowd(_ root: Layer, count: Int, moving: Int) -> (Int) -> Void {
+  let homes = (0..<count).map { (index: Int) in
+    Point(x: Double(index * 7919 % 1880) + 20, y: Double(index * 104_729 % 1039) + 20)
+  }
+  let layers = homes.map {
+    root.addBox(rect($0.x, $0.y, 12, 12), radius: 3, color: Color(hex: UInt32($0.x * 8191) & 0xFFFFFF))
+  }
+  return { frame in
+    let offset = Point(angle: Double(frame) / 10) * 10
+    for index in 0..<moving { layers[index].position = homes[index] + offset }
+  }
+}

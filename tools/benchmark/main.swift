@@ -1,0 +1,76 @@
+// The program behind tools/bench.
+import Foundation
+import VitrineCompositor
+
+let usage = "usage: tools/bench [--workload NAME]... [--json] [--dump DIR] [--breadth] [--peers]"
+
+func fail(_ message: String, status: Int32) -> Never {
+  FileHandle.standardError.write(Data((message + "\n").utf8))
+  exit(status)
+}
+
+var arguments = CommandLine.arguments.dropFirst()
+var (names, isJSON, isBroad, dumpFolder): ([String], Bool, Bool, String?) = ([], false, false, nil)
+while let argument = arguments.popFirst() {
+  switch argument {
+  case "--json": isJSON = true
+  case "--breadth": isBroad = true
+  case "--workload" where !arguments.isEmpty: names.append(arguments.removeFirst())
+  case "--dump" where !arguments.isEmpty: dumpFolder = arguments.removeFirst()
+  default: fail(usage, status: 2)
+  }
+}
+
+let known = Workload.compared + Workload.breadth
+if let unknown = names.first(where: { name in !known.contains { $0.name == name } }) {
+  fail("no workload is called \(unknown); there are: \(known.map(\.name).joined(separator: ", "))", status: 2)
+}
+let usual = isBroad ? known : Array(known.prefix(Workload.compared.count + 1))
+let workloads = names.isEmpty ? usual : known.filter { names.contains($0.name) }
+
+var report: [String: [String: [String: [String: Double]]]] = [:]
+
+@MainActor func record(_ timing: Timing, in section: String, _ workload: String, _ variant: String) {
+  report[section, default: [:]][workload, default: [:]][variant] = [
+    "mean_ms": timing.mean, "median_ms": timing.median, "p99_ms": timing.p99, "first_ms": timing.first,
+    "passes": Double(timing.passes),
+  ]
+  let label = "\(workload) \(variant)".padding(toLength: 40, withPad: " ", startingAt: 0)
+  if !isJSON {
+    print(label + String(format: "%9.4f %9.4f %9.4f %9.3f", timing.mean, timing.median, timing.p99, timing.first))
+  }
+}
+
+do {
+  if let dumpFolder { try FileManager.default.createDirectory(atPath: dumpFolder, withIntermediateDirectories: true) }
+  if !isJSON { print("ms a frame, one thread                       mean    median       p99     first") }
+  for workload in workloads {
+    let isCompared = Workload.compared.contains { $0.name == workload.name }
+    for mode in isCompared ? Mode.allCases : [.incremental] {
+      let dump = dumpFolder.map { "\($0)/\(workload.name)-\(mode.rawValue)-vitrine-" }
+      record(try workload.measure(mode, dump: dump), in: "results", workload.name, mode.rawValue)
+    }
+    for (name, screen) in isBroad && isCompared ? Screen.variants.dropFirst() : [] {
+      record(try workload.measure(.incremental, on: screen), in: "screens", workload.name, name)
+    }
+  }
+  if !isJSON && names.isEmpty { print("\nµs for 1920x16 pixels                     vitrine    pixman     ratio") }
+  for instructionSet in names.isEmpty ? InstructionSet.supported : [] {
+    for race in KernelRace.run(on: instructionSet) {
+      let ratio = race.pixman / race.vitrine
+      report["kernels", default: [:]][race.name, default: [:]]["\(instructionSet)"] = [
+        "vitrine_us": race.vitrine, "pixman_us": race.pixman, "ratio": ratio,
+      ]
+      let label = "\(race.name) \(instructionSet)".padding(toLength: 40, withPad: " ", startingAt: 0)
+      if !isJSON { print(label + String(format: "%9.2f %9.2f %8.1fx", race.vitrine, race.pixman, ratio)) }
+    }
+  }
+  if isJSON {
+    print(
+      String(
+        decoding: try JSONSerialization.data(withJSONObject: report, options: [.prettyPrinted, .sortedKeys]),
+        as: UTF8.self))
+  }
+} catch {
+  fail("\(error)", status: 1)
+}
