@@ -1,36 +1,36 @@
 /// The kernels of one instruction set. Always call through a table: a direct call can be inlined into code that is
 /// compiled for another.
-package struct KernelTable: Sendable {
-  package let blend: @Sendable (Blend, Patch) -> Void
-  package let copy: @Sendable (_ source: Plane, _ output: Plane, Patch) -> Void
+public struct KernelTable: Sendable {
+  public let blend: @Sendable (Blend, Patch) -> Void
+  public let copy: @Sendable (_ source: Plane, _ output: Plane, Patch) -> Void
   /// Turns, packs and writes tiles, leaving out whatever lies outside the framebuffer.
-  package let store: @Sendable (_ source: Plane, Scanout, Patch) -> Void
-  package let shade: @Sendable (GradientField, _ output: Plane, Patch) -> Void
-  package let sample: @Sendable (Texture, _ output: Plane, Patch) -> Void
+  public let store: @Sendable (_ source: Plane, Scanout, Patch) -> Void
+  public let shade: @Sendable (GradientField, _ output: Plane, Patch) -> Void
+  public let sample: @Sendable (Texture, _ output: Plane, Patch) -> Void
 
   /// Writes each pixel's alpha as coverage.
-  package let extractAlpha: @Sendable (_ source: Plane, _ output: CoveragePlane, Patch) -> Void
-  package let coverBox: @Sendable (RoundedBox, CoverageTarget, Patch) -> Void
-  package let coverWedge: @Sendable (Wedge, CoverageTarget, Patch) -> Void
+  public let extractAlpha: @Sendable (_ source: Plane, _ output: CoveragePlane, Patch) -> Void
+  public let coverBox: @Sendable (RoundedBox, CoverageTarget, Patch) -> Void
+  public let coverWedge: @Sendable (Wedge, CoverageTarget, Patch) -> Void
   /// Raises a block, whose top left pixel is (`x`, `y`), to the capsule's coverage.
-  package let coverCapsule: @Sendable (Capsule, ByteBlock, _ x: Int, _ y: Int) -> Void
+  public let coverCapsule: @Sendable (Capsule, ByteBlock, _ x: Int, _ y: Int) -> Void
   /// Adds rows of coverage to a block, with saturation.
-  package let addCoverage: @Sendable (_ source: UnsafeRawPointer, _ pitch: Int, ByteBlock) -> Void
+  public let addCoverage: @Sendable (_ source: UnsafeRawPointer, _ pitch: Int, ByteBlock) -> Void
   /// Moves one tile of coverage out of rows, which it leaves zero.
-  package let takeTile:
+  public let takeTile:
     @Sendable (_ source: UnsafeMutableRawPointer, _ pitch: Int, _ output: UnsafeMutableRawPointer) -> Fullness
   /// Sums one tile of `AreaCells`, which it leaves zero, into coverage. `winding` is 16 sums that come from the tile
   /// above and go on to the tile below; `below` is what that tile holds if no edge enters it.
-  package let resolve:
+  public let resolve:
     @Sendable (
       _ cells: UnsafeMutableRawPointer, _ winding: UnsafeMutableRawPointer, _ isEvenOdd: Bool,
       _ output: UnsafeMutableRawPointer
     ) -> (tile: Fullness, below: Fullness)
   /// Blurs each column of `source` and writes it as a row of `output`. Both sides are multiples of 16.
-  package let blurColumns:
+  public let blurColumns:
     @Sendable (BlurBox, _ source: ByteBlock, _ output: ByteBlock, _ scratch: UnsafeMutableRawPointer) -> Void
 
-  package init(
+  public init(
     blend: @escaping @Sendable (Blend, Patch) -> Void,
     copy: @escaping @Sendable (Plane, Plane, Patch) -> Void,
     store: @escaping @Sendable (Plane, Scanout, Patch) -> Void,

@@ -1,90 +1,92 @@
 // Kernels work on tiles of 16x16 pixels. A tile's row is one vector. One call covers any subset of a *run*: 64 tiles
 // side by side, named by the bits of one word.
+//
+// This module and VitrineRaster are not products. Their declarations are public only so that they can be inlined.
 
 /// Tiles of one run; bit 0 is the leftmost.
-package typealias TileSet = UInt64
+public typealias TileSet = UInt64
 
-package enum Tile {
+public enum Tile {
   /// In pixels.
-  @inlinable package static var side: Int { 16 }
-  @inlinable package static var perRun: Int { 64 }
+  @inlinable public static var side: Int { 16 }
+  @inlinable public static var perRun: Int { 64 }
   /// The size of one tile of 8-bit coverage.
-  @inlinable package static var coverageBytes: Int { side * side }
+  @inlinable public static var coverageBytes: Int { side * side }
   /// The size of one tile of 32-bit pixels.
-  @inlinable package static var pixelBytes: Int { 4 * side * side }
+  @inlinable public static var pixelBytes: Int { 4 * side * side }
 }
 
 /// Where a run's premultiplied `0xAARRGGBB` pixels are. Steps are in bytes, and a step of 0 repeats: a solid colour is
 /// one vector with both steps 0, and a vertical gradient is one column of vectors.
-package struct Plane: Equatable, BitwiseCopyable {
+public struct Plane: Equatable, BitwiseCopyable {
   /// The first row of tile 0, whether or not that tile exists.
-  package var base: UnsafeMutableRawPointer
-  package var tileStep: Int
-  package var rowStep: Int
+  public var base: UnsafeMutableRawPointer
+  public var tileStep: Int
+  public var rowStep: Int
 
-  @inlinable package init(base: UnsafeMutableRawPointer, tileStep: Int, rowStep: Int) {
+  @inlinable public init(base: UnsafeMutableRawPointer, tileStep: Int, rowStep: Int) {
     (self.base, self.tileStep, self.rowStep) = (base, tileStep, rowStep)
   }
 
   /// Ordinary rows of pixels.
-  @inlinable package init(rows base: UnsafeMutableRawPointer, pitch: Int) {
+  @inlinable public init(rows base: UnsafeMutableRawPointer, pitch: Int) {
     self.init(base: base, tileStep: 4 * Tile.side, rowStep: pitch)
   }
 
   /// One whole tile after another.
-  @inlinable package init(tiles base: UnsafeMutableRawPointer) {
+  @inlinable public init(tiles base: UnsafeMutableRawPointer) {
     self.init(base: base, tileStep: Tile.pixelBytes, rowStep: 4 * Tile.side)
   }
 
   /// The address of one row of one tile.
-  @inlinable @inline(__always) package subscript(tile: Int, row: Int) -> UnsafeMutableRawPointer {
+  @inlinable @inline(__always) public subscript(tile: Int, row: Int) -> UnsafeMutableRawPointer {
     base + (tile &* tileStep &+ row &* rowStep)
   }
 }
 
 /// Where a run's 8-bit coverage is. Only the tiles in `present` take up room.
-package struct CoveragePlane {
-  package var base: UnsafeMutableRawPointer
-  package var tileStep: Int
-  package var rowStep: Int
-  package var present: TileSet
+public struct CoveragePlane {
+  public var base: UnsafeMutableRawPointer
+  public var tileStep: Int
+  public var rowStep: Int
+  public var present: TileSet
 
   /// Ordinary rows of bytes.
-  @inlinable package init(rows base: UnsafeMutableRawPointer, pitch: Int) {
+  @inlinable public init(rows base: UnsafeMutableRawPointer, pitch: Int) {
     (self.base, tileStep, rowStep, present) = (base, Tile.side, pitch, .max)
   }
 
   /// One whole tile after another.
-  @inlinable package init(tiles base: UnsafeMutableRawPointer, present: TileSet = .max) {
+  @inlinable public init(tiles base: UnsafeMutableRawPointer, present: TileSet = .max) {
     (self.base, tileStep, rowStep, self.present) = (base, Tile.coverageBytes, Tile.side, present)
   }
 
   /// The first row of a tile.
-  @inlinable @inline(__always) package func start(ofTile tile: Int) -> UnsafeMutableRawPointer {
+  @inlinable @inline(__always) public func start(ofTile tile: Int) -> UnsafeMutableRawPointer {
     base + tileStep
       &* (present == .max ? tile : (present & (1 &<< TileSet(truncatingIfNeeded: tile) &- 1)).nonzeroBitCount)
   }
 }
 
 /// The pixels that one call works on.
-package struct Patch {
+public struct Patch {
   /// The top left pixel of the run.
-  package var x, y: Int
-  package var tiles: TileSet
+  public var x, y: Int
+  public var tiles: TileSet
   /// How many of each tile's rows count: 16, or fewer at the bottom of a canvas.
-  package var rows: Int
+  public var rows: Int
 
-  @inlinable package init(x: Int, y: Int, tiles: TileSet, rows: Int = Tile.side) {
+  @inlinable public init(x: Int, y: Int, tiles: TileSet, rows: Int = Tile.side) {
     (self.x, self.y, self.tiles, self.rows) = (x, y, tiles, rows)
   }
 
   /// Other tiles of the same run.
-  @inlinable package func with(_ tiles: TileSet) -> Patch { Patch(x: x, y: y, tiles: tiles, rows: rows) }
+  @inlinable public func with(_ tiles: TileSet) -> Patch { Patch(x: x, y: y, tiles: tiles, rows: rows) }
 }
 
 extension TileSet {
   /// Calls `body` with the index of each tile, from the left.
-  @inlinable @inline(__always) package func forEachTile(_ body: (Int) -> Void) {
+  @inlinable @inline(__always) public func forEachTile(_ body: (Int) -> Void) {
     var rest = self
     while rest != 0 {
       body(rest.trailingZeroBitCount)
@@ -93,7 +95,7 @@ extension TileSet {
   }
 
   /// Calls `body` with the first tile and the length of each stretch of neighbours, from the left.
-  @inlinable @inline(__always) package func forEachStretch(_ body: (_ first: Int, _ count: Int) -> Void) {
+  @inlinable @inline(__always) public func forEachStretch(_ body: (_ first: Int, _ count: Int) -> Void) {
     var rest = self
     while rest != 0 {
       let first = rest.trailingZeroBitCount

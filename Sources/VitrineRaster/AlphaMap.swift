@@ -1,13 +1,13 @@
 /// Rows of 8-bit coverage: a glyph or a shadow. A margin of zeros lets kernels read any tile that overlaps it.
-package final class AlphaMap {
-  package let width: Int
-  package let height: Int
+public final class AlphaMap {
+  public let width: Int
+  public let height: Int
   /// The rows, with both sides rounded up to whole tiles. Valid for as long as the map is.
-  package let block: ByteBlock
+  public let block: ByteBlock
   private var memory: Buffer<UInt8>
 
   /// An empty map.
-  package init(width: Int, height: Int) {
+  public init(width: Int, height: Int) {
     (self.width, self.height) = (width, height)
     let (columns, rows) = ((width + 15) & ~15, (height + 15) & ~15)
     let pitch = columns + Tile.side
@@ -18,18 +18,18 @@ package final class AlphaMap {
   deinit { memory.release() }
 
   /// The memory that the map takes.
-  package var byteCount: Int { memory.count }
+  public var byteCount: Int { memory.count }
 
   /// The tiles that hold the map, when its top left pixel is the canvas's.
-  package var area: TileArea { TileArea(minX: 0, minY: 0, maxX: width, maxY: height) }
+  public var area: TileArea { TileArea(minX: 0, minY: 0, maxX: width, maxY: height) }
 
   /// Where a run of the map's own tiles lies.
-  package func plane(of run: Run) -> CoveragePlane {
+  public func plane(of run: Run) -> CoveragePlane {
     CoveragePlane(rows: block.base + run.y * block.pitch + run.x, pitch: block.pitch)
   }
 
   /// Adds the coverage of a stencil that lies within `area`.
-  package func add(_ stencil: Stencil, kernels: KernelTable) {
+  public func add(_ stencil: Stencil, kernels: KernelTable) {
     // A run of coverage, then one full row.
     var scratch = Buffer<UInt8>()
     defer { scratch.release() }

@@ -1,21 +1,21 @@
 /// A growable array with no reference count, for values that painting threads read. Copies share their storage, and
 /// the one owner calls `release`.
-package struct Buffer<Element: BitwiseCopyable> {
+public struct Buffer<Element: BitwiseCopyable> {
   /// Aligned to a cache line once it holds one. It moves when the buffer grows.
-  package var start: UnsafeMutablePointer<Element>
-  package var count = 0
+  public var start: UnsafeMutablePointer<Element>
+  public var count = 0
   @usableFromInline var capacity = 0
 
-  @inlinable package init() { start = UnsafeMutablePointer(bitPattern: 64).unsafelyUnwrapped }
+  @inlinable public init() { start = UnsafeMutablePointer(bitPattern: 64).unsafelyUnwrapped }
 
-  @inlinable package init(repeating value: Element, count: Int) {
+  @inlinable public init(repeating value: Element, count: Int) {
     self.init()
     reset(repeating: value, count: count)
   }
 
-  @inlinable package var raw: UnsafeMutableRawPointer { UnsafeMutableRawPointer(start) }
+  @inlinable public var raw: UnsafeMutableRawPointer { UnsafeMutableRawPointer(start) }
 
-  @inlinable package subscript(index: Int) -> Element {
+  @inlinable public subscript(index: Int) -> Element {
     @inline(__always) unsafeAddress {
       precondition(UInt(bitPattern: index) < UInt(bitPattern: count))
       return UnsafePointer(start + index)
@@ -27,7 +27,7 @@ package struct Buffer<Element: BitwiseCopyable> {
   }
 
   /// Makes room for `total` elements, keeping the present ones.
-  @inlinable @inline(__always) package mutating func reserve(_ total: Int) {
+  @inlinable @inline(__always) public mutating func reserve(_ total: Int) {
     if total > capacity { grow(to: max(total, capacity + capacity / 2)) }
   }
 
@@ -40,45 +40,45 @@ package struct Buffer<Element: BitwiseCopyable> {
   }
 
   /// Replaces the contents with `count` elements that the caller will write.
-  @inlinable package mutating func reset(count: Int) {
+  @inlinable public mutating func reset(count: Int) {
     self.count = 0
     reserve(count)
     self.count = count
   }
 
-  @inlinable package mutating func reset(repeating value: Element, count: Int) {
+  @inlinable public mutating func reset(repeating value: Element, count: Int) {
     reset(count: count)
     start.initialize(repeating: value, count: count)
   }
 
   /// Grows to at least `total` elements by appending `value`.
-  @inlinable package mutating func extend(to total: Int, with value: Element) {
+  @inlinable public mutating func extend(to total: Int, with value: Element) {
     guard total > count else { return }
     reserve(total)
     (start + count).initialize(repeating: value, count: total - count)
     count = total
   }
 
-  @inlinable @inline(__always) package mutating func append(_ value: Element) {
+  @inlinable @inline(__always) public mutating func append(_ value: Element) {
     reserve(count &+ 1)
     start[count] = value
     count &+= 1
   }
 
-  @inlinable package mutating func insert(_ value: Element, at index: Int) {
+  @inlinable public mutating func insert(_ value: Element, at index: Int) {
     append(value)
     (start + index + 1).update(from: start + index, count: count - 1 - index)
     self[index] = value
   }
 
-  @inlinable package mutating func remove(at index: Int) {
+  @inlinable public mutating func remove(at index: Int) {
     precondition(index >= 0 && index < count)
     count -= 1
     (start + index).update(from: start + index + 1, count: count - index)
   }
 
   /// Frees the storage and leaves the buffer empty.
-  @inlinable package mutating func release() {
+  @inlinable public mutating func release() {
     if capacity > 0 { start.deallocate() }
     self = Buffer()
   }

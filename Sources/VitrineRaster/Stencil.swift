@@ -3,11 +3,11 @@
 ///
 /// The classes are part of the definition: an untouched tile has coverage 0 and a full one 255. The grid is fixed to
 /// the canvas, so no pixel depends on which other tiles are painted with it.
-package struct Stencil {
+public struct Stencil {
   /// One run's classes.
-  package struct Cell: BitwiseCopyable {
-    package var touched: TileSet = 0
-    package var full: TileSet = 0
+  public struct Cell: BitwiseCopyable {
+    public var touched: TileSet = 0
+    public var full: TileSet = 0
     /// For an analytic shape, tiles that its outer edge does not enclose. For stored coverage, the tiles stored.
     var edge: TileSet = 0
     /// Tiles that an analytic shape's hole touches.
@@ -25,16 +25,16 @@ package struct Stencil {
     case rows(origin: UnsafeMutableRawPointer, pitch: Int)
   }
 
-  package internal(set) var area = TileArea.empty
-  var cells = Buffer<Cell>()
+  public internal(set) var area = TileArea.empty
+  @usableFromInline var cells = Buffer<Cell>()
   var source = Source.stored
   var shape = AnalyticShape(outer: RoundedBox(centerX: 0, centerY: 0, radius: 0))
   var bytes = Buffer<UInt8>()
 
   /// Covers nothing. The owner calls `release`.
-  package init() {}
+  public init() {}
 
-  package mutating func release() {
+  public mutating func release() {
     cells.release()
     bytes.release()
     area = .empty
@@ -48,7 +48,7 @@ package struct Stencil {
   }
 
   /// Takes its coverage from `map`, with the top left pixel at (`x`, `y`). The caller keeps `map` alive.
-  package mutating func set(_ map: AlphaMap, x: Int, y: Int, within bounds: TileArea) {
+  public mutating func set(_ map: AlphaMap, x: Int, y: Int, within bounds: TileArea) {
     let rows = map.block
     let area = TileArea(minX: x, minY: y, maxX: x + map.width, maxY: y + map.height).intersection(bounds)
     reset(to: area, source: .rows(origin: rows.base - y * rows.pitch - x, pitch: rows.pitch))
@@ -56,14 +56,14 @@ package struct Stencil {
   }
 
   /// The classes of a run's tiles.
-  @inline(__always) package func classes(in run: Run) -> (touched: TileSet, full: TileSet) {
+  @inlinable @inline(__always) public func classes(in run: Run) -> (touched: TileSet, full: TileSet) {
     guard area.tiles(in: run) != 0 else { return (0, 0) }
     let cell = cells.start + area.position(of: run)
     return (cell.pointee.touched, cell.pointee.full)
   }
 
   /// The coverage of some of a run's partly covered tiles. `scratch` has room for a whole run of it.
-  package func coverage(
+  public func coverage(
     of tiles: TileSet, in run: Run, scratch: UnsafeMutableRawPointer, kernels: KernelTable
   ) -> CoveragePlane {
     let cell = cells[area.position(of: run)]

@@ -1,9 +1,9 @@
 /// Finds the tiles in which two stencils differ, so that a shape that changes a little damages little.
-package final class StencilComparer {
+public final class StencilComparer {
   private let kernels: KernelTable
   private var scratch = Buffer<UInt8>()
 
-  package init(kernels: KernelTable) {
+  public init(kernels: KernelTable) {
     self.kernels = kernels
     scratch.reset(count: 2 * Tile.perRun * Tile.coverageBytes)
   }
@@ -11,7 +11,7 @@ package final class StencilComparer {
   deinit { scratch.release() }
 
   /// Calls `body` with every tile within `bounds` whose coverage may differ.
-  @inline(__always) package func forEachDifference(
+  public func forEachDifference(
     between old: Stencil, and new: Stencil, within bounds: TileArea, _ body: (Run, TileSet) -> Void
   ) {
     let (area, comparesBytes) = plan(old, new)

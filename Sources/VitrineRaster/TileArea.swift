@@ -1,18 +1,18 @@
 /// Where one run of tiles lies on a canvas.
-package struct Run: Equatable {
+public struct Run: Equatable {
   /// The row of tiles.
-  package var strip: Int
+  public var strip: Int
   /// Which 64 columns of tiles.
-  package var index: Int
+  public var index: Int
 
-  @inlinable package init(strip: Int, index: Int) { (self.strip, self.index) = (strip, index) }
+  @inlinable public init(strip: Int, index: Int) { (self.strip, self.index) = (strip, index) }
 
   /// The top left pixel.
-  @inlinable package var x: Int { index &* Tile.perRun &* Tile.side }
-  @inlinable package var y: Int { strip &* Tile.side }
+  @inlinable public var x: Int { index &* Tile.perRun &* Tile.side }
+  @inlinable public var y: Int { strip &* Tile.side }
 
   /// Those of the canvas's tile columns `first..<end` that are in this run.
-  @inlinable @inline(__always) package func tiles(from first: Int, to end: Int) -> TileSet {
+  @inlinable @inline(__always) public func tiles(from first: Int, to end: Int) -> TileSet {
     let (low, high) = (max(0, first &- index &* Tile.perRun), min(Tile.perRun, end &- index &* Tile.perRun))
     return low < high
       ? (TileSet.max &>> TileSet(truncatingIfNeeded: 64 &- high &+ low)) &<< TileSet(truncatingIfNeeded: low) : 0
@@ -20,62 +20,62 @@ package struct Run: Equatable {
 }
 
 /// A rectangle of whole tiles. The maxima are exclusive.
-package struct TileArea: Equatable {
-  package var minColumn, minStrip, maxColumn, maxStrip: Int
+public struct TileArea: Equatable {
+  public var minColumn, minStrip, maxColumn, maxStrip: Int
 
-  @inlinable package init(minColumn: Int, minStrip: Int, maxColumn: Int, maxStrip: Int) {
+  @inlinable public init(minColumn: Int, minStrip: Int, maxColumn: Int, maxStrip: Int) {
     let isEmpty = maxColumn <= minColumn || maxStrip <= minStrip
     (self.minColumn, self.minStrip, self.maxColumn, self.maxStrip) =
       isEmpty ? (0, 0, 0, 0) : (minColumn, minStrip, maxColumn, maxStrip)
   }
 
   /// The tiles that a rectangle touches. Its edges are pixels with `fractionBits` fraction bits.
-  @inlinable package init(minX: Int, minY: Int, maxX: Int, maxY: Int, fractionBits: Int = 0) {
+  @inlinable public init(minX: Int, minY: Int, maxX: Int, maxY: Int, fractionBits: Int = 0) {
     let shift = fractionBits &+ 4
     self.init(
       minColumn: minX &>> shift, minStrip: minY &>> shift,
       maxColumn: maxX > minX && maxY > minY ? (maxX &- 1) &>> shift &+ 1 : .min, maxStrip: (maxY &- 1) &>> shift &+ 1)
   }
 
-  @inlinable package init(_ box: RoundedBox) {
+  @inlinable public init(_ box: RoundedBox) {
     self.init(minX: box.minX, minY: box.minY, maxX: box.maxX, maxY: box.maxY, fractionBits: 8)
   }
 
-  @inlinable package static var empty: TileArea { TileArea(minColumn: 0, minStrip: 0, maxColumn: 0, maxStrip: 0) }
-  @inlinable package var isEmpty: Bool { maxColumn == minColumn }
-  @inlinable package var columnCount: Int { maxColumn &- minColumn }
-  @inlinable package var stripCount: Int { maxStrip &- minStrip }
+  @inlinable public static var empty: TileArea { TileArea(minColumn: 0, minStrip: 0, maxColumn: 0, maxStrip: 0) }
+  @inlinable public var isEmpty: Bool { maxColumn == minColumn }
+  @inlinable public var columnCount: Int { maxColumn &- minColumn }
+  @inlinable public var stripCount: Int { maxStrip &- minStrip }
 
   /// The index of the leftmost run, and how many runs each strip has.
-  @inlinable package var firstRun: Int { minColumn &>> 6 }
-  @inlinable package var runsPerStrip: Int { (maxColumn &+ 63) &>> 6 &- firstRun }
-  @inlinable package var runCount: Int { runsPerStrip &* stripCount }
+  @inlinable public var firstRun: Int { minColumn &>> 6 }
+  @inlinable public var runsPerStrip: Int { (maxColumn &+ 63) &>> 6 &- firstRun }
+  @inlinable public var runCount: Int { runsPerStrip &* stripCount }
 
   /// Where a run within this area comes in the order of `forEachRun`.
-  @inlinable package func position(of run: Run) -> Int {
+  @inlinable public func position(of run: Run) -> Int {
     (run.strip &- minStrip) &* runsPerStrip &+ run.index &- firstRun
   }
 
   /// This area's tiles in `run`.
-  @inlinable @inline(__always) package func tiles(in run: Run) -> TileSet {
+  @inlinable @inline(__always) public func tiles(in run: Run) -> TileSet {
     run.strip >= minStrip && run.strip < maxStrip ? run.tiles(from: minColumn, to: maxColumn) : 0
   }
 
   /// Visits each run that has tiles in this area, strip by strip.
-  @inlinable @inline(__always) package func forEachRun(_ body: (Run) -> Void) {
+  @inlinable @inline(__always) public func forEachRun(_ body: (Run) -> Void) {
     let (first, count) = (firstRun, runsPerStrip)
     for strip in minStrip..<maxStrip {
       for index in first..<first &+ count { body(Run(strip: strip, index: index)) }
     }
   }
 
-  @inlinable package func intersection(_ other: TileArea) -> TileArea {
+  @inlinable public func intersection(_ other: TileArea) -> TileArea {
     TileArea(
       minColumn: max(minColumn, other.minColumn), minStrip: max(minStrip, other.minStrip),
       maxColumn: min(maxColumn, other.maxColumn), maxStrip: min(maxStrip, other.maxStrip))
   }
 
-  @inlinable package func union(_ other: TileArea) -> TileArea {
+  @inlinable public func union(_ other: TileArea) -> TileArea {
     if isEmpty || other.isEmpty { return isEmpty ? other : self }
     return TileArea(
       minColumn: min(minColumn, other.minColumn), minStrip: min(minStrip, other.minStrip),
