@@ -14,9 +14,10 @@ import VitrineModel
 
   /// Whether the fill is W·v − b wide on screen, and the glare and shimmer 3 less.
   func shows(_ value: Double, width: Double = 200) -> Bool {
-    [(bar.fillMask, 2.0), (bar.glare, 5), (bar.shimmer, 5)].allSatisfy {
-      close($0.presentationValue(of: .boundsWidth), max(0, width * value - $1))
-    }
+    close(bar.fillMask.frame.maxX - 1, max(0, width * value - 2)) && bar.fillMask.animationKeys().isEmpty
+      && [bar.glare, bar.shimmer].allSatisfy {
+        close($0.presentationValue(of: .boundsWidth), max(0, width * value - 5))
+      }
   }
 
   @Test func thePartsHaveTheOriginalsGeometry() {
@@ -71,7 +72,7 @@ import VitrineModel
     screen.run(to: 0)
     bar.setValueWithAnimation(0)
     screen.run(to: 0, 1)
-    #expect(shows(0) && bar.fill.isHidden && bar.glare.isHidden && screen.tree.nextChange == nil)
+    #expect(shows(0) && bar.fill.isHidden && screen.tree.nextChange == nil)
   }
 
   @Test func valuesOutOfRangeAreClamped() {

@@ -50,7 +50,8 @@ public final class RetroProgressBar: Layer {
     shimmer.shadowOffset = .zero
     shimmer.shadowRadius = 5
     glare.backgroundColor = Color(white: 1, alpha: 0.3)
-    sublayers = [innerShadow, border, fill, shimmer, glare]
+    fill.sublayers = [shimmer, glare]
+    sublayers = [innerShadow, fill, border]
     applyColors()
     startShimmer()
   }
@@ -89,13 +90,14 @@ public final class RetroProgressBar: Layer {
     if outline.map({ $0 != (bounds, radius, edge) }) ?? true { layOutTrack(radius: radius, borderWidth: edge) }
 
     let filled = max(0, width * value.clamped(to: 0...1) - edge)
-    fillMask.frame = Rect(x: edge / 2, y: edge / 2, width: filled, height: height - edge)
+    // A fill too short for its round ends slides in from the left, instead of being squashed.
+    let maskWidth = max(filled, 2 * fillMask.cornerRadius)
+    fillMask.frame = Rect(x: edge / 2 + filled - maskWidth, y: edge / 2, width: maskWidth, height: height - edge)
     fill.isHidden = filled == 0
     let highlight = Rect(
-      x: bounds.minX + (Self.highlightInset + edge) / 2, y: bounds.minY, width: max(0, filled - Self.highlightInset),
+      x: (Self.highlightInset + edge) / 2, y: 0, width: max(0, filled - Self.highlightInset),
       height: height / 2)
     (shimmer.frame, glare.frame) = (highlight, highlight)
-    (shimmer.isHidden, glare.isHidden) = (highlight.isEmpty, highlight.isEmpty)
   }
 
   private func layOutTrack(radius: Double, borderWidth: Double) {
