@@ -44,8 +44,8 @@ func library(_ name: String, pkgConfig: String, debian: String) -> Target {
   .systemLibrary(name: name, pkgConfig: pkgConfig, providers: [.apt([debian])])
 }
 
-func tests(_ name: String, _ imports: [String]) -> Target {
-  .testTarget(name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: strict)
+func tests(_ name: String, _ imports: [String], exclude: [String] = []) -> Target {
+  .testTarget(name: name, dependencies: imports.map { .target(name: $0) }, exclude: exclude, swiftSettings: strict)
 }
 
 let kernelBuilds = ["VitrineKernels", "VitrineKernelsBase", "VitrineKernelsV3", "VitrineKernelsV4"]
@@ -94,8 +94,8 @@ let development: [Target] = [
   tests("GeometryTests", ["VitrineModel", "CCairo"]),
 
   tests("ModelTests", ["VitrineModel"]),
-  tests("WidgetTests", ["VitrineWidgets"]),
-  tests("GuideTests", ["VitrineWidgets", "VitrineAssets"]),
+  tests("WidgetTests", ["VitrineWidgets", "VitrineCompositor", "VitrineAssets"], exclude: ["Frames"]),
+  tests("GuideTests", ["VitrineWidgets", "VitrineAssets", "VitrineRuntime"]),
 
   library("CPixman", pkgConfig: "pixman-1", debian: "libpixman-1-dev"),
   .executableTarget(

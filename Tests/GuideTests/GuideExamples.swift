@@ -2,8 +2,23 @@
 
 import Testing
 import VitrineAssets
+import VitrineCompositor
 import VitrineModel
+import VitrineRuntime
 import VitrineWidgets
+
+/// Compiled but never run, because it would take over the machine's display.
+func showBootScreen() {
+  let bar = RetroProgressBar()
+  bar.placement = Placement(width: .percent(60), height: 24)
+  bar.cornerRadius = 12
+  let root = Layer()
+  root.addSublayer(bar)
+
+  let runtime = Runtime(showing: LayerTree(root: root))
+  bar.setValueWithAnimation(1, duration: 5) { runtime.stop() }
+  runtime.run()
+}
 
 @Test func theGuidesExamplesDoWhatItSays() throws {
   let picture = Image(width: 2, height: 1, pixels: [0xFF00_00FF, 0xFFFF_0000])
@@ -108,6 +123,11 @@ import VitrineWidgets
   #expect(logo.bounds.size == Size(width: 288, height: 144) && bar.bounds.width == 480)
   #expect(spinner.presentationValue(of: .rotation) == .pi / 2)
   #expect(pie.presentationValue(of: .path)?.boundingBox.minX == 0)
+
+  let compositor = Compositor(width: 800, height: 480)
+  compositor.update(from: tree)
+  let png = compositor.snapshot().pngData()
+  #expect(try Image.decode(png, name: "frame").size == root.bounds.size)
 }
 
 extension Property<Double> {
