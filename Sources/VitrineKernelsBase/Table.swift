@@ -3,8 +3,8 @@
 // which could then run instructions that the processor lacks.
 import VitrineKernels
 
-/// The kernels as compiled in this module.
-@inline(never) package func kernelTable() -> KernelTable {
+/// The kernels as compiled in this module. Embedded Swift would otherwise compile them again in each caller.
+@export(interface) @inline(never) package func kernelTable() -> KernelTable {
   KernelTable(
     blend: blend, copy: copy, store: store, shade: shade, sample: sample, extractAlpha: extractAlpha,
     coverBox: coverBox, coverWedge: coverWedge, coverCapsule: coverCapsule, addCoverage: addCoverage,
