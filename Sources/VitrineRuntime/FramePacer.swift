@@ -44,8 +44,10 @@ package struct FramePacer {
       vblank = nil
       return
     }
-    vblank = flip.time
     lastShown = lastShown.map { flip.time + max($0 - flip.time + period / 2, 0) / period * period }
+    // Frames that the timer planned were not on this beat, so the step onto it is no gap.
+    if vblank == nil { lastPlanned = lastShown }
+    vblank = flip.time
   }
 
   /// Returns the time at which a frame that starts now will be seen.
