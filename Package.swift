@@ -58,6 +58,8 @@ let device: [Target] = [
   library("CJPEG", pkgConfig: "libturbojpeg", debian: "libturbojpeg0-dev"),
   library("CHarfBuzz", pkgConfig: "harfbuzz", debian: "libharfbuzz-dev"),
   library("CFriBidi", pkgConfig: "fribidi", debian: "libfribidi-dev"),
+  library("CQREncode", pkgConfig: "libqrencode", debian: "libqrencode-dev"),
+  library("CYAML", pkgConfig: "yaml-0.1", debian: "libyaml-dev"),
 
   module("VitrineModel", settings: optimised),
 
@@ -73,12 +75,17 @@ let device: [Target] = [
   module("VitrineSystem", ["CSystem"]),
 
   module(
-    "VitrineAssets", ["VitrineModel", "VitrineSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi"], settings: optimised),
+    "VitrineAssets", ["VitrineModel", "VitrineSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi", "CQREncode"],
+    settings: optimised),
 
   module("VitrineDisplay", ["VitrineModel", "VitrineSystem", "CDRM"]),
   module("VitrineRuntime", ["VitrineCompositor", "VitrineDisplay"]),
 
-  module("VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets"]),
+  .target(
+    name: "VitrineScene", dependencies: ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineSystem", "CYAML"],
+    resources: ["retro", "rings", "reveal", "spinner", "status", "update"].map {
+      .embedInCode("../../kiosk/themes/\($0).yaml")
+    }, swiftSettings: portable),
 
   module("VitrineDaemon", ["VitrineRuntime", "VitrineScene"]),
 
@@ -107,6 +114,8 @@ let development: [Target] = [
   tests("AssetTests", ["VitrineAssets", "CJPEG"]),
 
   .target(name: "FakeKernel", dependencies: ["VitrineDisplay"], path: "Tests/FakeKernel", swiftSettings: strict),
+  tests("SceneTests", ["VitrineScene", "VitrineCompositor"]),
+
   tests("DisplayTests", ["VitrineDisplay", "FakeKernel"]),
   tests("RuntimeTests", ["VitrineRuntime", "FakeKernel"]),
   tests("DaemonTests", ["VitrineDaemon"]),

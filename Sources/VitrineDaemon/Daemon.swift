@@ -36,7 +36,7 @@ package final class Daemon {
     self.options = options
     // First, so that a second daemon is turned away before it has touched the display.
     server = try Self.listen(options).map { ControlServer(listener: $0, loop: loop) }
-    player = try ScenePlayer(source: options.scene, values: options.values) {
+    player = try ScenePlayer(source: options.scene, options: .live, values: options.values) {
       Runtime(options: options.display, loop: loop, content: $0)
     }
     if !options.waitsForDisplay && runtime.display.outputs.isEmpty { throw ControlError("there is no free display") }

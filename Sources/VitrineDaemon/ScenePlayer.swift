@@ -9,17 +9,19 @@ package final class ScenePlayer {
   package let source: String
   package private(set) var scene: Scene
 
+  private let options: Scene.Options
   /// Only what has been set, so that an edited default shows after a reload.
   private var assigned: [String: String] = [:]
   private var refreshTimer: EventLoop.Timer?
 
   /// Loads the scene and gives it its starting values, and only then has `makeRuntime` take the display.
   package init(
-    source: String, values: [Assignment], makeRuntime: (_ content: @escaping (Size) -> ScreenContent?) -> Runtime
+    source: String, options: Scene.Options = Scene.Options(), values: [Assignment],
+    makeRuntime: (_ content: @escaping (Size) -> ScreenContent?) -> Runtime
   ) throws(ControlError) {
-    let scene = try Self.load(source)
+    let scene = try Self.load(source, options)
     do { try scene.set(values, animated: false) } catch { throw ControlError(error.description) }
-    scene.refresh(at: 0)
+    self.options = options
     (self.source, self.scene, runtime) = (source, scene, makeRuntime(Self.content(of: scene)))
     for (name, text) in values { assigned[name] = text }
     refreshTimer = EventLoop.Timer(on: runtime.loop) { [unowned(unsafe) self] in refresh() }
@@ -36,7 +38,7 @@ package final class ScenePlayer {
 
   /// Reads the scene again. If that fails, the old one stays up.
   package func reload() throws(ControlError) {
-    let new = try Self.load(source)
+    let new = try Self.load(source, options)
     for (name, text) in assigned.sorted(by: { $0.key < $1.key }) {
       do {
         try new.set([(name, text)], animated: false)
@@ -61,9 +63,9 @@ package final class ScenePlayer {
     planRefresh()
   }
 
-  private static func load(_ source: String) throws(ControlError) -> Scene {
+  private static func load(_ source: String, _ options: Scene.Options) throws(ControlError) -> Scene {
     do {
-      let scene = try Scene.load(source)
+      let scene = try Scene.load(source, options: options)
       for warning in scene.warnings { Log.write(warning) }
       return scene
     } catch {

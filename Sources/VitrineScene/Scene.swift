@@ -1,110 +1,186 @@
-import CSystem
+import VitrineAssets
 import VitrineModel
-import VitrineWidgets
-
-/// Why a scene could not be loaded.
-public struct SceneError: Error, Sendable, CustomStringConvertible {
-  public let description: String
-}
-
-/// Why values could not be set.
-public struct ValueError: Error, Sendable, CustomStringConvertible {
-  public let description: String
-}
 
 /// A description of a screen, and its named values. It makes a layer tree for each output, and keeps them all in step.
+///
+/// Its pictures and fonts are read when it is loaded, and never later. Its time is what `refresh(at:)` is given, and
+/// starts at zero.
 public final class Scene {
-  /// The files that it was read from.
-  public var sourceFiles: [String] { [] }
-  public var warnings: [String] { [] }
-  /// When `refresh` is next needed.
-  public var nextRefresh: Nanoseconds? { nil }
-  public var values: [(name: String, text: String)] { [("progress", progress.text), ("message", message)] }
+  /// How to load a scene. The defaults give the same picture on every machine.
+  public struct Options {
+    /// Whether a font that cannot be read is a warning and not an error. The default font then stands in, if it can.
+    public var toleratesMissingFonts = false
+    public var fontFinder = FontFinder()
+    package var sensors: any Sensors = SampleSensors()
 
-  private var progress = (number: 0.0, text: "0")
-  private var message = ""
+    /// Built-in values are fixed samples.
+    public init() {}
+
+    /// For a screen that must come up: built-in values are read from this machine, and missing fonts are tolerated.
+    public static var live: Options {
+      var options = Options()
+      (options.sensors, options.toleratesMissingFonts) = (DeviceSensors(), true)
+      return options
+    }
+  }
+
+  /// A setting that a change of values has touched.
+  struct Update {
+    let setting: Setting
+    let easing: Easing
+    var changedVariants: [Int] = []
+  }
+
+  /// The names of the scenes that are built in.
+  public static var themes: [String] { ["retro", "rings", "reveal", "spinner", "status", "update"] }
+
+  /// Every file that was read: the scene, those that it extends, pictures and fonts.
+  public let sourceFiles: [String]
+  /// Problems that do not keep the scene from being shown.
+  public let warnings: [String]
+
+  private let table: ValueTable
+  private let blueprint: Blueprint
+  private let stage: Stage?
+  private let reader: Reader
+  private var schedule: Schedule
   private var instances: [SceneInstance] = []
 
-  /// Loads a theme by name.
-  public static func load(_ nameOrPath: String) throws(SceneError) -> Scene {
-    guard nameOrPath == "retro" else { throw SceneError(description: "there is no theme \(nameOrPath)") }
-    return Scene()
+  /// Loads a theme, a scene file, or a PNG or JPEG picture, which is centred and shrunk to fit.
+  public static func load(_ nameOrPath: String, options: Options = Options()) throws(SceneError) -> Scene {
+    let report = Report()
+    let scene = report.attempt { () throws(Problem) in try Scene(nameOrPath, options: options, report: report) }
+    guard let scene, report.errors.isEmpty else { throw report.failure }
+    scene.refresh(at: 0)
+    return scene
   }
 
-  /// Changes all of the values or none, in every instance.
+  private init(_ nameOrPath: String, options: Options, report: Report) throws(Problem) {
+    let document = try Document(nameOrPath, report: report)
+    reader = Reader(assets: Assets(options: options, report: report), report: report)
+    table = ValueTable(document, reader: reader)
+    stage = Stage(document.root, reader)
+    blueprint = try LayerReader(document, table: table, hasStage: stage != nil, reader: reader).read()
+    table.reportUnusedAdditions()
+    reader.assets.isSealed = true
+    schedule = Schedule(table.all, sensors: options.sensors, shiftInterval: stage?.shiftInterval)
+    sourceFiles = document.files + reader.assets.files
+    warnings = report.warnings.map { $0.description }
+  }
+
+  /// Each value as it was last given.
+  public var values: [(name: String, text: String)] { table.all.map { ($0.name, $0.listedText) } }
+
+  /// Whether `set` knows this name.
+  public func declares(_ name: String) -> Bool { table[name] != nil }
+
+  /// Changes all of the values or none, in every instance. A built-in value that is set is no longer read.
   public func set(_ assignments: [(name: String, text: String)], animated: Bool) throws(ValueError) {
-    var (progress, message) = (progress, message)
-    for (name, text) in assignments {
-      switch name {
-      case "progress": progress = (try Self.fraction(text), text)
-      case "message": message = text
-      default: throw ValueError(description: "the scene has no value \(name)")
-      }
+    let values = try assignments.map { assignment throws(ValueError) in
+      if let value = table[assignment.name] { return value }
+      let advice = assignment.name.advice(among: table.all.map { $0.name })
+      throw ValueError(description: "the scene has no value \(assignment.name.quoted)" + advice)
     }
-    (self.progress, self.message) = (progress, message)
-    instances.removeAll { $0.isClosed }
-    for instance in instances { instance.bar.setValueWithAnimation(progress.number, duration: animated ? 0.5 : 0) }
+    try change(values, animated: animated) { index throws(Problem) in
+      try values[index].assign(assignments[index].text)
+      values[index].state.isSet = true
+    }
+    for value in values { schedule.noteSetting(of: value) }
   }
 
-  /// Brings built-in values up to date.
-  public func refresh(at time: Nanoseconds) {}
-
-  /// Makes the layers for one screen.
+  /// Makes the layers for one screen, as the values stand now.
   public func makeInstance(size: Size) -> SceneInstance {
-    let instance = SceneInstance(size: size, progress: progress.number)
-    instances.append(instance)
+    let circumstances = Circumstances(state: state, screen: size)
+    let instance = SceneInstance(
+      blueprint, stage: stage, circumstances: circumstances, shiftStep: schedule.shiftStep, reader: reader)
+    instances = instances.filter { !$0.isClosed } + [instance]
     return instance
   }
 
-  private static func fraction(_ text: String) throws(ValueError) -> Double {
-    let digits = text.hasSuffix("%") ? String(text.dropLast()) : text
-    let number = digits.withCString { start in
-      var end: UnsafeMutablePointer<CChar>?
-      let number = strtod(start, &end)
-      return digits.isEmpty || end?.pointee != 0 ? .nan : number
+  /// When `refresh(at:)` is next needed, or nil for never. A time that has passed means at once.
+  public var nextRefresh: Nanoseconds? { schedule.next }
+
+  /// Reads the built-in values that are due, lets values go stale, and moves the pixel shift.
+  public func refresh(at time: Nanoseconds) {
+    let step = schedule.shiftStep
+    for (value, text) in schedule.advance(to: time) {
+      // A reading that the scene cannot use is no better than none.
+      if let text, (try? change([value], animated: true) { _ throws(Problem) in try value.assign(text) }) != nil {
+        continue
+      }
+      if !value.state.isStale { try? change([value], animated: true) { _ in value.state.isStale = true } }
     }
-    guard number.isFinite else { throw ValueError(description: "progress takes a number from 0 to 1, or a percentage") }
-    return digits == text ? number : number / 100
-  }
-}
-
-/// A scene's layers on one screen.
-public final class SceneInstance {
-  public let tree: LayerTree
-  let bar = RetroProgressBar()
-  private(set) var isClosed = false
-
-  init(size: Size, progress: Double) {
-    let root = Layer()
-    root.backgroundColor = Color(hex: 0x0B0B10)
-    root.addSublayer(bar)
-    bar.setValue(progress)
-    tree = LayerTree(root: root)
-    resize(to: size)
-  }
-
-  /// Lays the scene out for a screen of another size.
-  public func resize(to size: Size) {
-    let width = (size.width * 0.6).rounded()
-    let height = (width / 18).rounded(.up)
-    tree.resize(to: size)
-    tree.transaction(disableActions: true) {
-      bar.cornerRadius = height / 2
-      bar.frame = Rect(
-        x: ((size.width - width) / 2).rounded(), y: ((size.height - height) / 2).rounded(), width: width, height: height
-      )
+    if schedule.shiftStep != step {
+      for instance in instances where !instance.isClosed { instance.shift(to: schedule.shiftStep) }
     }
   }
 
-  /// Stops it following the scene's values.
-  public func close() { isClosed = true }
+  private var state: String { (try? table["state"]?.text(format: nil)) ?? "" }
+
+  /// Has `edit` change each of `values`, and shows the result; or, if anything bound to them objects, changes nothing.
+  private func change(_ values: [NamedValue], animated: Bool, edit: (Int) throws(Problem) -> Void) throws(ValueError) {
+    _ = reader.report.takeError()
+    let states = values.map { $0.state }
+    var updates = updates(for: values)
+    let variants = updates.map { $0.setting.variants }
+    for value in values { value.isChanging = true }
+    defer { for value in values { value.isChanging = false } }
+
+    var culprit = ""
+    do throws(Problem) {
+      for (index, value) in values.enumerated() {
+        culprit = value.name
+        try edit(index)
+      }
+      for index in updates.indices {
+        let setting = updates[index].setting
+        for (number, variant) in setting.variants.enumerated() {
+          guard let binding = variant.binding, let cause = binding.inputs.first(where: { $0.isChanging }) else {
+            continue
+          }
+          culprit = cause.name
+          if try reevaluate(number, of: setting, by: binding) { updates[index].changedVariants.append(number) }
+        }
+      }
+    } catch {
+      for (value, state) in zip(values, states) { value.state = state }
+      for (update, variants) in zip(updates, variants) { update.setting.variants = variants }
+      throw ValueError(description: "\(culprit): \(error.message)")
+    }
+    if instances.contains(where: { $0.isClosed }) { instances.removeAll { $0.isClosed } }
+    let state = state
+    for instance in instances { instance.show(updates, state: state, animated: animated) }
+  }
+
+  /// The settings that depend on `values`, each once and in order.
+  private func updates(for values: [NamedValue]) -> [Update] {
+    var seen = Set<ObjectIdentifier>()
+    let distinct = values.count == 1 ? values : values.filter { seen.insert(ObjectIdentifier($0)).inserted }
+    let all = distinct.flatMap { value in value.dependents.map { Update(setting: $0, easing: value.easing) } }
+    guard distinct.count > 1 else { return all }
+    var updates: [Update] = []
+    for update in all.sorted(by: { $0.setting.number < $1.setting.number })
+    where updates.last?.setting !== update.setting {
+      updates.append(update)
+    }
+    return updates
+  }
+
+  /// Returns whether the variant has come out differently.
+  private func reevaluate(_ variant: Int, of setting: Setting, by binding: Setting.Binding) throws(Problem) -> Bool {
+    let node = try binding.expression.evaluate()
+    if let old = setting.variants[variant].node, old.isSame(as: node) { return false }
+    setting.variants[variant].node = node
+    setting.variants[variant].usesScreen = setting.check(node, reader)
+    if let problem = reader.report.takeError() { throw problem }
+    return true
+  }
 }
 
-extension Color {
-  /// Reads `#RRGGBB`.
-  public init?(css text: String) {
-    guard text.hasPrefix("#"), text.utf8.count == 7, let value = UInt32("0" + String(text.dropFirst()), radix: 16)
-    else { return nil }
-    self.init(hex: value)
+extension Node {
+  /// Whether reading the two is sure to give the same value.
+  fileprivate func isSame(as other: Node) -> Bool {
+    self === other
+      || (isScalar && form == other.form && text.utf8.elementsEqual(other.text.utf8) && place.file == other.place.file)
   }
 }

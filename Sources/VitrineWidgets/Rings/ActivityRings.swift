@@ -23,10 +23,9 @@ public final class ActivityRings: RingLayer {
 
   /// Makes `count` rings in the palette's colours, each on a faint track of its own hue.
   public convenience init(count: Int = 3, diameter: Double = 250, thickness: Double? = nil) {
-    let gradients = RingPalette.gradients
     let rings = (0..<max(0, count)).map { index in
-      let ring = ProgressRing(gradient: gradients[index % gradients.count])
-      ring.trackColor = ring.gradient.colors.last?.withAlphaComponent(0.2)
+      let ring = ProgressRing()
+      ring.takePaletteColors(at: index)
       return ring
     }
     self.init(rings: rings, diameter: diameter, thickness: thickness)
@@ -46,5 +45,13 @@ public final class ActivityRings: RingLayer {
   private func adoptRings() {
     for ring in rings { addSublayer(ring) }
     setNeedsDisplay()
+  }
+}
+
+extension ProgressRing {
+  /// Takes one of the palette's gradients, which repeat, and a faint track of the same hue.
+  package func takePaletteColors(at index: Int) {
+    gradient = RingPalette.gradients[index % RingPalette.gradients.count]
+    trackColor = gradient.colors.last?.withAlphaComponent(0.2)
   }
 }

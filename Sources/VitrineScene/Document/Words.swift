@@ -1,0 +1,77 @@
+extension String {
+  /// The start of the text, on one line, for a message.
+  var excerpt: String {
+    let start = unicodeScalars.prefix(60).map { $0.value < 32 || $0.value == 127 ? " " : Character($0) }
+    return String(start) + (unicodeScalars.dropFirst(60).isEmpty ? "" : "...")
+  }
+
+  var quoted: String { "'\(excerpt)'" }
+
+  var trimmed: String { String(decoding: Array(utf8)[...].trimmed, as: UTF8.self) }
+
+  /// In lower case and without separators, so that `evenOdd` matches `even-odd`.
+  var folded: String {
+    let kept = utf8.filter { $0 != UInt8(ascii: "-") && $0 != UInt8(ascii: "_") && !$0.isSpace }
+    return String(decoding: kept.map { $0.lowercased }, as: UTF8.self)
+  }
+
+  /// The words between any of the `separators`.
+  func words(separatedBy separators: String = " ") -> [String] {
+    utf8.split { separators.utf8.contains($0) }.map { String(decoding: $0, as: UTF8.self) }
+  }
+
+  /// The one of `known` that this could be a slip for.
+  func nearest(among known: [String]) -> String? {
+    guard utf8.count <= 64 else { return nil }
+    let own = Array(folded.utf8)
+    var best: (word: String?, distance: Int) = (nil, Swift.max(1, own.count / 3) + 1)
+    for word in known.prefix(1000) where word.utf8.count <= 64 {
+      let distance = editDistance(own, Array(word.folded.utf8))
+      if distance < best.distance { best = (word, distance) }
+    }
+    // `color` is no slip for `backgroundColor`, but it is a likely guess at it.
+    return best.word
+      ?? (own.count < 4 ? nil : known.first { $0.folded.hasSuffix(folded) || $0.folded.hasPrefix(folded) })
+  }
+
+  /// The end of a message that says that this is none of `known`.
+  func advice(among known: [String]) -> String {
+    if let word = nearest(among: known) { return "; did you mean \(word.quoted)?" }
+    return known.isEmpty || known.count > 24 ? "" : "; there are " + known.joined(separator: ", ")
+  }
+}
+
+/// Insertions, deletions, replacements and swaps of neighbours.
+private func editDistance(_ a: [UInt8], _ b: [UInt8]) -> Int {
+  var (older, previous) = ([Int](), Array(0...b.count))
+  for i in a.indices {
+    var row = [i + 1]
+    for j in b.indices {
+      var cost = min(previous[j + 1] + 1, row[j] + 1, previous[j] + (a[i] == b[j] ? 0 : 1))
+      if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] { cost = min(cost, older[j - 1] + 1) }
+      row.append(cost)
+    }
+    (older, previous) = (previous, row)
+  }
+  return previous[b.count]
+}
+
+extension UInt8 {
+  var isSpace: Bool { self == 32 || (9...13).contains(self) }
+  var isDigit: Bool { self &- UInt8(ascii: "0") < 10 }
+  var isLetter: Bool { (self | 32) &- UInt8(ascii: "a") < 26 }
+  var isHexDigit: Bool { isDigit || (self | 32) &- UInt8(ascii: "a") < 6 }
+  /// Whether it can be part of a value's name.
+  var isInName: Bool { isLetter || isDigit || self == UInt8(ascii: "_") }
+  var lowercased: UInt8 { isLetter ? self | 32 : self }
+}
+
+extension ArraySlice<UInt8> {
+  var trimmed: ArraySlice<UInt8> {
+    var rest = drop { $0.isSpace }
+    while rest.last?.isSpace == true { rest.removeLast() }
+    return rest
+  }
+
+  var text: String { String(decoding: self, as: UTF8.self) }
+}

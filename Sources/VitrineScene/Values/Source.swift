@@ -1,0 +1,122 @@
+import CSystem
+import VitrineModel
+
+/// Where on the device a built-in value comes from.
+package struct Source {
+  package enum Sensor: String, CaseIterable {
+    case clock, date, hostname, ip, ipv6, addresses, link, uptime, cpu, memory, disk, temperature, file
+  }
+
+  package let sensor: Sensor
+  /// The file to read, or a folder on the disk to measure.
+  package var path: String?
+  /// The network interface; nil for any but the loopback.
+  package var interface: String?
+  /// For `strftime`.
+  package var timeFormat = ""
+  package var interval: Nanoseconds
+  /// A file that has not been written for this many seconds counts as missing.
+  package var maximumAge: Double?
+  /// The value's default, which stands in for a file in a reproducible picture.
+  var sample = ""
+
+  static var keys: [String] { ["source", "path", "interface", "interval"] }
+
+  package init(_ sensor: Sensor) {
+    self.sensor = sensor
+    timeFormat = sensor == .clock ? "%H:%M" : "%a %-d %b %Y"
+    let seconds: Double =
+      switch sensor {
+      case .cpu, .memory, .temperature, .file: 2
+      case .ip, .ipv6, .addresses, .link: 4
+      case .hostname, .disk: 20
+      case .clock, .date, .uptime: 60
+      }
+    interval = Nanoseconds(seconds: seconds)
+  }
+
+  /// The source in a value's declaration, if it has one.
+  init?(_ fields: Fields, _ reader: Reader) throws(Problem) {
+    func refuse(_ key: String, unless isWanted: Bool) throws(Problem) {
+      if !isWanted, let node = fields[key] {
+        throw node.problem("\(key.quoted) means nothing with this value's source")
+      }
+    }
+    guard fields["source"] != nil else {
+      for key in Self.keys { try refuse(key, unless: false) }
+      return nil
+    }
+    self.init(try fields.require("source", .choice(Sensor.allCases.map { ($0.rawValue, $0) })))
+    try refuse("path", unless: [.file, .disk, .temperature].contains(sensor))
+    try refuse("interface", unless: [.ip, .ipv6, .addresses, .link].contains(sensor))
+    if sensor == .file || fields["path"] != nil {
+      _ = try fields.require("path", Kind<String>.text.requiring("a path") { !$0.isEmpty })
+      path = fields["path"]?.path
+    }
+    interface = fields.get("interface", .text)
+    maximumAge = fields.get("staleAfter", .interval)
+    sample = fields["default"]?.text ?? ""
+    if isTime {
+      fields.read("format", .text, into: &timeFormat)
+      // Two moments in one minute differ only if seconds show.
+      if time(at: 0, isLocal: false) != time(at: 1, isLocal: false) { interval = Nanoseconds(seconds: 1) }
+    }
+    if let seconds = fields.get("interval", .interval) { interval = Nanoseconds(seconds: seconds) }
+  }
+
+  var isTime: Bool { sensor == .clock || sensor == .date }
+  var isNumber: Bool { numberFormat != nil }
+
+  var numberFormat: NumberFormat? {
+    switch sensor {
+    case .cpu, .memory, .disk: NumberFormat("0%")
+    case .temperature: NumberFormat("0")
+    case .uptime: .duration
+    default: nil
+    }
+  }
+
+  /// A time in seconds since 1970, in `timeFormat`.
+  func time(at seconds: Int, isLocal: Bool) -> String {
+    var (seconds, parts) = (time_t(seconds), tm())
+    if isLocal {
+      // The zone may have been set, or the real root mounted, since the last reading.
+      tzset()
+      localtime_r(&seconds, &parts)
+    } else {
+      gmtime_r(&seconds, &parts)
+    }
+    var text = [CChar](repeating: 0, count: 1024)
+    let count = strftime(&text, text.count, timeFormat, &parts)
+    return String(decoding: text.prefix(count).map { UInt8(bitPattern: $0) }, as: UTF8.self)
+  }
+}
+
+/// The one way by which built-in values reach a scene.
+package protocol Sensors: AnyObject {
+  /// The text is nil if the device has no such reading at the moment. It holds for `lifetime`, or if that is nil for
+  /// ever. `name` tells apart values that have the same source.
+  func read(_ source: Source, for name: String) -> (text: String?, lifetime: Nanoseconds?)
+}
+
+/// Readings that never change, so that a picture of a scene is the same on every machine.
+final class SampleSensors: Sensors {
+  func read(_ source: Source, for name: String) -> (text: String?, lifetime: Nanoseconds?) {
+    let text: String =
+      switch source.sensor {
+      case .clock, .date: source.time(at: 1_767_606_060, isLocal: false)
+      case .hostname: "kiosk"
+      case .ip: "192.0.2.10"
+      case .ipv6: "2001:db8::10"
+      case .addresses: "192.0.2.10 2001:db8::10"
+      case .link: "up"
+      case .uptime: "273600"
+      case .cpu: "0.23"
+      case .memory: "0.41"
+      case .disk: "0.62"
+      case .temperature: "48"
+      case .file: source.sample
+      }
+    return (text, nil)
+  }
+}

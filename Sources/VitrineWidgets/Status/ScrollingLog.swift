@@ -1,0 +1,67 @@
+import VitrineModel
+
+/// The latest lines of a log, with the newest at the bottom. A new line pushes the others up, and older ones are fainter.
+public final class ScrollingLog: Layer {
+  /// Oldest first. Each takes one row, and is cut short if it is too long.
+  public var lines: [String] = [] {
+    didSet {
+      if lines.count > 0 && lines != oldValue && lines.dropLast() == oldValue.suffix(lines.count - 1) {
+        arrivals += 1
+        setValue(Double(arrivals), for: .logPosition)
+      }
+      setNeedsDisplay()
+    }
+  }
+
+  /// The most lines that are shown, and that `append(_:)` keeps.
+  public var capacity = 60 { didSet { setNeedsDisplay() } }
+  public var font: (any Font)? { didSet { setNeedsDisplay() } }
+  public var fontSize = 18.0 { didSet { setNeedsDisplay() } }
+  public var foregroundColor = StatusPalette.secondaryText { didSet { setNeedsDisplay() } }
+
+  /// A line keeps its row as it moves up, so that it is shaped only once.
+  private(set) var rows: [TextLayer] = []
+  private var arrivals = 0
+
+  public override init() {
+    super.init()
+    masksToBounds = true
+    setValue(0, for: .logPosition)
+  }
+
+  public func append(_ line: String) { lines = lines.suffix(max(1, capacity) - 1) + [line] }
+
+  public override func display() {
+    let pitch = (fontSize * 1.4).rounded().clamped(to: 1...1e6)
+    let fitting = (bounds.height / pitch).rounded(.down).clamped(to: 0...Double(max(0, capacity)))
+    // In rows. A flood of lines still scrolls by no more than one.
+    let lag = (Double(arrivals) - (value(of: .logPosition) ?? 0)).clamped(to: 0...1)
+    while rows.count <= min(Int(min(fitting, 1e6)), lines.count) { addRow() }
+    for age in rows.indices {
+      let row = rows[((arrivals - age) % rows.count + rows.count) % rows.count]
+      let height = Double(age) - lag
+      row.isHidden = age >= lines.count || height >= fitting
+      guard !row.isHidden else { continue }
+      let line = lines[lines.count - 1 - age].utf8.map { $0 == 10 || $0 == 13 ? 32 : $0 }
+      row.string = String(decoding: line, as: UTF8.self)
+      (row.font, row.fontSize) = (font, fontSize)
+      let strength = min(1, fitting - height, 1 + height) * (1 - 0.6 * max(0, height) / fitting)
+      row.foregroundColor = foregroundColor.withAlphaComponent(foregroundColor.alpha * strength)
+      row.frame = Rect(
+        x: bounds.minX, y: (bounds.maxY - (height + 1) * pitch).rounded(), width: bounds.width, height: pitch)
+    }
+  }
+
+  private func addRow() {
+    let row = TextLayer()
+    row.truncationMode = .end
+    row.verticalAlignment = .center
+    rows.append(row)
+    addSublayer(row)
+  }
+}
+
+extension Property<Double> {
+  /// How many lines have scrolled in.
+  fileprivate static var logPosition: Self { Self(custom: "logPosition") }
+}

@@ -1,0 +1,34 @@
+import VitrineModel
+
+/// An arc that circles for ever, growing and shrinking. Hidden or transparent, it costs nothing.
+public final class Spinner: ArcLayer {
+  /// The seconds that one turn takes.
+  public var period = 1.1 { didSet { if period != oldValue { start() } } }
+
+  /// The arc grows and shrinks once in this many turns.
+  private static var turnsPerBreath: Double { 2 }
+
+  public init() {
+    super.init(diameter: 48)
+    start()
+  }
+
+  public override func display() {
+    let phase = value(of: .spinnerPhase) ?? 0
+    let sweep = .pi * (0.75 - 0.35 * Point(angle: 2 * .pi * phase).x)
+    bend(track, from: 0, through: 2 * .pi)
+    bend(arc, from: 2 * .pi * (Self.turnsPerBreath * phase - 0.25) - sweep / 2, through: sweep)
+  }
+
+  private func start() {
+    let cycle = BasicAnimation(.spinnerPhase, from: 0, to: 1)
+    cycle.duration = Self.turnsPerBreath * period
+    cycle.repeatCount = .infinity
+    cycle.isRemovedOnCompletion = false
+    add(cycle, forKey: "spin")
+  }
+}
+
+extension Property<Double> {
+  fileprivate static var spinnerPhase: Self { Self(custom: "phase") }
+}

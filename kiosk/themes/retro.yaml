@@ -1,0 +1,73 @@
+# A glossy bar with a shimmer, under your logo and title.
+vitrine: 1
+states: [booting, updating, stalled, failed, ready]
+values:
+  progress: {default: 0, min: 0, max: 1, duration: 0.6s}
+  message: ""
+  title: ""
+  logo: none
+  accent: "#1E8BFF"
+  background: "#0B0B10"
+  foreground: "#F4F6FB"
+  warning: "#FBBF24"
+  error: "#F87171"
+  success: "#34D399"
+  font: DejaVu Sans
+  tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
+  caption:
+    value: $message
+    cases:
+      default: $message
+      "":
+        value: $state
+        cases: {booting: Starting, updating: Updating, stalled: Still working, failed: Could not start, ready: Ready}
+font: $font
+backgroundColor: $background
+sublayers:
+  - name: glow
+    type: gradient
+    colors: [{color: $accent, alpha: 0.16}, {color: $accent, alpha: 0}]
+  - name: column
+    type: stack
+    padding: 4vmin
+    spacing: 4.5vmin
+    offsetY: 4vmin
+    sublayers:
+      - name: logo
+        type: image
+        contents: $logo
+        height: 24vmin
+        maxWidth: 70vw
+        isHidden: {value: $logo, cases: {none: true, "": true, default: false}}
+      - name: title
+        type: text
+        text: $title
+        fontSize: 5.5vmin + 8
+        foregroundColor: $foreground
+        alignmentMode: center
+        truncationMode: end
+        isHidden: {value: $title, cases: {"": true, default: false}}
+      - name: bar
+        type: retroProgressBar
+        width: 30vw + 42vmin
+        height: 3.6vmin + 8
+        cornerRadius: 1.8vmin + 4
+        borderWidth: 0.3vmin + 1.5
+        borderColors: [{color: $background, darken: 0.7}, {color: $background, lighten: 0.3}]
+        backgroundColor: {color: $background, lighten: 0.1}
+        value: $progress
+        progressColor: $tint
+        when:
+          ready: {value: 1}
+      - name: message
+        type: text
+        text: $caption
+        width: 86vw
+        height: 6.8vmin + 20                  # two lines, so that a long message moves nothing
+        fontSize: 2.6vmin + 8
+        foregroundColor: {color: $foreground, alpha: 0.68}
+        alignmentMode: center
+        isWrapped: true
+        truncationMode: end
+        when:
+          failed: {foregroundColor: $error}

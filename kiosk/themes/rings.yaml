@@ -1,0 +1,95 @@
+# Three rings that close one after another as progress goes from 0 to 1.
+vitrine: 1
+states: [booting, updating, stalled, failed, ready]
+values:
+  progress: {default: 0, min: 0, max: 1, duration: 1s}
+  message: ""
+  title: ""
+  logo: none
+  accent: "#FF2D6F"
+  background: "#08080C"
+  foreground: "#F4F6FB"
+  warning: "#FBBF24"
+  error: "#F87171"
+  font: DejaVu Sans
+  accent2: "#8FE81C"
+  accent3: "#14D4F0"
+  outer: {value: $state, cases: {stalled: $warning, failed: $error, default: $accent}}
+  middle: {value: $state, cases: {stalled: $warning, failed: $error, default: $accent2}}
+  inner: {value: $state, cases: {stalled: $warning, failed: $error, default: $accent3}}
+  caption:
+    value: $message
+    cases:
+      default: $message
+      "":
+        value: $state
+        cases: {booting: Starting, updating: Updating, stalled: Still working, failed: Could not start, ready: Ready}
+font: $font
+backgroundColor: $background
+sublayers:
+  - name: column
+    type: stack
+    padding: 4vmin
+    spacing: 3.5vmin
+    offsetY: 3vmin
+    sublayers:
+      - name: logo
+        type: image
+        contents: $logo
+        height: 12vmin
+        maxWidth: 70vw
+        isHidden: {value: $logo, cases: {none: true, "": true, default: false}}
+      - name: rings
+        type: activityRings
+        aspectRatio: 1
+        maxWidth: 56vmin
+        maxHeight: 56vmin
+        rings:
+          - progress: {value: $progress, from: [0, 0.7], to: [0, 1]}
+            gradient: [{color: $outer, darken: 0.15}, {color: $outer, lighten: 0.22}]
+            trackColor: {color: $outer, alpha: 0.17}
+            when:
+              ready: {progress: 1}
+          - progress: {value: $progress, from: [0, 0.85], to: [0, 1]}
+            gradient: [{color: $middle, darken: 0.15}, {color: $middle, lighten: 0.22}]
+            trackColor: {color: $middle, alpha: 0.17}
+            when:
+              ready: {progress: 1}
+          - progress: {value: $progress, from: [0, 1], to: [0, 1]}
+            gradient: [{color: $inner, darken: 0.15}, {color: $inner, lighten: 0.22}]
+            trackColor: {color: $inner, alpha: 0.17}
+            when:
+              ready: {progress: 1}
+        sublayers:
+          - name: percentage
+            type: text
+            text: ${progress:0%}
+            fontSize: 3.6vmin
+            foregroundColor: $foreground
+            usesTabularDigits: true
+            when:
+              ready: {text: 100%}
+              small: {isHidden: true}
+        when:
+          stalled:
+            animations: {keyPath: opacity, from: 1, to: 0.6, duration: 1.2s, autoreverses: true, repeatCount: infinity}
+      - name: title
+        type: text
+        text: $title
+        fontSize: 4.5vmin + 8
+        foregroundColor: $foreground
+        alignmentMode: center
+        truncationMode: end
+        isHidden: {value: $title, cases: {"": true, default: false}}
+      - name: message
+        type: text
+        text: $caption
+        width: 86vw
+        height: 6.8vmin + 20                  # two lines, so that a long message moves nothing
+        fontSize: 2.6vmin + 8
+        foregroundColor: {color: $foreground, alpha: 0.68}
+        alignmentMode: center
+        isWrapped: true
+        truncationMode: end
+        when:
+          failed: {foregroundColor: $error}

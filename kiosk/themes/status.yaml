@@ -1,0 +1,179 @@
+# A standing status screen: name, clock, load, network, recent messages and a QR code of the address.
+vitrine: 1
+states: [booting, updating, stalled, failed, ready]
+values:
+  progress: {default: 0, min: 0, max: 1, duration: 0.6s}
+  message: ""
+  state: ready
+  title: "$hostname"
+  logo: none
+  accent: "#5AA2FF"
+  background: "#0A0D14"
+  foreground: "#F4F6FB"
+  warning: "#FBBF24"
+  error: "#F87171"
+  success: "#34D399"
+  font: DejaVu Sans
+  tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
+  url: {value: $ip, cases: {stale: "", default: "http://$ip/"}}
+  dim: {color: $foreground, alpha: 0.58}
+  faint: {color: $foreground, alpha: 0.1}
+definitions:
+  card: &card
+    type: stack
+    backgroundColor: {color: $foreground, alpha: 0.055}
+    cornerRadius: 2.2vmin
+    padding: 2.8vmin
+  label: &label {type: text, fontSize: 2.1vmin + 5, foregroundColor: $dim}
+  figure: &figure {type: text, fontSize: 5.4vmin + 1, foregroundColor: $foreground, usesTabularDigits: true}
+  gauge: &gauge {type: gauge, aspectRatio: 1, thickness: 1.5vmin + 1, trackColor: $faint}
+  meter: &meter {<<: *card, flex: 1, height: 100%, padding: [3vmin, 2vmin, 2vmin, 2vmin]}
+  row: &row {type: valueRow, fontSize: 2.4vmin + 6, labelColor: $dim, valueColor: $foreground}
+font: $font
+backgroundColor: $background
+pixelShift: 2
+type: stack
+padding: 4vmin
+spacing: 2.2vmin
+sublayers:
+  - name: header
+    type: hstack
+    height: 11vmin + 6
+    spacing: 2.5vmin
+    sublayers:
+      - name: logo
+        type: image
+        contents: $logo
+        height: 9vmin
+        maxWidth: 22vw
+        isHidden: {value: $logo, cases: {none: true, "": true, default: false}}
+      - type: stack
+        flex: 1
+        alignment: left
+        spacing: 0.4vmin
+        sublayers:
+          - {name: title, type: text, text: $title, fontSize: 4.6vmin + 5, foregroundColor: $foreground, truncationMode: end}
+          - type: hstack
+            spacing: 1vmin
+            sublayers:
+              - type: statusLight
+                width: 2.4vmin + 5
+                height: 2.4vmin + 5
+                status: {value: $state, cases: {stalled: warning, failed: error, default: ok}}
+                okColor: $tint
+                warningColor: $warning
+                errorColor: $error
+              - <<: *label
+                name: condition
+                text:
+                  value: $state
+                  cases: {booting: Starting, updating: Updating, stalled: Not responding, failed: Failed, ready: Running}
+      - type: stack
+        alignment: right
+        spacing: 0.4vmin
+        sublayers:
+          - {<<: *figure, name: clock, text: $clock, fontSize: 4.6vmin + 5}
+          - {<<: *label, name: date, text: $date, when: {small: {isHidden: true}}}
+  - name: bar
+    type: bar
+    height: 0.6vmin + 1
+    value: $progress
+    progressColor: $tint
+    trackColor: $faint
+    visibleIn: [booting, updating, stalled, failed]
+  - name: meters
+    type: hstack
+    height: 31vmin
+    spacing: 2.2vmin
+    sublayers:
+      - <<: *meter
+        sublayers:
+          - <<: *gauge
+            value: $cpu
+            color: {value: $cpu, steps: {0: $accent, 0.8: $warning, 0.95: $error}}
+            sublayers: [{<<: *figure, text: $cpu, fontSize: 4.6vmin + 1}]
+          - {<<: *label, text: CPU}
+      - <<: *meter
+        sublayers:
+          - <<: *gauge
+            value: $memory
+            color: {value: $memory, steps: {0: $accent, 0.8: $warning, 0.95: $error}}
+            sublayers: [{<<: *figure, text: $memory, fontSize: 4.6vmin + 1}]
+          - {<<: *label, text: Memory}
+      - <<: *meter
+        sublayers:
+          - <<: *gauge
+            value: $disk
+            color: {value: $disk, steps: {0: $accent, 0.8: $warning, 0.95: $error}}
+            sublayers: [{<<: *figure, text: $disk, fontSize: 4.6vmin + 1}]
+          - {<<: *label, text: Disk}
+      - <<: *card
+        name: history
+        flex: 2
+        height: 100%
+        spacing: 1.5vmin
+        when: {"portrait, small": {isHidden: true}}
+        sublayers: &history
+          - {<<: *label, text: CPU history, align: left}
+          - {type: sparkline, samples: $cpu, min: 0, max: 1, color: $accent, lineWidth: 0.25vmin + 1}
+  - <<: *card
+    height: 30vmin
+    spacing: 1.5vmin
+    isHidden: true
+    when: {portrait: {isHidden: false}, small: {isHidden: true}}
+    sublayers: *history
+  - name: details
+    type: stack
+    axis: horizontal
+    flex: 1
+    spacing: 2.2vmin
+    when: {portrait: {axis: vertical}}
+    sublayers:
+      - <<: *card
+        name: network
+        axis: horizontal
+        flex: 1.25
+        spacing: 3vmin
+        height: 100%
+        when: {portrait: {height: 36vmin, flex: 0}}
+        sublayers:
+          - name: rows
+            type: stack
+            flex: 1
+            spacing: 3vmin
+            when: {small: {spacing: 1}}
+            sublayers:
+              - {<<: *row, label: Address, value: $ip}
+              - <<: *row
+                label: Link
+                value: {value: $link, cases: {up: Connected, down: No link, default: $link}}
+                valueColor: {value: $link, cases: {up: $foreground, default: $error}}
+                when: {small: {isHidden: true}}
+              - {<<: *row, label: Uptime, value: $uptime}
+              - <<: *row
+                label: Temperature
+                value: {value: $temperature, cases: {stale: "--", default: $temperature °C}}
+          - name: code
+            type: qrCode
+            text: $url
+            width: 25vmin
+            height: 25vmin
+            cornerRadius: 1.2vmin
+            isHidden: {value: $url, cases: {"": true, default: false}}
+            when: {small: {isHidden: true}}
+      - <<: *card
+        name: messages
+        flex: 1
+        height: 100%
+        spacing: 1vmin
+        when: {portrait: {height: none}, small landscape: {isHidden: true}}
+        sublayers:
+          - {<<: *label, text: Messages, align: left}
+          - {name: log, type: log, lines: $message, fontSize: 2.1vmin + 5, foregroundColor: $foreground}
+  - <<: *label
+    name: message
+    text: $message
+    truncationMode: end
+    height: 14
+    isHidden: true
+    when: {small landscape: {isHidden: false}}

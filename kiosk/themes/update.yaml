@@ -1,0 +1,112 @@
+# A software update: a dial with the percentage, the current step, and a warning to keep the power on.
+vitrine: 1
+states: [booting, updating, stalled, failed, ready]
+values:
+  progress: {default: 0, min: 0, max: 1, duration: 0.6s}
+  message: ""
+  state: updating
+  title: ""
+  logo: none
+  accent: "#38BDF8"
+  background: "#070B14"
+  foreground: "#F4F6FB"
+  warning: "#FBBF24"
+  error: "#F87171"
+  success: "#34D399"
+  font: DejaVu Sans
+  tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
+  heading:
+    value: $title
+    cases:
+      default: $title
+      "":
+        value: $state
+        cases:
+          booting: Preparing update
+          updating: Installing update
+          stalled: Still working
+          failed: Update failed
+          ready: Update complete
+  notice: Do not switch off the power
+font: $font
+backgroundColor: $background
+sublayers:
+  - name: glow
+    type: gradient
+    colors: [{color: $accent, alpha: 0.12}, {color: $accent, alpha: 0}]
+  - name: column
+    type: stack
+    padding: [5vmin, 4vmin, 9vmin, 4vmin]
+    spacing: 3vmin
+    offsetY: 3vmin
+    sublayers:
+      - name: logo
+        type: image
+        contents: $logo
+        height: 11vmin
+        maxWidth: 70vw
+        isHidden: {value: $logo, cases: {none: true, "": true, default: false}}
+      - name: dial
+        type: gauge
+        aspectRatio: 1
+        maxWidth: 40vmin
+        maxHeight: 40vmin
+        sweep: 1turn
+        thickness: 1.7vmin + 1
+        value: $progress
+        color: $tint
+        trackColor: {color: $tint, alpha: 0.16}
+        when:
+          ready: {value: 1}
+          stalled:
+            animations: {keyPath: opacity, from: 1, to: 0.6, duration: 1.2s, autoreverses: true, repeatCount: infinity}
+        sublayers:
+          - name: percentage
+            type: text
+            text: ${progress:0%}
+            fontSize: 9vmin
+            foregroundColor: $foreground
+            usesTabularDigits: true
+            visibleIn: [booting, updating, stalled]
+          - name: mark
+            type: shape
+            viewBox: [48, 48]
+            path: M 15 25 L 21.5 31.5 L 33.5 18
+            fillColor: none
+            strokeColor: $tint
+            lineWidth: 2.6
+            lineCap: round
+            lineJoin: round
+            strokeEnd: 0
+            when:
+              ready: {strokeEnd: 1}
+              failed: {strokeEnd: 1, path: M 24 14 V 26 M 24 33.4 V 33.6}
+      - name: title
+        type: text
+        text: $heading
+        fontSize: 4.6vmin + 8
+        foregroundColor: $foreground
+        alignmentMode: center
+        truncationMode: end
+      - name: message
+        type: text
+        text: $message
+        width: 86vw
+        height: 6.8vmin + 20                  # two lines, so that a long message moves nothing
+        fontSize: 2.6vmin + 8
+        foregroundColor: {color: $foreground, alpha: 0.68}
+        alignmentMode: center
+        isWrapped: true
+        truncationMode: end
+        when:
+          failed: {foregroundColor: $error}
+  - name: notice
+    type: text
+    text: $notice
+    align: bottom
+    offsetY: -5vmin
+    maxWidth: 94%
+    fontSize: 1.9vmin + 7
+    foregroundColor: {color: $foreground, alpha: 0.5}
+    truncationMode: end
+    visibleIn: [booting, updating, stalled]
