@@ -108,8 +108,9 @@ let development: [Target] = [
   .executableTarget(
     name: "Benchmark", dependencies: ["VitrineCompositor", "VitrineWidgets", "VitrineAssets", "CPixman"],
     path: "tools/benchmark", swiftSettings: strict),
-  tests("KernelTests", ["VitrineRaster"]),
-  tests("CompositorTests", ["VitrineCompositor", "CCairo"]),
+  .target(name: "TestSupport", path: "Tests/TestSupport", swiftSettings: strict),
+  tests("KernelTests", ["VitrineRaster", "TestSupport"]),
+  tests("CompositorTests", ["VitrineCompositor", "VitrineWidgets", "VitrineAssets", "CCairo", "TestSupport"]),
 
   tests("AssetTests", ["VitrineAssets", "CJPEG"]),
 

@@ -59,7 +59,7 @@ struct Projection {
     switch path.primitive {
     case .roundedRect(let rect, let radius):
       shape = analytic(Box(rect, radius: radius), hole: nil)
-    case .arc(let center, let radius, _, let sweep, _) where abs(sweep) >= 2 * .pi:
+    case .arc(let center, let radius, _, let sweep, _) where abs(sweep) == 2 * .pi:
       shape = circle(center, radius: radius).map { AnalyticShape(outer: $0) }
     default: break
     }
@@ -76,7 +76,7 @@ struct Projection {
       let outer = Box(rect.insetBy(dx: -half, dy: -half), radius: isSharp ? 0 : radius + half)
       shape = analytic(outer, hole: Box(rect, radius: radius).inset(by: half))
     case .arc(let center, let radius, let angle, let sweep, let isClosed) where radius > 0:
-      let isWhole = abs(sweep) >= 2 * .pi && start == 0 && end == 1
+      let isWhole = abs(sweep) * (end - start) >= 2 * .pi
       guard isWhole && isClosed || style.lineCap != .square && half < radius else { break }
       shape = ring(center, radius: radius, halfWidth: half)
       if !isWhole, let ring = shape {

@@ -87,7 +87,7 @@ extension Path {
     addArcCurves(
       from: startAngle, sweep: sweep,
       placement: AffineTransform(a: radius, b: 0, c: 0, d: radius, tx: center.x, ty: center.y))
-    guard isAlone, abs(sweep) <= 2 * .pi else { return }
+    guard isAlone else { return }
     primitive =
       Primitive.arc(center: center, radius: radius, startAngle: startAngle, sweep: sweep, isClosed: false).ifValid
   }

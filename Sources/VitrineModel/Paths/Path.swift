@@ -9,7 +9,7 @@ public struct Path: Hashable, Sendable {
   package enum Primitive: Hashable, Sendable {
     /// Closed, with circular corners. The radius is at most half the shorter side.
     case roundedRect(Rect, radius: Double)
-    /// Part of a circle; `sweep` is at most a turn either way, and positive clockwise. Only a whole circle is closed.
+    /// Part of a circle; `sweep` is positive clockwise, and may be over a turn. Only a whole circle is closed.
     case arc(center: Point, radius: Double, startAngle: Double, sweep: Double, isClosed: Bool)
   }
 

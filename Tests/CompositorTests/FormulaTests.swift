@@ -1,0 +1,171 @@
+import Foundation
+import Testing
+import VitrineAssets
+import VitrineCompositor
+import VitrineModel
+
+/// What Cairo cannot draw, against closed forms and Core Animation's documented rules.
+struct FormulaTests {
+  private func expected(width: Int = 160, height: Int = 120, _ color: (_ x: Double, _ y: Double) -> Color) -> Image {
+    Image(width: width, height: height) { pixels in
+      for index in pixels.indices {
+        let color = color(Double(index % width) + 0.5, Double(index / width) + 0.5)
+        let channels = [1, color.red, color.green, color.blue].map { UInt32(($0 * color.alpha * 255).rounded()) }
+        pixels[index] = channels.reduce(0) { $0 << 8 | $1 }
+      }
+    }
+  }
+
+  /// A blurred rectangle is the product of two differences of the normal distribution.
+  @Test(arguments: [2.0, 3, 7.5, 20], [true, false]) func shadowsAreGaussianWithSigmaEqualToTheRadius(
+    sigma: Double, hasPath: Bool
+  ) {
+    // The layer is off screen, and only its shadow is on.
+    let layer = make(Layer(), rect(-160, 30, 80, 60)) {
+      ($0.shadowOpacity, $0.shadowRadius, $0.shadowOffset) = (1, sigma, Size(width: 200, height: 0))
+      if hasPath {
+        $0.shadowPath = Path(rect: $0.bounds)
+      } else {
+        $0.addSublayer(make(Layer(), $0.bounds) { $0.backgroundColor = .white })
+      }
+    }
+    func inside(_ position: Double, _ low: Double, _ high: Double) -> Double {
+      (erf((high - position) / sigma / 2.squareRoot()) - erf((low - position) / sigma / 2.squareRoot())) / 2
+    }
+    let difference = Difference(
+      Stage(layer).picture(), expected { Color(white: 0, alpha: inside($0, 40, 120) * inside($1, 30, 90)) })
+    #expect(difference.largest <= 5, "\(difference)")
+  }
+
+  @Test func anOpaqueBackgroundCastsTheSameShadowAsItsFlattenedContent() {
+    func card(isNested: Bool) -> Image {
+      let body = make(Layer(), rect(40, 30, 80, 60)) { ($0.backgroundColor, $0.cornerRadius) = (.white, 12) }
+      let caster = isNested ? make(Layer(), .zero) { $0.addSublayer(body) } : body
+      (caster.shadowOpacity, caster.shadowRadius) = (0.8, 5)
+      return Stage(caster).picture()
+    }
+    #expect(Difference(card(isNested: false), card(isNested: true)).largest <= 1)
+  }
+
+  /// Under a turn, each end's colour fills its half of the gap. Over a turn, the last turn shows.
+  @Test(arguments: [0.7, 4, 2 * .pi, 9, -3]) func conicGradientsFollowTheAngle(span: Double) {
+    let layer = make(GradientLayer(), rect(0, 0, 400, 400)) {
+      ($0.type, $0.colors, $0.startPoint, $0.endPoint) = (
+        .conic, [.black, .white], Point(x: 0.5, y: 0.5), Point(x: 1, y: 0.5)
+      )
+      ($0.startAngle, $0.endAngle) = (1, 1 + span)
+    }
+    let picture = Stage(width: 400, height: 400, layer).picture()
+    let (turn, length) = (2 * Double.pi, abs(span))
+    let seam = length < turn ? (length - turn) / 2 : length - turn
+    var worst = 0.0
+    for (x, y) in stride(from: 0, to: 160_000, by: 7).map({ ($0 % 400, $0 / 400) }) {
+      var angle = (atan2(Double(y) - 199.5, Double(x) - 199.5) - 1) * (span < 0 ? -1 : 1) - seam
+      angle -= (angle / turn).rounded(.down) * turn
+      guard angle > 0.002 && angle < turn - 0.002 else { continue }
+      worst = max(worst, abs(Double(picture[x, y] & 255) - 255 * ((angle + seam) / length).clamped(to: 0...1)))
+    }
+    #expect(worst <= 1.6)
+  }
+
+  @Test func stopsOutsideTheUnitRangeAreNotClampedAndAlphaIsStraight() {
+    let layer = make(GradientLayer(), rect(0, 0, 160, 120)) {
+      ($0.colors, $0.locations) = ([.white, .clear], [-1, 3])
+    }
+    let difference = Difference(
+      Stage(layer).picture(), expected { _, y in Color(white: (3 - y / 120) / 4, alpha: (3 - y / 120) / 4) })
+    #expect(difference.largest <= 2, "\(difference)")
+  }
+
+  @Test func equalLocationsMakeAHardEdgeAndTooFewStopsDrawNothing() {
+    let layer = make(GradientLayer(), rect(0, 0, 160, 120)) {
+      ($0.colors, $0.locations) = ([.black, .white], [0.25, 0.25])
+    }
+    #expect(Difference(Stage(layer).picture(), expected { _, y in y < 30 ? .black : .white }).largest == 0)
+    for (colors, locations) in [([Color.white], nil), ([.white, .white], [0.5])] {
+      (layer.colors, layer.locations) = (colors, locations)
+      #expect(Stage(layer).picture().pixels.allSatisfy { $0 == 0 })
+    }
+  }
+
+  @Test func theBorderLiesAboveSublayersAndTheClipDoesNotThinTheEdge() {
+    func box(clips: Bool) -> Layer {
+      make(Layer(), rect(20.5, 20, 100, 80)) {
+        ($0.backgroundColor, $0.cornerRadius, $0.masksToBounds) = (.white, 20, clips)
+      }
+    }
+    #expect(Difference(Stage(box(clips: true)).picture(), Stage(box(clips: false)).picture()).largest == 0)
+    let bordered = box(clips: true)
+    (bordered.borderWidth, bordered.borderColor) = (4, Color(hex: 0xFF0000))
+    bordered.addSublayer(make(Layer(), rect(-50, -50, 300, 300)) { $0.backgroundColor = Color(hex: 0x0000FF) })
+    let picture = Stage(bordered).picture()
+    #expect([picture[70, 19], picture[70, 21], picture[70, 30]] == [0, 0xFFFF_0000, 0xFF00_00FF])
+  }
+
+  @Test(arguments: [37.0, 13.3, 3]) func aShrunkCheckerboardIsEvenlyGrey(side: Double) {
+    let board = Image(
+      width: 600, height: 600, pixels: (0..<360_000).map { ($0 + $0 / 600) % 2 == 0 ? 0xFFFF_FFFF : 0xFF00_0000 })
+    let picture = Stage(make(Layer(), rect(0, 0, side, side)) { $0.contents = board }).picture()
+    #expect(
+      (0..<Int(side) * Int(side)).allSatisfy { abs(Int(picture[$0 % Int(side), $0 / Int(side)] & 255) - 128) <= 2 })
+  }
+
+  @Test func cachedGlyphsMatchTheirOutlines() throws {
+    let font = try FontList()
+    let text = make(TextLayer(), rect(4, 4, 150, 100)) { ($0.string, $0.font, $0.fontSize) = ("Wäg 42", font, 40) }
+    let layout = font.layOut(
+      text.string,
+      style: {
+        var style = TextStyle()
+        style.fontSize = 40
+        return style
+      }(), in: text.bounds.size)
+    let outlines = Cairo.picture(oversampling: 4) { cairo in
+      for glyph in layout.glyphs {
+        let pen = AffineTransform(
+          translationX: 4 + (4 * glyph.position.x).rounded() / 4, y: 4 + glyph.position.y.rounded())
+        cairo.fill(layout.typefaces[0].outline(ofGlyph: glyph.id).applying(pen.scaledBy(x: 40, y: 40)))
+      }
+    }
+    let difference = Difference(Stage(text).picture(), outlines)
+    #expect(difference.largest <= 14 && difference.mean < 2, "\(difference)")
+  }
+
+  @Test func rasterizingAnUnscaledGroupChangesNothing() {
+    func group(rasterizes: Bool) -> Image {
+      Stage(
+        make(Layer(), rect(10, 10, 100, 80)) {
+          ($0.backgroundColor, $0.cornerRadius, $0.shouldRasterize) = (.white, 9, rasterizes)
+          $0.addSublayer(make(Layer(), rect(70, 50, 60, 50)) { $0.backgroundColor = Color(hex: 0x3080F0) })
+        }
+      ).picture()
+    }
+    #expect(Difference(group(rasterizes: true), group(rasterizes: false)).largest == 0)
+  }
+
+  @Test(arguments: Rotation.allCases) func rotationTurnsTheUprightPictureClockwise(rotation: Rotation) {
+    func picture(_ compositor: Compositor) -> Image {
+      var layers = RandomLayers(seed: 5, size: compositor.sceneSize)
+      return Stage(compositor, (0..<6).map { _ in layers.layer() }).picture()
+    }
+    var turned = picture(Compositor(width: 101, height: 59))
+    for _ in 0..<rotation.rawValue / 90 {
+      let (old, width) = (turned, turned.height)
+      turned = Image(
+        width: width, height: old.width, pixels: (0..<101 * 59).map { old[$0 / width, width - 1 - $0 % width] })
+    }
+    #expect(Set(turned.pixels).count > 50)
+    #expect(picture(Compositor(width: turned.width, height: turned.height, rotation: rotation)).pixels == turned.pixels)
+  }
+
+  @Test func ditheringKeepsEachGreysMeanLevel() {
+    for level in stride(from: UInt32(0), through: 255, by: 5) {
+      let compositor = Compositor(width: 4, height: 4, format: .rgb565)
+      compositor.background = Color(hex: level * 0x010101)
+      let pixels = compositor.snapshot().pixels
+      for shift: UInt32 in [0, 8, 16] {
+        #expect(abs(Double(pixels.reduce(0) { $0 + $1 >> shift & 255 }) / 16 - Double(level)) <= 1)
+      }
+    }
+  }
+}

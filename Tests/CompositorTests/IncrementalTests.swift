@@ -1,0 +1,96 @@
+import Foundation
+import Testing
+import VitrineCompositor
+import VitrineModel
+
+/// Whatever happened before, a buffer ends up with the bytes that a new compositor paints from nothing.
+struct IncrementalTests {
+  /// `VITRINE_SEEDS=5000` looks harder.
+  static let seedCount = Int(ProcessInfo.processInfo.environment["VITRINE_SEEDS"] ?? "") ?? 60
+
+  @Test(arguments: 1...3) func randomEditsMatchAFullRepaint(bufferCount: Int) {
+    for seed in 0..<Self.seedCount {
+      guard replay(seed: 3 * seed + bufferCount, bufferCount: bufferCount, frames: 25) else { return }
+    }
+  }
+
+  @Test func hostileNumbersNeitherTrapNorLeaveStalePixels() {
+    for seed in 0..<Self.seedCount {
+      guard replay(seed: 1_000_000 + seed, bufferCount: 2, frames: 10, hostility: 0.06) else { return }
+    }
+  }
+
+  @Test func threadsPaintTheSameBytes() {
+    for seed in 0..<3 { _ = replay(seed: seed, bufferCount: 1, frames: 4, size: (1200, 700), workers: ThreadPool()) }
+  }
+
+  private func replay(
+    seed: Int, bufferCount: Int, frames: Int, hostility: Double = 0, size: (Int, Int)? = nil, workers: ThreadPool? = nil
+  ) -> Bool {
+    // The widest has two runs of tiles in a strip.
+    let (width, height) = size ?? [(160, 128), (149, 101), (1071, 37), (200, 90)][seed % 4]
+    let rotation = seed % 5 == 0 ? Rotation.allCases[seed / 5 % 4] : .upright
+    let format = seed % 7 == 0 ? [PixelFormat.rgb565, .rgb888, .xbgr8888][seed / 7 % 3] : .xrgb8888
+    let (rowBytes, pitch) = (width * format.bytesPerPixel, width * format.bytesPerPixel + seed % 3 * 12)
+    func paint(_ compositor: Compositor, into bytes: inout [UInt8], buffer: Int = 0) {
+      bytes.withUnsafeMutableBytes {
+        compositor.paint(into: RenderTarget(pixels: $0.baseAddress!, pitch: pitch), buffer: buffer)
+      }
+    }
+
+    let stage = Stage(Compositor(width: width, height: height, rotation: rotation, format: format))
+    stage.compositor.workers = workers
+    var layers = RandomLayers(seed: seed, size: stage.compositor.sceneSize)
+    layers.hostility = hostility
+    stage.tree.root.sublayers = (0..<3).map { _ in layers.layer() }
+    let blank = [UInt8](repeating: 0xA5, count: pitch * height)
+    var buffers = [[UInt8]](repeating: blank, count: bufferCount)
+    // A panel that takes only the reported damage.
+    var panel = blank
+
+    for frame in 0..<frames {
+      for _ in 0..<layers.random.whole(1...2) {
+        stage.tree.transaction(disableActions: layers.random.chance(0.85)) {
+          for _ in 0..<layers.random.whole(0...2) { layers.edit(stage.tree.root) }
+        }
+        stage.tree.advance(to: stage.tree.time + 30_000_000)
+        stage.tree.deliverCompletions()
+      }
+      stage.compositor.update(from: stage.tree)
+      paint(stage.compositor, into: &buffers[frame % bufferCount], buffer: frame % bufferCount)
+      let (shown, limit) = (buffers[frame % bufferCount], layers.random.pick([1, 4, 256]))
+      let damage = stage.compositor.damage(limit: limit)
+      stage.compositor.clearDamage()
+      for rect in damage {
+        for start in stride(from: rect.minY * pitch, to: rect.maxY * pitch, by: pitch) {
+          let range = start + rect.minX * format.bytesPerPixel..<start + rect.maxX * format.bytesPerPixel
+          panel.replaceSubrange(range, with: shown[range])
+        }
+      }
+
+      let fresh = Compositor(
+        width: width, height: height, rotation: rotation, format: format,
+        instructionSet: layers.random.pick(InstructionSet.supported))
+      fresh.read(stage.tree.presentation.root)
+      var expected = blank
+      paint(fresh, into: &expected)
+      let overlaps = damage.indices.contains { index in
+        damage[..<index].contains { !$0.intersection(damage[index]).isEmpty }
+      }
+      let faults = [
+        ("the buffer differs from a full repaint", memcmp(shown, expected, shown.count) != 0),
+        ("the reported damage misses a change", memcmp(panel, expected, panel.count) != 0),
+        ("the damage overlaps or passes its limit", overlaps || damage.count > limit),
+        (
+          "padding was written",
+          (0..<height).contains { shown[$0 * pitch + rowBytes..<($0 + 1) * pitch].contains { $0 != 0xA5 } }
+        ),
+      ]
+      if let fault = faults.first(where: \.1) {
+        Issue.record("seed \(seed), frame \(frame): \(fault.0)")
+        return false
+      }
+    }
+    return true
+  }
+}
