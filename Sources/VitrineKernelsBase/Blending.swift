@@ -16,6 +16,11 @@ func blend(_ job: Blend, _ patch: Patch) {
   }
 }
 
+extension Plane {
+  @inline(__always) fileprivate var isSolid: Bool { tileStep | rowStep == 0 }
+  @inline(__always) fileprivate func pixels(_ tile: Int, _ row: Int) -> Lanes { Lanes(loading: self[tile, row]) }
+}
+
 extension CoveragePlane {
   @inline(__always) fileprivate func weight(_ tile: Int, _ row: Int) -> Halves {
     Lanes(Bytes(loading: start(ofTile: tile) + row &* rowStep)).doubled
@@ -23,7 +28,7 @@ extension CoveragePlane {
 }
 
 @inline(__always) private func mix(_ source: Lanes, _ backdrop: Lanes, _ weight: Halves) -> Lanes {
-  Channels(backdrop).mixed(with: Channels(source), weight: weight).pixels
+  Channels(backdrop).interpolated(to: Channels(source), weight: weight + weight >> 7).pixels
 }
 
 @inline(__always) private func over(_ source: Lanes, _ backdrop: Lanes) -> Lanes {
@@ -39,19 +44,36 @@ extension CoveragePlane {
   _ operation: (Lanes, Lanes, Halves) -> Lanes
 ) {
   let (source, backdrop, output) = (job.source, job.backdrop, job.output)
-  patch.tiles.forEachTile { tile in
-    repeating(patch.rows) { row in
-      operation(Lanes(loading: source[tile, row]), Lanes(loading: backdrop[tile, row]), weight(tile, row))
-        .store(to: output[tile, row])
+  @inline(__always) func each(source: (Int, Int) -> Lanes, backdrop: (Int, Int) -> Lanes) {
+    patch.tiles.forEachTile { tile in
+      repeating(patch.rows) {
+        operation(source(tile, $0), backdrop(tile, $0), weight(tile, $0)).store(to: output[tile, $0])
+      }
     }
   }
+  // A solid colour's share of the arithmetic then moves out of the loop.
+  guard source.isSolid else { return each(source: source.pixels, backdrop: backdrop.pixels) }
+  let color = source.pixels(0, 0)
+  guard backdrop.isSolid else { return each(source: { _, _ in color }, backdrop: backdrop.pixels) }
+  let ground = backdrop.pixels(0, 0)
+  each(source: { _, _ in color }, backdrop: { _, _ in ground })
 }
 
 func copy(_ source: Plane, _ output: Plane, _ patch: Patch) {
   patch.tiles.forEachStretch { first, count in
-    // Row by row, so that a framebuffer sees its addresses in order.
+    // Long stretches go row by row, so that a framebuffer sees its addresses in order.
+    guard count >= 8 else {
+      return repeating(count) { index in
+        repeating(patch.rows) { source.pixels(first &+ index, $0).store(to: output[first &+ index, $0]) }
+      }
+    }
     repeating(patch.rows) { row in
-      repeating(count) { Lanes(loading: source[first &+ $0, row]).store(to: output[first &+ $0, row]) }
+      if source.tileStep == 0 {
+        let pixels = source.pixels(0, row)
+        repeating(count) { pixels.store(to: output[first &+ $0, row]) }
+      } else {
+        repeating(count) { source.pixels(first &+ $0, row).store(to: output[first &+ $0, row]) }
+      }
     }
   }
 }

@@ -3,12 +3,10 @@ import VitrineKernels
 // Coverage near a circle of radius r is r + ½ − d at distance d. These kernels avoid the square root with
 // q = ((r + ½)² − d²) / 2r, which agrees at 0 and at 1, and then straighten the slight bow between them.
 
-/// q − q(1 − q) / 2r for q out of 256, where `bow` is `bowFactor(radius:)`.
+/// q − q(1 − q) / 2r for q out of 256, where `bow` is 128 / r.
 @inline(__always) private func straightened(_ q: Halves, bow: Halves) -> Halves {
-  q - (q * (Halves(256) - q)).highProduct(bow)
+  q - (((q * (Halves(256) - q)) >> 6) * bow) >> 10
 }
-
-@inline(__always) private func bowFactor(radius: Int) -> Halves { Halves(1 << 15 / max(1, radius)) }
 
 extension CoverageTarget {
   @inline(__always) fileprivate func update(tile: Int, rows: Int, _ coverage: (_ row: Int) -> Bytes) {
@@ -33,10 +31,10 @@ func coverBox(_ box: RoundedBox, _ target: CoverageTarget, _ patch: Patch) {
     let starts = (Lanes(first) + Lanes.indices) << 8
     return ((starts + Lanes(256)).min(Lanes(high)) - starts.max(Lanes(low))).clamped(0, 255)
   }
-  var rows = InlineArray<2, Lanes>(repeating: overlap(from: patch.y, box.minY, box.maxY))
+  var rows = (overlap(from: patch.y, box.minY, box.maxY), Lanes(0))
   @inline(__always) func rowValue(_ kind: Int, _ row: Int) -> Lanes {
     withUnsafePointer(to: &rows) {
-      Lanes(Int(UnsafeRawPointer($0).load(fromByteOffset: 64 &* kind &+ 4 &* row, as: Int32.self)))
+      Lanes(repeatingValueAt: UnsafeRawPointer($0) + (64 &* kind &+ 4 &* row))
     }
   }
   guard box.radius > 0 else {
@@ -56,9 +54,9 @@ func coverBox(_ box: RoundedBox, _ target: CoverageTarget, _ patch: Patch) {
     let distance = (Lanes(low &+ radius) - centers).max(centers - Lanes(high &- radius)).clamped(0, radius &+ 256)
     return (distance.wideProduct(reciprocal, shift: shift).wideProduct(distance, shift: 29) + Lanes(1)) >> 1
   }
-  rows[1] =
+  rows.1 =
     Lanes(((radius &+ 128) &* (radius &+ 128) &+ radius) / (2 &* radius)) - fall(from: patch.y, box.minY, box.maxY)
-  let bow = bowFactor(radius: radius)
+  let bow = Halves(1 << 15 / radius)
   // Sides come out of the same formula a little bowed; the exact overlap caps them.
   let isLargeCircle = radius >= 64 << 8 && box.isCircle
   patch.tiles.forEachTile { tile in
@@ -97,18 +95,16 @@ func coverWedge(_ wedge: Wedge, _ target: CoverageTarget, _ patch: Patch) {
 
 func coverCapsule(_ capsule: Capsule, _ block: ByteBlock, _ x: Int, _ y: Int) {
   // Distances have 12 fraction bits, so the high halves of their squares have 8.
-  let reach = (capsule.radius &+ 128) &<< 4
+  let (reach, bow) = (capsule.reach, Halves(capsule.bow))
   let outer = Lanes((reach &* reach) &>> 16).halves
-  let (band, bow) = (Lanes(2 &* capsule.radius).halves, bowFactor(radius: capsule.radius))
-  let reciprocal = Lanes(Int((1 << 23 - 1) / UInt32(truncatingIfNeeded: max(1, capsule.radius))) &+ 1).halves
   repeating((block.width &+ 15) &>> 4) { column in
     var (along, alongStep) = capsule.along.row(x: x &+ 16 &* column, y: y, limit: 1 << 29)
     var (across, acrossStep) = capsule.across.row(x: x &+ 16 &* column, y: y, limit: 1 << 29)
     repeating(block.height) { row in
       let beyondEnd = (along.magnitude - Lanes(capsule.halfLength)).clamped(0, reach).halves
       let aside = across.magnitude.min(Lanes(reach)).halves
-      let depth = outer.less(beyondEnd.highProduct(beyondEnd) + aside.highProduct(aside)).min(band)
-      let coverage = straightened(depth.highProduct(reciprocal), bow: bow).min(Halves(255)).lanes.lowBytes
+      let q = outer.less(beyondEnd.highProduct(beyondEnd) + aside.highProduct(aside)).min(Halves(255))
+      let coverage = straightened(q, bow: bow).lanes.lowBytes
       let address = block.base + (row &* block.pitch &+ 16 &* column)
       Bytes(loading: address).max(coverage).store(to: address)
       (along, across) = (along + alongStep, across + acrossStep)

@@ -4,6 +4,8 @@ public final class AlphaMap {
   public let height: Int
   /// The rows, with both sides rounded up to whole tiles. Valid for as long as the map is.
   public let block: ByteBlock
+  /// All columns between this box's sides are alike, and so are all rows between its top and bottom.
+  public var straightCore: RoundedBox?
   private var memory: Buffer<UInt8>
 
   /// An empty map.
@@ -38,7 +40,8 @@ public final class AlphaMap {
     let fullRow = scratch.raw + scratch.count - Tile.side
     stencil.area.forEachRun { run in
       let ((touched, full), rows) = (stencil.classes(in: run), plane(of: run))
-      let coverage = stencil.coverage(of: touched & ~full, in: run, scratch: scratch.raw, kernels: kernels)
+      let coverage = stencil.coverage(
+        of: Patch(x: run.x, y: run.y, tiles: touched & ~full), in: run, scratch: scratch.raw, kernels: kernels)
       touched.forEachTile { tile in
         let output = ByteBlock(base: rows.start(ofTile: tile), pitch: block.pitch, width: Tile.side, height: Tile.side)
         if full >> tile & 1 != 0 {

@@ -30,6 +30,8 @@ public struct Stencil {
   var source = Source.stored
   var shape = AnalyticShape(outer: RoundedBox(centerX: 0, centerY: 0, radius: 0))
   var bytes = Buffer<UInt8>()
+  /// Along straight edges, coverage repeats.
+  public internal(set) var straight = Straights()
 
   /// Covers nothing. The owner calls `release`.
   public init() {}
@@ -42,7 +44,7 @@ public struct Stencil {
 
   /// Starts over, covering nothing within `area`.
   mutating func reset(to area: TileArea, source: Source) {
-    (self.area, self.source) = (area, source)
+    (self.area, self.source, straight) = (area, source, Straights())
     cells.reset(repeating: Cell(), count: area.runCount)
     bytes.count = 0
   }
@@ -52,6 +54,7 @@ public struct Stencil {
     let rows = map.block
     let area = TileArea(minX: x, minY: y, maxX: x + map.width, maxY: y + map.height).intersection(bounds)
     reset(to: area, source: .rows(origin: rows.base - y * rows.pitch - x, pitch: rows.pitch))
+    straight = map.straightCore.map { Straights(of: $0, offsetX: x, y: y) } ?? Straights()
     area.forEachRun { cells[area.position(of: $0)].touched = area.tiles(in: $0) }
   }
 
@@ -64,12 +67,12 @@ public struct Stencil {
 
   /// The coverage of some of a run's partly covered tiles. `scratch` has room for a whole run of it.
   public func coverage(
-    of tiles: TileSet, in run: Run, scratch: UnsafeMutableRawPointer, kernels: KernelTable
+    of patch: Patch, in run: Run, scratch: UnsafeMutableRawPointer, kernels: KernelTable
   ) -> CoveragePlane {
     let cell = cells[area.position(of: run)]
     switch source {
     case .analytic:
-      shape.cover(Patch(x: run.x, y: run.y, tiles: tiles), of: cell, in: run, into: scratch, kernels: kernels)
+      shape.cover(patch, of: cell, in: run, into: scratch, kernels: kernels)
       return CoveragePlane(tiles: scratch)
     case .stored:
       return CoveragePlane(tiles: bytes.raw + cell.offset, present: cell.edge)

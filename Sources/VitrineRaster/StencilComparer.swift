@@ -45,8 +45,9 @@ public final class StencilComparer {
   }
 
   private func equalTiles(_ old: Stencil, _ new: Stencil, among tiles: TileSet, in run: Run) -> TileSet {
-    let before = old.coverage(of: tiles, in: run, scratch: scratch.raw, kernels: kernels)
-    let after = new.coverage(of: tiles, in: run, scratch: scratch.raw + scratch.count / 2, kernels: kernels)
+    let patch = Patch(x: run.x, y: run.y, tiles: tiles)
+    let before = old.coverage(of: patch, in: run, scratch: scratch.raw, kernels: kernels)
+    let after = new.coverage(of: patch, in: run, scratch: scratch.raw + scratch.count / 2, kernels: kernels)
     var equal: TileSet = 0
     tiles.forEachTile { tile in
       let (a, b) = (before.start(ofTile: tile), after.start(ofTile: tile))

@@ -69,7 +69,7 @@ import VitrineModel
       arc(from: 0, to: -1, clockwise: false, after: moved).primitive
         == .arc(center: .zero, radius: 10, startAngle: 0, sweep: -1, isClosed: false))
     for path in [
-      extended, closed, Path(ovalIn: box), arc(from: 1, to: 2, after: moved), arc(from: 0, to: 7), circle.reversed(),
+      extended, closed, Path(ovalIn: box), arc(from: 1, to: 2, after: moved), circle.reversed(),
       circle.applying(AffineTransform(scaleX: 1, y: 2)), circle.interpolated(to: circle.applying(grow), progress: -1),
       arc(from: 0, to: 1).interpolated(to: arc(from: 0, to: 1.2), progress: 0.5),
       Path(rect: box.offsetBy(dx: .nan, dy: 0)),

@@ -87,8 +87,7 @@ extension Tools {
     _ path: Path, _ style: StrokeStyle, _ transform: AffineTransform, into stencil: inout Stencil, within area: TileArea
   ) -> Bool {
     guard style.lineCap == .round, style.lineJoin == .round, let scale = transform.uniformScale else { return false }
-    let radius = (style.lineWidth * scale / 2).fixed(bits: 8)
-    guard radius >= Capsule.minimumRadius && radius <= Capsule.maximumRadius else { return false }
+    guard let pen = RoundPen(radius: (style.lineWidth * scale / 2).fixed(bits: 8)) else { return false }
     let (tolerance, visible) = view(of: area, through: transform)
     let lines = path.centerLine(of: style, tolerance: tolerance, visible: visible)
     var (low, high) = (Point(x: .infinity, y: .infinity), Point(x: -.infinity, y: -.infinity))
@@ -99,19 +98,22 @@ extension Tools {
         Point(x: min(low.x, point.x), y: min(low.y, point.y)), Point(x: max(high.x, point.x), y: max(high.y, point.y))
       )
     }
-    let (first, last, reach) = (FixedPoint(low), FixedPoint(high), radius + 128)
+    let (first, last, reach) = (FixedPoint(low), FixedPoint(high), pen.reach)
     let bounds = TileArea(
       minX: first.x - reach, minY: first.y - reach, maxX: last.x + reach, maxY: last.y + reach, fractionBits: 8)
     stamper.begin(bounds.intersection(area))
     lines.forEachContour { points, isClosed in
-      let wraps = isClosed || points.count == 1
-      guard var previous = (wraps ? points.last : points.first).map({ FixedPoint($0.applying(transform)) }) else {
-        return
-      }
-      for point in points.dropFirst(wraps ? 0 : 1) {
-        let next = FixedPoint(point.applying(transform))
-        stamper.addCapsule(from: previous, to: next, radius: radius)
-        previous = next
+      let count = isClosed || points.count == 1 ? points.count : points.count - 1
+      // Neighbours overlap, and a processor stalls on reading bytes that it has only just written in another grouping.
+      for phase in 0..<4 {
+        for index in stride(from: points.startIndex + phase, to: points.startIndex + count, by: 4) {
+          let start = points[index].applying(transform)
+          let end = points[index + 1 < points.endIndex ? index + 1 : points.startIndex].applying(transform)
+          let length = (end - start).length
+          let direction = length > 1e-6 ? (end - start) * (Double(1 << 28) / length) : Point(x: Double(1 << 28), y: 0)
+          stamper.addCapsule(
+            from: FixedPoint(start), to: FixedPoint(end), direction: (Int(direction.x), Int(direction.y)), pen: pen)
+        }
       }
     }
     stamper.finish(into: &stencil)

@@ -5,6 +5,8 @@ final class Painter {
   private let kernels: KernelTable
   private var culler = Culler()
   private var sheets = Sheets()
+  /// Tiles that the present step has written.
+  private var moved = Buffer<Sheets.Sheet>()
   /// The backdrops of the open groups, innermost last, and where each group's start.
   private var backdrops = Buffer<Sheets.Sheet>()
   private var backdropStarts = Buffer<Int>()
@@ -13,6 +15,9 @@ final class Painter {
   /// Colours that a fill computes.
   private let shaded = Plane(tiles: Painter.allocateRun())
   private let coverage = UnsafeMutableRawPointer.allocate(byteCount: Tile.perRun * Tile.coverageBytes, alignment: 64)
+  /// Rows and tiles that stand for others. It is refilled for each run.
+  private let samples = Painter.allocateRun()
+  private var samplesUsed = 0
   private var background = Buffer<UInt32>()
   private var maskPainter: Painter?
 
@@ -30,6 +35,8 @@ final class Painter {
     for index in 0..<levels.count { levels[index].deallocate() }
     shaded.base.deallocate()
     coverage.deallocate()
+    samples.deallocate()
+    moved.release()
     culler.release()
     sheets.release()
     backdrops.release()
@@ -58,7 +65,7 @@ final class Painter {
   private func compose(
     _ bins: UnsafePointer<Bins>, in run: Run, patch: Patch, background color: UInt32, direct: TileSet
   ) {
-    (self.run, self.patch) = (run, patch)
+    (self.run, self.patch, samplesUsed) = (run, patch, 0)
     if background.count == 0 || background[0] != color { background.reset(repeating: color, count: Tile.side) }
     sheets.removeAll()
     sheets.assign(patch.tiles, to: Plane(base: background.raw, tileStep: 0, rowStep: 0))
@@ -78,22 +85,20 @@ final class Painter {
   private var scratch: Plane { Plane(tiles: levels[backdropStarts.count]) }
 
   /// Has `body` write tiles to where they belong, and records that they are there.
-  @inline(__always) private func write(_ tiles: TileSet, last: TileSet, _ body: (_ output: Plane, TileSet) -> Void) {
+  @inline(__always) private func write(_ tiles: TileSet, last: TileSet, _ body: (_ output: Plane, Patch) -> Void) {
     var rest = tiles
     while rest != 0 {
       let (output, part) = rest & last != 0 ? (target, rest & last) : (scratch, rest)
-      body(output, part)
-      sheets.assign(part, to: output)
+      body(output, patch.with(part))
+      moved.append(Sheets.Sheet(plane: output, tiles: part))
       rest &= ~part
     }
   }
 
-  /// Blends `source` onto `backdrop`; tiles outside `full` take their coverage from `partial`.
-  @inline(__always) private func blend(_ job: Blend, tiles: TileSet, full: TileSet) {
-    var job = job
-    if tiles & ~full != 0 { kernels.blend(job, patch.with(tiles & ~full)) }
-    job.coverage = nil
-    if tiles & full != 0 { kernels.blend(job, patch.with(tiles & full)) }
+  /// Applies the moves that a step has recorded, once it no longer reads `sheets`.
+  @inline(__always) private func finishStep() {
+    for index in 0..<moved.count { sheets.assign(moved.start[index].tiles, to: moved.start[index].plane) }
+    moved.count = 0
   }
 
   private func draw(_ item: UnsafePointer<Item>, _ step: Step) {
@@ -104,21 +109,81 @@ final class Painter {
       source = ready
       sheets.assign(replaced, to: ready)
     } else {
-      write(replaced, last: step.last) { item.pointee.fill.compute(patch.with($1), into: $0, kernels: kernels) }
+      write(replaced, last: step.last) { item.pointee.fill.compute($1, into: $0, kernels: kernels) }
       if blended != 0 { item.pointee.fill.compute(patch.with(blended), into: shaded, kernels: kernels) }
     }
-    guard blended != 0 else { return }
-    let partial = blended & ~step.full
-    let coverage =
-      partial == 0 ? nil : item.pointee.stencil.coverage(of: partial, in: run, scratch: coverage, kernels: kernels)
-    let mode: Blend.Mode = item.pointee.hasOpaqueFill ? .mix : .over
-    write(blended, last: step.last) { output, tiles in
-      sheets.forEach(of: tiles) { backdrop, tiles in
-        let job = Blend(
-          mode: mode, source: source, backdrop: backdrop, output: output, coverage: coverage, alpha: item.pointee.alpha)
-        blend(job, tiles: tiles, full: step.full)
+    var job = Blend(
+      mode: item.pointee.hasOpaqueFill ? .mix : .over, source: source, backdrop: source, output: source, coverage: nil,
+      alpha: item.pointee.alpha)
+    sheets.forEach(of: blended) { backdrop, tiles in
+      job.backdrop = backdrop
+      blend(&job, tiles: tiles, through: item, step)
+    }
+    finishStep()
+  }
+
+  /// Completes and runs a job that has its source and backdrop. Tiles that are not full take their coverage from
+  /// `shape`, or without one from the coverage scratch.
+  @inline(__always) private func blend(
+    _ job: inout Blend, tiles: TileSet, through shape: UnsafePointer<Item>?, _ step: Step
+  ) {
+    if tiles & step.full != 0 {
+      job.coverage = nil
+      blend(&job, tiles: tiles & step.full, equalTiles: .max, hasEqualRows: true, shape: nil, last: step.last)
+    }
+    if tiles & ~step.full != 0 {
+      job.coverage = CoveragePlane(tiles: coverage)
+      let straight = shape?.pointee.stencil.straight
+      blend(
+        &job, tiles: tiles & ~step.full, equalTiles: straight?.equalTiles(in: run) ?? 0,
+        hasEqualRows: straight?.hasEqualRows(in: run) ?? false, shape: shape, last: step.last)
+    }
+  }
+
+  /// Where the source, the backdrop and the coverage all repeat, so does the result, and one row or one tile stands for
+  /// the rest. That takes care of straight edges and their shadows, and of translucent panels on plain ground.
+  private func blend(
+    _ job: inout Blend, tiles: TileSet, equalTiles: TileSet, hasEqualRows: Bool, shape: UnsafePointer<Item>?,
+    last: TileSet
+  ) {
+    @inline(__always) func cover(_ patch: Patch) {
+      if let shape {
+        job.coverage = shape.pointee.stencil.coverage(of: patch, in: run, scratch: coverage, kernels: kernels)
       }
     }
+    @inline(__always) func blendSample(_ sample: Patch, into output: Plane, for tiles: TileSet) {
+      cover(sample)
+      job.output = output
+      kernels.blend(job, sample)
+      moved.append(Sheets.Sheet(plane: output, tiles: tiles))
+    }
+    var rest = tiles
+    let repeatsRows = hasEqualRows && job.source.rowStep | job.backdrop.rowStep == 0
+    let (rows, rowStep) = repeatsRows ? (1, 0) : (patch.rows, 4 * Tile.side)
+    let equal = job.source.tileStep | job.backdrop.tileStep == 0 ? rest & equalTiles : 0
+    if equal & (equal &- 1) != 0, let room = takeSampleRoom(vectors: rows) {
+      let first = Patch(x: patch.x, y: patch.y, tiles: equal & (0 &- equal), rows: rows)
+      blendSample(first, into: Plane(base: room, tileStep: 0, rowStep: rowStep), for: equal)
+      rest &= ~equal
+    }
+    guard rest != 0 else { return }
+    let (first, end) = (rest.trailingZeroBitCount, Tile.perRun - rest.leadingZeroBitCount)
+    if repeatsRows, let room = takeSampleRoom(vectors: end - first) {
+      let row = Patch(x: patch.x, y: patch.y, tiles: rest, rows: 1)
+      return blendSample(row, into: Plane(rows: room - 4 * Tile.side * first, pitch: 0), for: rest)
+    }
+    cover(patch.with(rest))
+    write(rest, last: last) { output, part in
+      job.output = output
+      kernels.blend(job, part)
+    }
+  }
+
+  @inline(__always) private func takeSampleRoom(vectors: Int) -> UnsafeMutableRawPointer? {
+    let bytes = vectors &* 4 &* Tile.side
+    guard samplesUsed &+ bytes <= Tile.perRun * Tile.pixelBytes else { return nil }
+    samplesUsed &+= bytes
+    return samples + (samplesUsed &- bytes)
   }
 
   private func enterGroup(_ tiles: TileSet) {
@@ -138,32 +203,27 @@ final class Painter {
   private func leaveGroup(_ group: UnsafePointer<GroupEffect>, soleMask: UnsafePointer<Item>?, _ step: Step) {
     let first = backdropStarts[backdropStarts.count - 1]
     backdropStarts.count -= 1
-    var coverage: CoveragePlane?
-    if let mask = group.pointee.mask, step.tiles & ~step.full != 0 {
-      coverage = self.coverage(of: mask, soleItem: soleMask, tiles: step.tiles & ~step.full)
+    if soleMask == nil, let mask = group.pointee.mask, step.tiles & ~step.full != 0 {
+      paintMask(mask, tiles: step.tiles & ~step.full)
     }
-    write(step.tiles, last: step.last) { output, tiles in
-      for index in first..<backdrops.count {
-        let backdrop = backdrops.start[index]
-        sheets.forEach(of: tiles & backdrop.tiles) { source, tiles in
-          let job = Blend(
-            mode: .mix, source: source, backdrop: backdrop.plane, output: output, coverage: coverage,
-            alpha: group.pointee.alpha)
-          blend(job, tiles: tiles, full: step.full)
-        }
+    var job = Blend(
+      mode: .mix, source: shaded, backdrop: shaded, output: shaded, coverage: nil, alpha: group.pointee.alpha)
+    for index in first..<backdrops.count {
+      job.backdrop = backdrops.start[index].plane
+      sheets.forEach(of: backdrops.start[index].tiles) { source, tiles in
+        job.source = source
+        blend(&job, tiles: tiles, through: soleMask, step)
       }
     }
+    finishStep()
     backdrops.count = first
   }
 
-  private func coverage(of mask: UnsafePointer<Bins>, soleItem: UnsafePointer<Item>?, tiles: TileSet) -> CoveragePlane {
-    if let soleItem {
-      return soleItem.pointee.stencil.coverage(of: tiles, in: run, scratch: coverage, kernels: kernels)
-    }
-    let (painter, output) = (maskPainter ?? Painter(kernels: kernels), CoveragePlane(tiles: coverage))
+  /// Leaves a mask's alpha in the coverage scratch.
+  private func paintMask(_ mask: UnsafePointer<Bins>, tiles: TileSet) {
+    let painter = maskPainter ?? Painter(kernels: kernels)
     maskPainter = painter
     painter.compose(mask, in: run, patch: patch.with(tiles), background: 0, direct: 0)
-    painter.sheets.forEach(of: tiles) { kernels.extractAlpha($0, output, patch.with($1)) }
-    return output
+    painter.sheets.forEach(of: tiles) { kernels.extractAlpha($0, CoveragePlane(tiles: coverage), patch.with($1)) }
   }
 }
