@@ -1,0 +1,226 @@
+import Foundation
+import TestSupport
+import Testing
+import VitrineRaster
+
+struct PixelKernelTests {
+  private let pitch = 4 * 16 * tileCount + 12
+
+  private func blankRows() -> Memory { Memory([UInt8](repeating: 0xA5, count: 16 * pitch)) }
+
+  /// Rows, whole tiles, a column, a row or one colour.
+  private func anyPlane(_ memory: Memory, _ random: inout Seeded) -> Plane {
+    let (tileStep, rowStep) = random.pick([(64, 64 * tileCount), (1024, 64), (0, 64), (64, 0), (0, 0)])
+    return Plane(base: memory.base, tileStep: tileStep, rowStep: rowStep)
+  }
+
+  @Test func blend() {
+    check(cases: 120) { random in
+      let inputs = [
+        random.premultipliedPixels(256 * tileCount), random.premultipliedPixels(256 * tileCount),
+        random.levels(256 * tileCount),
+      ]
+      let (source, backdrop, patch) = (anyPlane(inputs[0], &random), anyPlane(inputs[1], &random), random.patch())
+      let (mode, alpha) = (random.pick([Blend.Mode.mix, .over]), random.pick([255, random.level()]))
+      let present = random.pick([.max, patch.tiles | 0b101])
+      let coverage = random.chance(0.7) ? CoveragePlane(tiles: inputs[2].base, present: present) : nil
+      return Trial(memory: blankRows()) { kernels, output in
+        let output = Plane(rows: output, pitch: pitch)
+        kernels.blend(
+          Blend(
+            mode: mode, source: source, backdrop: backdrop, output: output, coverage: coverage, alpha: UInt8(alpha)),
+          patch)
+      } definition: { output in
+        patch.forEachPixel { tile, column, row in
+          let stored = (0..<tile).filter { present >> $0 & 1 == 1 }.count
+          let share = product255(coverage == nil ? 255 : inputs[2].base[byte: 256 * stored + 16 * row + column], alpha)
+          let (above, below) = (source[tile, row][pixel: column], backdrop[tile, row][pixel: column])
+          let scaled = above.map { product255($0, share) }
+          (output + row * pitch)[pixel: 16 * tile + column] =
+            mode == .mix
+            ? interpolate(below, above, share + share / 128)
+            : zip(scaled, below).map { $0 + product255($1, 255 - scaled[3]) }
+        }
+      }
+    }
+  }
+
+  @Test func copyAndExtractAlpha() {
+    check { random in
+      let (input, isCopy) = (random.premultipliedPixels(256 * tileCount), random.chance(0.7))
+      let (source, patch) = (anyPlane(input, &random), random.patch(tiles: random.pick([3, 60])))
+      return Trial(memory: blankRows()) { kernels, output in
+        isCopy
+          ? kernels.copy(source, Plane(rows: output, pitch: pitch), patch)
+          : kernels.extractAlpha(source, CoveragePlane(rows: output, pitch: pitch), patch)
+      } definition: { output in
+        withExtendedLifetime(input) {
+          patch.forEachPixel { tile, column, row in
+            let (pixel, line) = (source[tile, row][pixel: column], output + row * pitch)
+            if isCopy { line[pixel: 16 * tile + column] = pixel } else { line[byte: 16 * tile + column] = pixel[3] }
+          }
+        }
+      }
+    }
+  }
+
+  @Test func store() {
+    let bayer = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]
+    let formats = [
+      (4, (16, 8, 0), (8, 8, 8)), (4, (0, 8, 16), (8, 8, 8)), (3, (16, 8, 0), (8, 8, 8)), (2, (11, 5, 0), (5, 6, 5)),
+      (2, (0, 5, 10), (5, 5, 5)),
+    ]
+    check(cases: 100) { random in
+      let (across, down, turns) = (random.whole(33...48), random.whole(17...32), random.whole(0...3))
+      let (width, height) = turns % 2 == 0 ? (across, down) : (down, across)
+      let ((size, shifts, bits), input) = (random.pick(formats), random.premultipliedPixels(3 * 256))
+      let top = random.pick([0, 16])
+      let patch = Patch(x: 0, y: top, tiles: TileSet(random.whole(1...7)), rows: min(16, down - top))
+      return Trial(memory: random.levels(200 * height)) { kernels, output in
+        var scanout = Scanout(pixels: output, pitch: 200, width: width, height: height)
+        (scanout.quarterTurns, scanout.bytesPerPixel, scanout.shifts, scanout.bits) = (turns, size, shifts, bits)
+        kernels.store(Plane(tiles: input.base), scanout, patch)
+      } definition: { output in
+        patch.forEachPixel { tile, column, row in
+          let (u, v, pixel) = (16 * tile + column, top + row, Plane(tiles: input.base)[tile, row][pixel: column])
+          guard u < across else { return }
+          let (x, y) = [(u, v), (down - 1 - v, u), (across - 1 - u, down - 1 - v), (v, across - 1 - u)][turns]
+          var word = size == 4 && shifts.0 == 16 ? pixel[3] << 24 | 0xFFFFFF : -1
+          for (level, shift, count) in [
+            (pixel[2], shifts.0, bits.0), (pixel[1], shifts.1, bits.1), (pixel[0], shifts.2, bits.2),
+          ] {
+            let most = 1 << count - 1
+            word = word & ~(most << shift) | ((level * most + 16 * bayer[y % 4][x % 4] + 8) / 255) << shift
+          }
+          for byte in 0..<size { output[byte: 200 * y + size * x + byte] = word >> (8 * byte) & 255 }
+        }
+      }
+    }
+  }
+
+  @Test func sample() {
+    check(cases: 60) { random in
+      let (width, height, patch) = (random.pick([2, 31, 32, 90]), random.pick([1, 40]), random.patch())
+      let (input, isUpright) = (random.premultipliedPixels(width * height), random.chance(0.6))
+      func ramp(_ main: Int, _ cross: Int, isAcross: Bool) -> Ramp {
+        let (perColumn, perRow) = isAcross ? (main, cross) : (cross, main)
+        return Ramp(
+          origin: random.whole(-20 << 32...40 << 32) - perColumn * (patch.x + 60) - perRow * patch.y,
+          perColumn: perColumn, perRow: perRow)
+      }
+      let cross = isUpright ? 0 : random.whole(-1 << 32...1 << 32)
+      let u = ramp(random.pick([random.whole(1...5 << 31), 2 << 32 - 1 << 17]), cross, isAcross: true)
+      let v = ramp(random.whole(-3 << 32...3 << 32), -cross, isAcross: false)
+      return Trial(memory: blankRows()) { kernels, output in
+        let texture = Texture(
+          pixels: input.base.assumingMemoryBound(to: UInt32.self), width: width, height: height, u: u, v: v)
+        kernels.sample(texture, Plane(rows: output, pitch: pitch), patch)
+      } definition: { output in
+        patch.forEachPixel { tile, column, row in
+          let position = [(u, width), (v, height)].map { ramp, size in
+            clamp(
+              (ramp.stepped(x: patch.x + 16 * tile, y: patch.y + row, column: column, row: 0) + 128) >> 8, 0,
+              256 * (size - 1))
+          }
+          let lines = [0, 1].map { below in
+            let line = input.base + 4 * width * min(position[1] / 256 + below, height - 1)
+            return interpolate(
+              line[pixel: position[0] / 256], line[pixel: min(position[0] / 256 + 1, width - 1)], position[0] % 256)
+          }
+          (output + row * pitch)[pixel: 16 * tile + column] = interpolate(lines[0], lines[1], position[1] % 256)
+        }
+      }
+    }
+  }
+
+  @Test func shade() {
+    check(cases: 60) { random in
+      let (patch, kind, isOpaque) = (
+        random.patch(tiles: 3), random.pick([GradientField.Kind.linear, .radial, .conic]), random.chance(0.5)
+      )
+      let stops = (0...random.whole(1...3)).map { _ in random.whole(0...1 << 20) }.sorted()
+      let colors = stops.map { _ in UInt32(random.whole(0...0xFFFF_FFFF)) | (isOpaque ? 0xFF00_0000 : 0) }
+      let bands = stops.indices.dropLast().map {
+        GradientBand(
+          start: Int32(stops[$0]), length: Int32(max(1, stops[$0 + 1] - stops[$0])), from: colors[$0],
+          to: colors[$0 + 1])
+      }
+      let (x, y) = (patch.x + random.whole(0...100), patch.y + random.whole(-90...90))
+      let (a, b) = (random.whole(1 << 26...1 << 28), random.whole(-1 << 28...1 << 28))
+      let (u, v) = (
+        Ramp(origin: -a * x - b * y, perColumn: a, perRow: b), Ramp(origin: b * x - a * y, perColumn: -b, perRow: a)
+      )
+      return Trial(memory: blankRows()) { kernels, output in
+        bands.withUnsafeBufferPointer {
+          let field = GradientField(
+            kind: kind, u: u, v: v, bands: $0.baseAddress!, bandCount: $0.count, isOpaque: isOpaque)
+          kernels.shade(field, Plane(rows: output, pitch: pitch), patch)
+        }
+      } definition: { output in
+        var definition = GradientDefinition(kind: kind, u: u, v: v, patch: patch)
+        patch.forEachPixel { tile, column, row in
+          let location = definition.location(tile: tile, column: column, row: row)
+          let band = bands.last { $0.start <= location } ?? bands[0]
+          let length = Int(band.length)
+          let weight =
+            (clamp(location - Int(band.start), 0, length) * ((1 << 30 + length / 2) / length) + 1 << 21) >> 22
+          let ends = [band.from, band.to].map { color in [0, 8, 16, 24].map { Int(color >> $0 & 255) } }
+          let color = interpolate(ends[0], ends[1], weight)
+          (output + row * pitch)[pixel: 16 * tile + column] =
+            color.prefix(3).map { product255($0, color[3]) } + [color[3]]
+        }
+      }
+    }
+  }
+}
+
+/// A pixel's location along a gradient.
+private struct GradientDefinition {
+  let kind: GradientField.Kind
+  let u, v: Ramp
+  let patch: Patch
+  var measured: [[Int]: Int32] = [:]
+
+  mutating func location(tile: Int, column: Int, row: Int) -> Int {
+    let x = patch.x + 16 * tile
+    let (across, down) = (
+      u.stepped(x: x, y: patch.y, column: column, row: row), v.stepped(x: x, y: patch.y, column: column, row: row)
+    )
+    guard kind != .linear else { return across }
+    let step = max(abs(u.perColumn) + abs(v.perColumn), abs(u.perRow) + abs(v.perRow)) >> 16
+    let isFar = [u, v].contains { abs($0.value(x: x + 8, y: patch.y + 8)) > 56 * step }
+    let value =
+      !isFar
+      ? measure(across, down)
+      : parabola(
+        at: row,
+        through: (0..<3).map { line in
+          parabola(
+            at: column,
+            through: (0..<3).map { sample in
+              let position = [u, v].map {
+                $0.value(x: patch.x, y: patch.y + 8 * line) + (2 * tile + sample) * (($0.perColumn + 0x1000) >> 13)
+              }
+              return measure(position[0], position[1])
+            })
+        })
+    return Int(UInt32(bitPattern: value) >> (kind == .conic ? 12 : 0))
+  }
+
+  private func parabola(at index: Int, through values: [Int32]) -> Int32 {
+    let curvature = (values[2] &- values[1] &- (values[1] &- values[0])) >> 6
+    let slope = (values[1] &- values[0]) >> 3 &- (7 &* curvature) >> 1
+    return values[0] &+ slope &* Int32(index) &+ curvature &* Int32(index * (index - 1) / 2)
+  }
+
+  private mutating func measure(_ u: Int, _ v: Int) -> Int32 {
+    if let known = measured[[u, v]] { return known }
+    var (x, y, angle) = u < 0 ? (-u, -v, 1 << 31) : (u, v, 0)
+    for shift in 0..<12 {
+      let (sign, turn) = (y < 0 ? -1 : 1, Int((atan(pow(0.5, Double(shift))) / (2 * .pi) * 0x1p32).rounded()))
+      (x, y, angle) = (x + sign * (y >> shift), y - sign * (x >> shift), angle + sign * turn)
+    }
+    measured[[u, v]] = Int32(truncatingIfNeeded: kind == .conic ? angle : x)
+    return measured[[u, v]]!
+  }
+}
