@@ -1,3 +1,4 @@
+import VitrineAssets
 import VitrineModel
 
 /// The keys of the model's layers. A property is declared here, once; its line in docs/scenes.md is checked by a test.
