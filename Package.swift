@@ -6,28 +6,34 @@ import PackageDescription
 let embeddedLibraries = Context.environment["VITRINE_EMBEDDED"]
 
 let strict: [SwiftSetting] = [.treatAllWarnings(as: .error)]
-/// Optimised Embedded code says what a fatal error was only if it is built with debug assertions.
 let embedded: [SwiftSetting] = [
   .enableExperimentalFeature("Embedded"),
-  .unsafeFlags(["-assert-config", "Debug", "-Xfrontend", "-function-sections"]),
+  .unsafeFlags(["-Osize", "-Xfrontend", "-function-sections", "-Xfrontend", "-gline-tables-only"]),
+  // Optimised Embedded code says what a fatal error was only if it is built with debug assertions.
+  .unsafeFlags(["-assert-config", "Debug"]),
+]
+/// An Embedded module holds a copy of all that it calls, so only the program emits code, at a quarter of the size.
+/// It also makes all the constant arrays: if a library made some, two could get one name, and silently one value.
+let compiledByProgram: [SwiftSetting] = [
+  .unsafeFlags(["-Xfrontend", "-emit-empty-object-file", "-Xllvm", "-sil-disable-pass=object-outliner"])
 ]
 let portable: [SwiftSetting] = strict + (embeddedLibraries == nil ? [] : embedded)
 
 /// For code on a frame's path. It is optimised in debug builds too, so that users' snapshot tests are fast.
 let optimised: [SwiftSetting] = [
-  .unsafeFlags(["-O", "-wmo", "-num-threads", "1"], .when(configuration: .debug)),
-  .unsafeFlags(["-enforce-exclusivity=unchecked", "-assert-config", "Release"]),
+  .unsafeFlags(["-wmo", "-num-threads", "1"], .when(configuration: .debug)),
+  .unsafeFlags(["-O", "-enforce-exclusivity=unchecked", "-assert-config", "Release"]),
 ]
 
-/// An Embedded module holds a copy of all that it calls. So only the program emits code, which makes it four times
-/// smaller, apart from modules that are built for a processor of their own.
-func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] = [], emitsCode: Bool = false) -> Target
-{
-  let flags = embeddedLibraries == nil || emitsCode ? [] : ["-Xfrontend", "-emit-empty-object-file"]
+/// `emitsCode` is for modules that are built for a processor of their own.
+func module(
+  _ name: String, _ imports: [String] = [], settings: [SwiftSetting] = [], emitsCode: Bool = false
+) -> Target {
+  let emission = embeddedLibraries == nil || emitsCode ? [] : compiledByProgram
   // Rounding and square roots are calls to libm on processors that lack the instructions.
   return .target(
     name: name, dependencies: imports.map { .target(name: $0) },
-    swiftSettings: portable + settings + [.unsafeFlags(flags)], linkerSettings: [.linkedLibrary("m")])
+    swiftSettings: portable + settings + emission, linkerSettings: [.linkedLibrary("m")])
 }
 
 /// One build of the kernels' single source. The linker keeps the first copy of any shared symbol, and modules are
