@@ -35,6 +35,9 @@ package protocol Output: AnyObject {
   /// The driver's latest report of a frame reaching the screen.
   var lastFlip: Flip? { get }
 
+  /// Returns true, once, after the buffers have lost what was painted into them.
+  func takeLossOfContents() -> Bool
+
   /// Lends a buffer to `paint`, which must bring all of it up to date, and shows it as soon as it can.
   ///
   /// `damage` covers all that differs from the frame presented before, in at most `OutputInfo.damageLimit` pieces.

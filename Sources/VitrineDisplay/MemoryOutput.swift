@@ -17,6 +17,8 @@ final class MemoryOutput: Output {
     (self.info, self.memory, self.offset, self.pitch) = (info, memory, offset, pitch)
   }
 
+  func takeLossOfContents() -> Bool { false }
+
   func present(damage: [PixelRect], paint: (Canvas) -> Void) {
     if let memory { paint(Canvas(pixels: memory.start + offset, pitch: pitch, index: 0)) }
   }

@@ -127,7 +127,7 @@ public final class Runtime {
 
   /// Frees the display for another program, and leaves the picture up until that replaces it.
   ///
-  /// Animations that have an end get up to `patience` to reach it. `completion` runs once the display is free.
+  /// Animations get up to `patience` to end or pause. `completion` runs once the display is free.
   public func release(patience: Nanoseconds = Runtime.usualPatience, completion: @escaping () -> Void = {}) {
     guard !isClosed else { return completion() }
     wake()
@@ -151,7 +151,10 @@ public final class Runtime {
 
   private func service() {
     matchScreensToOutputs()
-    for screen in allScreens where nextUpdate(of: screen) ?? .max <= loop.now { screen.update(now: loop.now) }
+    for screen in allScreens {
+      screen.catchUp(now: loop.now)
+      if nextUpdate(of: screen) ?? .max <= loop.now { screen.update(now: loop.now) }
+    }
     releaseIfFinished()
     // A completion may have closed us.
     guard !isClosed else { return }
@@ -177,7 +180,7 @@ public final class Runtime {
   /// Whether the screen has presented the frame that it will be released with.
   private func isFrozen(_ screen: Screen) -> Bool {
     guard let deadline = pendingRelease?.deadline, screen.output != nil, !screen.owesFrame else { return false }
-    return loop.now >= deadline || !screen.finishesChange(by: deadline)
+    return loop.now >= deadline || !screen.maySettle(by: deadline, now: loop.now)
   }
 
   private func releaseIfFinished() {

@@ -38,7 +38,8 @@ public final class Screen {
   private var compositor: Compositor?
   private var size: Size?
   private var background: Color
-  private var continuesMotion = false
+  /// Since when each frame has asked for the next at once; nil at rest.
+  private var motionStart: Nanoseconds?
   /// The loop's time when the tree's was zero.
   private let epoch: Nanoseconds
 
@@ -61,14 +62,17 @@ public final class Screen {
 
   private var wantsFrameAtOnce: Bool { owesFrame || tree.nextChange ?? .max <= tree.time }
 
-  /// Whether some change will have run its course by `deadline`, on the loop's clock.
-  func finishesChange(by deadline: Nanoseconds) -> Bool { tree.nextStop ?? .max <= deadline - epoch }
+  /// Whether waiting until `deadline` may give a better frame to stop on. Times are the loop's.
+  func maySettle(by deadline: Nanoseconds, now: Nanoseconds) -> Bool {
+    // An endless animation may pause, as a shimmer does. One that has run for long, as a spinner has, will not.
+    tree.nextStop ?? .max <= deadline - epoch || motionStart.map { now - $0 < Runtime.usualPatience } ?? false
+  }
 
   func attach(to output: any Output, frameRateLimit: Int?) {
     let new = output.info
     let pacer = FramePacer(
       refreshPeriod: new.refreshPeriod, bufferCount: new.bufferCount, frameRateLimit: frameRateLimit)
-    (link, continuesMotion, owesFrame) = (Link(output: output, pacer: pacer), false, true)
+    (link, motionStart, owesFrame) = (Link(output: output, pacer: pacer), nil, true)
     if new.size != info?.size || new.rotation != info?.rotation || new.format != info?.format { compositor = nil }
     compositor?.invalidate()
     info = new
@@ -84,14 +88,23 @@ public final class Screen {
   func replaceContent(by make: (Size) -> ScreenContent?) {
     guard let new = make(size ?? .zero) else { return }
     content.close()
-    (content, compositor, continuesMotion, owesFrame) = (new, nil, false, true)
+    (content, compositor, motionStart, owesFrame) = (new, nil, nil, true)
+  }
+
+  /// Takes in what has happened to the output.
+  func catchUp(now: Nanoseconds) {
+    guard let output = link?.output else { return }
+    link?.pacer.note(output.lastFlip, now: now)
+    if output.takeLossOfContents() {
+      compositor?.invalidate()
+      owesFrame = true
+    }
   }
 
   /// When `update` next has work, on the loop's clock. Nil if it has none, or must wait for a flip.
   func nextUpdate(now: Nanoseconds) -> Nanoseconds? {
     let change = tree.nextChange.map { $0 > .max - epoch ? .max : $0 + epoch }
     guard let output = link?.output else { return change.map { max($0, epoch + tree.time + Self.unseenInterval) } }
-    link?.pacer.note(output.lastFlip, now: now)
     guard output.canPresent, let wanted = wantsFrameAtOnce ? now : change else { return nil }
     return max(wanted, link?.pacer.earliestStart ?? now)
   }
@@ -115,7 +128,8 @@ public final class Screen {
       tree.presentation.takeChanges { _ in }
     }
     tree.deliverCompletions()
-    continuesMotion = link != nil && wantsFrameAtOnce
+    motionStart = link != nil && wantsFrameAtOnce ? motionStart ?? now : nil
+    catchUp(now: now)
   }
 
   /// The picture as of `now`, or the one that was left up.
@@ -128,7 +142,7 @@ public final class Screen {
   private func planFrame(now: Nanoseconds) -> Nanoseconds? {
     guard var pacer = link?.pacer else { return nil }
     let missed = pacer.missedFrames
-    let time = pacer.planFrame(now: now, continuesMotion: continuesMotion)
+    let time = pacer.planFrame(now: now, continuesMotion: motionStart != nil)
     statistics.missed += pacer.missedFrames - missed
     link?.pacer = pacer
     return time

@@ -36,7 +36,7 @@ struct FaultTests {
     let gpu = kernel.addGPU { $0.faults[.modeSet] = Array(repeating: EINVAL, count: 1000) }
     for _ in 0..<3000 { bench.draw(1, thenRun: 10) }
     #expect((10...40).contains(1000 - gpu.faults[.modeSet]!.count))
-    #expect(kernel.messages.count < 12, "the log repeats itself")
+    #expect(kernel.messages.count < 20, "the log repeats itself")
   }
 
   @Test func usesFewerAndThenSmallerBuffersWhenMemoryIsShort() {

@@ -156,7 +156,10 @@ package final class FakeGPU {
       }
       if framebuffers[framebuffer]?.rows ?? committed != committed { violations.append("wrote to a committed buffer") }
       scan(framebuffer, head: head, clips: clips)
-      guard eventsToLose == 0 else { return eventsToLose -= 1 }
+      guard eventsToLose == 0 else {
+        eventsToLose -= 1
+        return
+      }
       report(
         vblankPeriod.map { Flip(time: loop.now / $0 * $0, sequence: UInt32(truncatingIfNeeded: loop.now / $0)) }
           ?? Flip(time: loop.now, sequence: 0))

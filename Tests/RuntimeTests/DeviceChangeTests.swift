@@ -54,6 +54,7 @@ struct DeviceChangeTests {
     let pulse = BasicAnimation(.opacity, from: 0.5)
     pulse.repeatCount = .infinity
     stage.squares[0].add(pulse)
+    stage.run(milliseconds: 3000)
     stage.slide(to: 40, seconds: 0.5)
     var releasedAt: Int64 = 0
     stage.runtime.release {
@@ -62,7 +63,7 @@ struct DeviceChangeTests {
       stage.expectUpToDate(gpu)
     }
     stage.run(milliseconds: 1000)
-    #expect((600...650).contains(releasedAt / 1_000_000) && stage.runtime.retainsPicture)
+    #expect((3600...3650).contains(releasedAt / 1_000_000) && stage.runtime.retainsPicture)
 
     gpu.showForeignPicture(size: size(64, 48))
     stage.run(milliseconds: 2000)
@@ -74,6 +75,18 @@ struct DeviceChangeTests {
     stage.run(milliseconds: 100)
     stage.expectUpToDate(gpu)
     #expect(gpu.blackouts == 0)
+  }
+
+  @Test func releaseWaitsForThePauseOfAnEndlessAnimation() {
+    stage.kernel.addGPU()
+    stage.run(milliseconds: 100)
+    let (sweep, cycle) = (BasicAnimation(.position, from: Point(x: 60, y: 5)), AnimationGroup())
+    (sweep.duration, cycle.duration, cycle.repeatCount, cycle.animations) = (1, 4, .infinity, [sweep])
+    stage.squares[0].add(cycle)
+    stage.run(milliseconds: 4500)
+    stage.runtime.release()
+    stage.run(milliseconds: 600)
+    #expect(stage.runtime.state == .released && stage.shownX == 3)
   }
 
   @Test func releaseEndsEvenIfChangesNeverDo() {
@@ -136,13 +149,11 @@ struct DeviceChangeTests {
     let tree = LayerTree(root: Layer())
     let runtime = Runtime(showing: tree, options: options)
     var pixel: UInt32?
-    tree.transaction(
-      duration: 0.01,
-      completion: {
-        pixel = runtime.snapshot()?[7, 7]
-        runtime.stop()
-      }
-    ) { tree.root.backgroundColor = Color(hex: 0xFF0000) }
+    let finish = {
+      pixel = runtime.snapshot()?[7, 7]
+      runtime.stop()
+    }
+    tree.transaction(duration: 0.01, completion: finish) { tree.root.backgroundColor = Color(hex: 0xFF0000) }
     runtime.run()
     #expect(pixel == 0xFFFF_0000)
   }

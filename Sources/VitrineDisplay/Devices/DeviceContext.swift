@@ -10,8 +10,9 @@ final class DeviceContext {
   /// The choices of the latest scan.
   private(set) var notes: [String] = []
 
-  /// What has been logged since things were last calm, so that a failing device cannot fill the log.
-  private var logged: Set<String> = []
+  private var earlierNotes: [String] = []
+  /// How often each note has been logged since things were last calm, so that a failing device cannot fill the log.
+  private var timesLogged: [String: Int] = [:]
   private var lastToken: UInt = 0
   private var lastTrouble: Int64?
   private var retryInterval: Int64 = 0
@@ -37,14 +38,16 @@ final class DeviceContext {
 
   func beginScan() {
     scanTimer?.deadline = nil
-    if !isTroubled { logged = Set(notes) }
-    notes = []
+    if !isTroubled { timesLogged = [:] }
+    (earlierNotes, notes) = (notes, [])
   }
 
   /// Records a choice, and logs it if it is news.
   func note(_ text: String) {
     notes.append(text)
-    if logged.insert(text).inserted { kernel.log(text) }
+    guard !earlierNotes.contains(text), timesLogged[text, default: 0] < 3 else { return }
+    timesLogged[text, default: 0] += 1
+    kernel.log(text)
   }
 
   func noteShowing(_ info: OutputInfo) {

@@ -24,6 +24,7 @@ final class KMSOutput: Output {
   private var flipping: (buffer: Int, token: UInt)?
   private var queued: (buffer: Int, damage: [PixelRect])?
   private var stage = Failure.Stage.firstFrame
+  private var hasLostContents = false
   private var busySince: Int64?
   /// The flip that the watchdog last gave up on, until an event shows that they arrive again.
   private var lostToken: UInt?
@@ -43,6 +44,11 @@ final class KMSOutput: Output {
 
   var canPresent: Bool { freeBuffer != nil }
   var isSettled: Bool { flipping == nil && queued == nil }
+
+  func takeLossOfContents() -> Bool {
+    defer { hasLostContents = false }
+    return hasLostContents
+  }
 
   func present(damage: [PixelRect], paint: (Canvas) -> Void) {
     guard let index = freeBuffer else { return }
@@ -98,6 +104,8 @@ final class KMSOutput: Output {
     if shown == nil {
       try pipeline.show(buffers[index], mode: configuration.mode)
       shown = index
+      // bochs clears the start of video memory when it turns on, and the buffer that it is to show may lie there.
+      hasLostContents = info.driver == "bochs-drm"
     } else if buffers.count == 1 && !pipeline.takesDamageClips {
       try pipeline.flush(buffers[index], damage: damage)
     } else {
