@@ -1,0 +1,76 @@
+"""Kernels, firmware and busybox from Debian's packages, unpacked into a cache and never installed."""
+
+import fcntl
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "vitrine/guest"
+
+LINUX_6_1 = "linux-image-amd64"
+LINUX_6_12 = "linux-image-6.12-amd64"
+
+
+def run(*argv: str | Path, cwd: Path | None = None) -> str:
+    """Run a command on the host and return its output."""
+    done = subprocess.run(argv, cwd=cwd, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(map(str, argv))} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def cached(name: str, make: Callable[[Path], Path]) -> Path:
+    """Return a cache entry. If it is missing, `make` gets a scratch folder and returns what to keep."""
+    entry = CACHE / name
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not entry.exists():
+            with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+                make(Path(scratch)).rename(entry)
+    return entry
+
+
+def unpack_into(scratch: Path, *packages: str) -> Path:
+    """Return a new folder that holds the files of the packages."""
+    run("apt-get", "download", *packages, cwd=scratch)
+    for deb in scratch.glob("*.deb"):
+        run("dpkg", "-x", deb, scratch / "root")
+    return scratch / "root"
+
+
+def package(name: str) -> Path:
+    """Return a folder that holds the files of a package."""
+    return cached(name, lambda scratch: unpack_into(scratch, name))
+
+
+def dependencies(name: str, pattern: str) -> list[str]:
+    """Return the package's direct dependencies whose names start with the pattern."""
+    return re.findall(rf"Depends: ({pattern}\S+)", run("apt-cache", "depends", "-i", name))
+
+
+def kernel(metapackage: str) -> Path:
+    """Return a folder that holds the kernel which a metapackage stands for."""
+    images = dependencies(metapackage, "linux-image-")
+    if not images:
+        raise RuntimeError(f"apt knows no {metapackage}; the display tests need Debian 12's package lists")
+    return package(images[0])
+
+
+def vkms(release: str) -> Path:
+    """Return the vkms module, which Debian does not ship, compiled from Debian's source for that kernel."""
+
+    def build(scratch: Path) -> Path:
+        headers = f"linux-headers-{release}"
+        source = "linux-source-" + ".".join(release.split(".")[:2])
+        tree = unpack_into(scratch, source, headers, *dependencies(headers, "linux-(?:headers|kbuild)")) / "usr/src"
+        folder = f"{source}/drivers/gpu/drm/vkms"
+        run("tar", "xf", tree / f"{source}.tar.xz", "--occurrence", folder, cwd=scratch)
+        settings = (f"O={tree / headers}", f"M={scratch / folder}", "CONFIG_DRM_VKMS=m")
+        run("make", "-j2", "-C", next(tree.glob("*-common")), *settings, "CONFIG_DEBUG_INFO_BTF_MODULES=")
+        return scratch / folder / "vkms.ko"
+
+    return cached(f"vkms-{release}.ko", build)

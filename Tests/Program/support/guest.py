@@ -1,0 +1,123 @@
+"""A throwaway QEMU guest with real kernel display drivers, driven from the host."""
+
+import json
+import socket
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from PIL import Image
+
+from support import debian, initramfs
+from support.program import BINARY, PATIENCE
+
+FONTS = Path("/usr/share/fonts/truetype/dejavu")
+
+
+@dataclass(frozen=True)
+class Machine:
+    device: str | None
+    """QEMU's display device."""
+    modules: Sequence[str] = ()
+    """What `load-modules` loads. Nothing is loaded at boot."""
+    kernel: str = debian.LINUX_6_1
+    cmdline: str = ""
+    uefi: bool = False
+    counts_instructions: bool = False
+    """Makes the guest's clock independent of the load on the host."""
+
+
+class Guest:
+    def __init__(self, shell: TextIO, monitor: TextIO, folder: Path) -> None:
+        self._shell, self._monitor = shell, monitor
+        self.folder = folder
+        """Holds the kernel's log and the last screenshot."""
+        self._ask_qemu("qmp_capabilities")
+        self._read_result()
+
+    def attempt(self, command: str) -> tuple[int, str]:
+        """Run a line of shell as root, and return its exit status and output."""
+        print(command, file=self._shell, flush=True)
+        return self._read_result()
+
+    def run(self, command: str) -> str:
+        """Run a line of shell that must succeed, and return its output."""
+        status, output = self.attempt(command)
+        assert status == 0, f"`{command}` ended with {status}: {output}"
+        return output
+
+    def screenshot(self, head: int = 0) -> Image.Image:
+        """Return what the emulated monitor shows."""
+        path = self.folder / "screen.ppm"
+        self._ask_qemu("screendump", filename=str(path), device="gpu", head=head)
+        _, size, _, pixels = path.read_bytes().split(b"\n", 3)
+        width, height = map(int, size.split())
+        # QEMU pads each row to four bytes, which the format does not allow.
+        return Image.frombytes("RGB", (width, height), pixels, "raw", "RGB", len(pixels) // height)
+
+    def press(self, *chords: str) -> None:
+        """Press keys in turn, by QEMU's names: `a`, `ret`, `ctrl-alt-f2`."""
+        for chord in chords:
+            self._ask_qemu("send-key", keys=[{"type": "qcode", "data": key} for key in chord.split("-")])
+
+    def _read_result(self) -> tuple[int, str]:
+        lines: list[str] = []
+        for line in self._shell:
+            if line.startswith("@@ "):
+                return int(line[3:]), "".join(lines).strip()
+            lines.append(line)
+        raise RuntimeError(f"the guest has stopped; see {self.folder}/kernel.log")
+
+    def _ask_qemu(self, command: str, **arguments: object) -> None:
+        print(json.dumps({"execute": command, "arguments": arguments}), file=self._monitor, flush=True)
+        for reply in map(json.loads, self._monitor):
+            if "error" in reply:
+                raise RuntimeError(f"{command}: {reply['error']['desc']}")
+            if "return" in reply:
+                return
+        raise RuntimeError("QEMU has stopped")
+
+
+@contextmanager
+def boot(machine: Machine, folder: Path, files: initramfs.Files | None = None) -> Iterator[Guest]:
+    """Start a guest that has busybox, vitrine, modetest, the default fonts and `files`."""
+    kernel = debian.kernel(machine.kernel)
+    contents: initramfs.Files = {
+        "/init": Path(__file__).with_name("guest-init"),
+        "/bin/busybox": next(debian.package("busybox-static").glob("**/bin/busybox")),
+        **{str(font): font for font in FONTS.glob("DejaVuSans*.ttf")},
+        **initramfs.programs([BINARY, Path("/usr/bin/modetest")]),
+        **initramfs.modules(kernel, machine.modules),
+        **(files or {}),
+    }
+    (folder / "initrd").write_bytes(initramfs.archive(contents))
+    shell, guest_shell = socket.socketpair()
+    monitor, guest_monitor = socket.socketpair()
+    argv = [
+        *("qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-m", "512"),
+        *("-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"),
+        *("-kernel", str(next(kernel.glob("boot/vmlinuz-*"))), "-initrd", str(folder / "initrd")),
+        *("-append", f"console=ttyS0 quiet panic=-1 no_timer_check {machine.cmdline}"),
+        *("-serial", f"file:{folder}/kernel.log", "-serial", "chardev:shell", "-mon", "monitor,mode=control"),
+        *("-chardev", f"socket,id=shell,fd={guest_shell.fileno()}"),
+        *("-chardev", f"socket,id=monitor,fd={guest_monitor.fileno()}"),
+    ]
+    if machine.device:
+        argv += ["-device", f"{machine.device},id=gpu"]
+    if machine.uefi:
+        argv += ["-bios", str(debian.package("ovmf") / "usr/share/ovmf/OVMF.fd")]
+    if machine.counts_instructions:
+        argv += ["-icount", "shift=0,sleep=off"]
+    with guest_shell, guest_monitor:
+        qemu = subprocess.Popen(argv, stdin=subprocess.DEVNULL, pass_fds=(guest_shell.fileno(), guest_monitor.fileno()))
+    with qemu, shell, monitor:
+        try:
+            for channel in (shell, monitor):
+                channel.settimeout(3 * PATIENCE)
+            yield Guest(shell.makefile("rw", errors="replace"), monitor.makefile("rw"), folder)
+        finally:
+            qemu.kill()
+            (folder / "initrd").unlink()
