@@ -10,5 +10,7 @@ public func main(_ count: Int32, _ values: UnsafeMutablePointer<UnsafeMutablePoi
     CrashHandler.install()
   #endif
   let words = UnsafeBufferPointer(start: values, count: Int(count)).map { String(cString: $0!) }
-  return Program.run(Array(words.dropFirst()))
+  // Under these names it stands in for Plymouth's programs.
+  let name = FilePath.name(of: words.first ?? "")
+  return Program.run((name == "plymouthd" || name == "plymouth" ? [name] : []) + words.dropFirst())
 }

@@ -9,6 +9,7 @@ enum Program {
     [
       .show, .set, .status, .screenshot, .reload, .release, .resume, .quit,
       .outputs,
+      .plymouthd, .plymouth,
       .check,
       .render,
     ]

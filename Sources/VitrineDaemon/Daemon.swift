@@ -7,11 +7,15 @@ import VitrineScene
 package struct DaemonOptions {
   /// A theme's name or a file's path.
   package var scene: String
+  /// Shown if `scene` cannot be loaded.
+  package var fallbackScene: String?
   package var values: [Assignment] = []
   package var display = DisplayOptions()
   /// Left out: the default, which the daemon can do without.
   package var socketPath: String?
   package var socketGroup: String?
+  /// Whether to go on without the control socket whatever keeps us from it, even another daemon.
+  package var canDoWithoutSocket = false
   package var watchesFiles = false
   package var waitsForDisplay = true
   package var blankingDelay: Nanoseconds?
@@ -21,8 +25,15 @@ package struct DaemonOptions {
 
 /// Shows a scene and carries out the commands that come over the control socket.
 package final class Daemon {
+  let player: ScenePlayer
+  /// Called after the runtime's state has changed.
+  var onStateChange: () -> Void = {}
+  /// Called before the display is given up. Returns whether it has started a change that is worth waiting for.
+  var onLeaving: () -> Bool = { false }
+  /// Called, perhaps twice, when the display is free and no more commands will be taken.
+  var onClosing: () -> Void = {}
+
   private let options: DaemonOptions
-  private let player: ScenePlayer
   private let server: ControlServer?
   private var hangUps: SignalWatch?
   private var fileWatch: FileWatch?
@@ -36,9 +47,7 @@ package final class Daemon {
     self.options = options
     // First, so that a second daemon is turned away before it has touched the display.
     server = try Self.listen(options).map { ControlServer(listener: $0, loop: loop) }
-    player = try ScenePlayer(source: options.scene, options: .live, values: options.values) {
-      Runtime(options: options.display, loop: loop, content: $0)
-    }
+    player = try Self.makePlayer(options, loop: loop)
     if !options.waitsForDisplay && runtime.display.outputs.isEmpty { throw ControlError("there is no free display") }
     runtime.blankingDelay = options.blankingDelay
     runtime.onStateChange = { [unowned(unsafe) self] in stateChanged() }
@@ -51,7 +60,32 @@ package final class Daemon {
   /// Returns after `quit`, SIGTERM or SIGINT, with the display and the socket given up.
   package func run() {
     runtime.run()
+    onClosing()
     server?.close()
+  }
+
+  /// Ends the daemon. With `retain`, it calls `released` when the display is free, and stays while the picture does.
+  func quit(retain: Bool, released: @escaping () -> Void = {}) {
+    guard retain || onLeaving() else { return runtime.stop() }
+    release(now: false) { [unowned(unsafe) self] in
+      released()
+      if retain { linger() } else { runtime.stop() }
+    }
+  }
+
+  private static func makePlayer(_ options: DaemonOptions, loop: EventLoop) throws(ControlError) -> ScenePlayer {
+    do {
+      return try ScenePlayer(source: options.scene, options: .live, values: options.values) {
+        Runtime(options: options.display, loop: loop, content: $0)
+      }
+    } catch {
+      guard let fallback = options.fallbackScene, fallback != options.scene else { throw error }
+      Log.write("showing \(fallback) in place of \(options.scene):")
+      Log.writeLine(error.message)
+      var options = options
+      options.scene = fallback
+      return try makePlayer(options, loop: loop)
+    }
   }
 
   private static func listen(_ options: DaemonOptions) throws(ControlError) -> SocketListener? {
@@ -59,8 +93,11 @@ package final class Daemon {
     do {
       return try SocketListener(path: path, group: options.socketGroup)
     } catch {
-      guard case .other(let cause) = error else { throw ControlError("another daemon is already running on \(path)") }
-      if options.socketPath != nil || options.socketGroup != nil {
+      let cause = if case .other(let cause) = error { cause } else { "another daemon is already running there" }
+      if !options.canDoWithoutSocket && error == .alreadyServed {
+        throw ControlError("another daemon is already running on \(path)")
+      }
+      if !options.canDoWithoutSocket && (options.socketPath != nil || options.socketGroup != nil) {
         throw ControlError("cannot listen on \(path): \(cause)")
       }
       Log.write("cannot listen on \(path), so no commands will be taken: \(cause)")
@@ -86,12 +123,9 @@ package final class Daemon {
       resume(reply: reply)
     case .quit(retain: false):
       reply(.ok())
-      runtime.stop()
+      quit(retain: false)
     case .quit(retain: true):
-      release(now: false) { [unowned(unsafe) self] in
-        reply(.ok())
-        linger()
-      }
+      quit(retain: true) { reply(.ok()) }
     }
   }
 
@@ -104,7 +138,7 @@ package final class Daemon {
       Log.writeLine(error.message)
       return .error(error.message)
     }
-    Log.write("reloaded \(options.scene)")
+    Log.write("reloaded \(player.source)")
     watchFiles()
     return .ok()
   }
@@ -120,7 +154,8 @@ package final class Daemon {
 
   // MARK: Hand-over
 
-  private func release(now: Bool, completion: @escaping () -> Void) {
+  func release(now: Bool, completion: @escaping () -> Void) {
+    _ = onLeaving()
     answerResumers(.error("the display was released again"))
     runtime.release(patience: now ? 0 : Runtime.usualPatience, completion: completion)
   }
@@ -148,6 +183,7 @@ package final class Daemon {
 
   /// Most kernels take a picture down when its owner ends, so we stay, without our socket, until it is replaced.
   private func linger() {
+    onClosing()
     server?.close()
     isLingering = true
     if !runtime.display.retainsPicture { stopLingering() }
@@ -160,6 +196,7 @@ package final class Daemon {
 
   private func stateChanged() {
     player.planRefresh()
+    onStateChange()
     if runtime.state == .showing || runtime.state == .waiting { answerResumers(.ok()) }
     if isLingering && !runtime.retainsPicture { stopLingering() }
   }

@@ -21,6 +21,9 @@ package protocol Display: AnyObject {
   /// Whether a picture that we released is known to be still up.
   var retainsPicture: Bool { get }
 
+  /// Brings the text console up in place of a released picture, until `use` is `.shown` again.
+  func showConsole()
+
   /// Lets go of everything. The console comes back unless `keepingPicture` is set or another program has taken over.
   func close(keepingPicture: Bool)
 }

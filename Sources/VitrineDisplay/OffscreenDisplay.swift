@@ -31,6 +31,8 @@ package final class OffscreenDisplay: Display {
     reconnect()
   }
 
+  package func showConsole() {}
+
   package func close(keepingPicture: Bool) { use = .released }
 
   private func reconnect() {

@@ -3,7 +3,11 @@ import CSystem
 /// The last things that the process does when it crashes: say where, and put back what it has changed.
 package enum CrashHandler {
   /// Runs inside the signal handler, so it may only make system calls.
-  nonisolated(unsafe) package static var cleanUp: (@convention(c) () -> Void)?
+  nonisolated(unsafe) package static var cleanUp: (@convention(c) () -> Void)? {
+    didSet { sharedCleanUp?.pointee = cleanUp }
+  }
+  /// Where a copy of `cleanUp` is kept for a forked process, which can run it even after a SIGKILL.
+  nonisolated(unsafe) package static var sharedCleanUp: UnsafeMutablePointer<(@convention(c) () -> Void)?>?
 
   nonisolated(unsafe) private static var earlierActions: UnsafeMutablePointer<sigaction>?
 

@@ -13,35 +13,37 @@ extension Command {
       options: [
         .set, .watch, .output, .device, .connector, .excludeConnector, .forceConnector, .size, .mode, .rotate, .format,
         .fps, .buffers, .blankAfter, .keepConsole, .noWait, .socket, .group,
+        .plymouth, .psplash, .progress, .timeout, .tty,
       ]
     ) { arguments throws(Failure) in
-      var options = DaemonOptions(scene: arguments.operands.first ?? "retro")
-      options.values = try parseAssignments(arguments.texts(.set))
-      options.display = try arguments.displayOptions()
-      options.socketPath = arguments.socketPath
-      options.socketGroup = arguments.texts(.group).last
-      options.watchesFiles = arguments.has(.watch)
-      options.waitsForDisplay = !arguments.has(.noWait)
-      options.blankingDelay = try arguments.duration(.blankAfter, atMost: 1_000_000).flatMap { $0 > 0 ? $0 : nil }
-      try Failure.wrapping { () throws(ControlError) in try Daemon(options: options) }.run()
+      try Launch(arguments, configuration: .load()).run()
     }
   }
 }
 
 extension Option {
+  static var plymouth: Option { Option(name: "plymouth", help: "Serve Plymouth's socket, with its password prompts") }
+  static var psplash: Option { Option(name: "psplash", help: "Read psplash's FIFO") }
+  static var progress: Option {
+    Option(name: "progress", value: "systemd|none", help: "What moves the bar (default: systemd with --plymouth)")
+  }
+  static var timeout: Option {
+    Option(name: "timeout", value: "SECONDS", help: "Then set state=failed (default: 300 with --plymouth; 0 is never)")
+  }
+  static var tty: Option { Option(name: "tty", value: "DEVICE", help: "Ask for passwords on this terminal only") }
   fileprivate static var watch: Option { Option(name: "watch", help: "Reload the scene when its files are saved") }
   fileprivate static var output: Option {
     Option(
       name: "output", value: "drm|fbdev|offscreen", help: "Where to draw (default: drm, and fbdev until there is one)")
   }
   fileprivate static var device: Option { Option(name: "device", value: "PATH|DRIVER", help: "Use only this device") }
-  fileprivate static var connector: Option {
+  static var connector: Option {
     Option(name: "connector", value: "NAME", help: "Use only this connector, such as HDMI-A-1; may be repeated")
   }
-  fileprivate static var excludeConnector: Option {
+  static var excludeConnector: Option {
     Option(name: "exclude-connector", value: "NAME", help: "Leave this connector alone")
   }
-  fileprivate static var forceConnector: Option {
+  static var forceConnector: Option {
     Option(name: "force-connector", value: "NAME", help: "Drive this connector even if it reports no monitor")
   }
   fileprivate static var mode: Option {
@@ -66,6 +68,28 @@ extension Option {
 }
 
 extension Arguments {
+  /// What `show` makes of these arguments.
+  func daemonOptions(scene: String) throws(Failure) -> (daemon: DaemonOptions, boot: BootOptions) {
+    var options = DaemonOptions(scene: scene)
+    options.values = try parseAssignments(texts(.set))
+    options.display = try displayOptions()
+    options.socketPath = socketPath
+    options.socketGroup = texts(.group).last
+    options.watchesFiles = has(.watch)
+    options.waitsForDisplay = !has(.noWait)
+    options.blankingDelay = try duration(.blankAfter, atMost: 1_000_000).flatMap { $0 > 0 ? $0 : nil }
+
+    var boot = BootOptions()
+    (boot.servesPlymouth, boot.servesPsplash, boot.terminal) = (has(.plymouth), has(.psplash), texts(.tty).last)
+    let source = try value(.progress, expected: "systemd or none") {
+      ["systemd": true, "none": false][$0.lowercased()]
+    }
+    boot.followsSystemd = source ?? has(.plymouth)
+    let timeout = try duration(.timeout, atMost: 1_000_000) ?? (has(.plymouth) ? .seconds(300) : 0)
+    boot.timeout = timeout > 0 ? timeout : nil
+    return (options, boot)
+  }
+
   fileprivate func displayOptions() throws(Failure) -> DisplayOptions {
     func names(_ option: Option) -> [String] { texts(option).flatMap { $0.split(separator: ",").map { String($0) } } }
 

@@ -21,7 +21,8 @@ struct Arguments {
         })
       else { throw .usage("\(command.name) has no option \(key)") }
       if option.value == nil && attached != nil { throw .usage("\(key) takes no value") }
-      guard let value = option.value == nil ? "" : attached ?? rest.popFirst(), option.value == nil || !value.isEmpty
+      guard let value = option.value == nil ? "" : attached ?? rest.popFirst(),
+        option.value == nil || option.mayBeEmpty || !value.isEmpty
       else {
         throw .usage("\(key) needs a value: \(option.spelling)")
       }
@@ -32,6 +33,15 @@ struct Arguments {
     if let extra = operands.dropFirst(command.operandCount.upperBound).first {
       throw .usage("unexpected argument \(extra)")
     }
+  }
+
+  /// These arguments, as if `earlier` had come before them. An option in `exclusive` that is here replaces theirs.
+  func following(_ earlier: Arguments, replacing exclusive: [Option]) -> Arguments {
+    var merged = self
+    for (name, texts) in earlier.values where values[name] == nil || !exclusive.contains(where: { $0.name == name }) {
+      merged.values[name] = texts + (values[name] ?? [])
+    }
+    return merged
   }
 
   func has(_ option: Option) -> Bool { values[option.name] != nil }

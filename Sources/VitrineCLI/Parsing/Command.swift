@@ -26,6 +26,8 @@ struct Option {
   var letter: String?
   /// The value's name in the help text; nil for a switch.
   var value: String?
+  /// Whether its value may be empty.
+  var mayBeEmpty = false
   let help: String
 
   static var help: Option { Option(name: "help", letter: "h", help: "Print this text") }

@@ -1,4 +1,3 @@
-import CSystem
 import VitrineModel
 import VitrineSystem
 
@@ -12,21 +11,19 @@ package final class ControlServer {
 
   private let loop: EventLoop
   private var listener: SocketListener?
-  private var watch: EventLoop.Watch?
-  private var pause: EventLoop.Timer?
+  private var acceptor: Acceptor?
   private var connections: [ControlConnection] = []
 
   package init(listener: SocketListener, loop: EventLoop) {
     (self.listener, self.loop) = (listener, loop)
-    watch = EventLoop.Watch(listener.socket.number, on: loop) { [unowned(unsafe) self] in accept() }
-    pause = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in watch?.interest = .reading }
+    acceptor = Acceptor(listener: listener.socket, loop: loop) { [unowned(unsafe) self] in add($0) }
   }
 
   deinit { close() }
 
   /// Frees the socket's name, and only then hangs up, so that a client that waits for that can start a new daemon.
   package func close() {
-    (watch, listener) = (nil, nil)
+    (acceptor, listener) = (nil, nil)
     for connection in connections {
       connection.flush()
       connection.watch = nil
@@ -34,19 +31,11 @@ package final class ControlServer {
     connections = []
   }
 
-  private func accept() {
-    do throws(Errno) {
-      guard let socket = try listener?.socket.accept() else { return }
-      makeRoom(among: connections, limit: Self.connectionLimit)
-      let connection = ControlConnection(socket: socket, loop: loop)
-      connection.watch = EventLoop.Watch(socket.number, on: loop) { [unowned(unsafe) self] in serve(connection) }
-      connections.append(connection)
-    } catch {
-      guard error.code != EAGAIN else { return }
-      // Out of descriptors or memory. The client is still queued, and would wake us at once.
-      watch?.interest = .nothing
-      pause?.fire(after: .milliseconds(100))
-    }
+  private func add(_ socket: FileDescriptor) {
+    makeRoom(among: connections, limit: Self.connectionLimit)
+    let connection = ControlConnection(socket: socket, loop: loop)
+    connection.watch = EventLoop.Watch(socket.number, on: loop) { [unowned(unsafe) self] in serve(connection) }
+    connections.append(connection)
   }
 
   private func serve(_ connection: ControlConnection) {

@@ -33,6 +33,8 @@ package final class DeviceDisplay: Display {
 
   deinit { context.scanTimer = nil }
 
+  package func showConsole() { kernel.restoreConsole() }
+
   package func close(keepingPicture: Bool) {
     use = .released
     let isReplaced = cards.contains { $0.isHeldByAnother }

@@ -67,11 +67,11 @@ extension UInt8 {
 }
 
 extension ArraySlice<UInt8> {
-  var trimmed: ArraySlice<UInt8> {
+  package var trimmed: ArraySlice<UInt8> {
     var rest = drop { $0.isSpace }
     while rest.last?.isSpace == true { rest.removeLast() }
     return rest
   }
 
-  var text: String { String(decoding: self, as: UTF8.self) }
+  package var text: String { String(decoding: self, as: UTF8.self) }
 }

@@ -49,7 +49,9 @@ def test_text_stays_text(show):
 def test_set_reads_lines_as_people_write_them(show):
     daemon = show("retro")
     lines = "\ufeffprogress=0.2\r\n\r\n# a note\r\nnonsense\r\nmessage=It's nearly done progress=90%"
-    assert vitrine("set", "-", stdin=lines.encode(), status=1).stderr.startswith(b"vitrine: line 4: expected NAME=VALUE")
+    assert vitrine("set", "-", stdin=lines.encode(), status=1).stderr.startswith(
+        b"vitrine: line 4: expected NAME=VALUE"
+    )
     assert daemon.status()["values"]["message"] == "It's nearly done"
 
 

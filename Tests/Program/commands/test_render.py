@@ -24,10 +24,15 @@ def test_rotation_is_clockwise(degrees, size):
     assert render(*BAR, "--size", size, "--rotate", str(degrees)) == upright.rotate(-degrees, expand=True)
 
 
-@pytest.mark.parametrize("arguments", [("no-such-scene",), ("retro", "--set", "progres=1"), ("retro", "--set", "progress=x")])
+@pytest.mark.parametrize(
+    "arguments", [("no-such-scene",), ("retro", "--set", "progres=1"), ("retro", "--set", "progress=x")]
+)
 def test_a_failure_leaves_the_old_file(arguments, tmp_path):
     (tmp_path / "old.png").write_text("old")
-    assert arguments[-1].split("=")[0] in vitrine("render", *arguments, "-o", tmp_path / "old.png", status=1).stderr.decode()
+    assert (
+        arguments[-1].split("=")[0]
+        in vitrine("render", *arguments, "-o", tmp_path / "old.png", status=1).stderr.decode()
+    )
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

@@ -42,7 +42,9 @@ def test_one_flip_for_each_vblank_while_moving_and_none_while_still(screen, gues
     assert output["vblank"] and output["frames_missed"] == 0
 
     switches = "grep ctxt /proc/$(pidof vitrine)/status"
-    assert flips_during(guest, f'sleep 1; before=$({switches}); sleep 5; [ "$before" = "$({switches})" ] || exit 1') == []
+    assert (
+        flips_during(guest, f'sleep 1; before=$({switches}); sleep 5; [ "$before" = "$({switches})" ] || exit 1') == []
+    )
 
 
 def test_a_frame_rate_limit_takes_every_third_vblank(screen, guest):

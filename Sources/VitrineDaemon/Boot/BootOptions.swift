@@ -1,0 +1,38 @@
+import VitrineModel
+
+/// What the machine is doing, by Plymouth's names.
+package enum BootMode: String, CaseIterable {
+  case bootUp = "boot-up"
+  case shutdown, reboot, updates
+  case systemUpgrade = "system-upgrade"
+  case firmwareUpgrade = "firmware-upgrade"
+
+  /// Whether the machine is on its way down.
+  package var isEnding: Bool { self == .shutdown || self == .reboot }
+}
+
+/// A daemon's part in a boot. With the defaults, it only reports to the service manager.
+package struct BootOptions {
+  package var servesPlymouth = false
+  package var servesPsplash = false
+  package var followsSystemd = false
+  /// How long a boot may take before the scene is told that it has failed.
+  package var timeout: Nanoseconds?
+  package var mode = BootMode.bootUp
+  package var shutdownMessage = "Shutting down"
+  package var rebootMessage = "Restarting"
+  /// Starting values. One that the scene does not take is logged and passed over.
+  package var values: [Assignment] = []
+  /// The only terminal to ask on. Left out: the active virtual terminal and every serial console.
+  package var terminal: String?
+  package var pidFile: String?
+  /// Whether to go into the background.
+  package var detaches = false
+  /// Where a daemon in the background logs.
+  package var logFile: String?
+
+  package init() {}
+
+  /// Whether it stands in for another splash program, and so must never be the reason that a boot stops.
+  package var isSplash: Bool { servesPlymouth || servesPsplash }
+}

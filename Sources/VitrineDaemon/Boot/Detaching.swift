@@ -1,0 +1,58 @@
+import CSystem
+import VitrineSystem
+
+/// The name that other programs see this process by.
+enum ProcessName {
+  /// An `@` at the start of `argv[0]` has systemd spare the process when it kills all others.
+  static func markAsSurvivor() { vitrine_program_name().pointee = CChar(UInt8(ascii: "@")) }
+
+  /// As much of `name` as fits.
+  static func replace(by name: String) {
+    strncpy(vitrine_program_name(), name, strlen(vitrine_program_name()))
+    vitrine_set_thread_name(name)
+  }
+}
+
+/// The process that started a daemon in the background. It ends, and its caller goes on, once the daemon is ready.
+struct Starter {
+  private let pipe: FileDescriptor
+
+  /// Returns in the daemon only.
+  init(logFile: String?) throws(Errno) {
+    let (reading, writing) = try FileDescriptor.pipe()
+    if try systemCall(vitrine_fork) != 0 {
+      close(writing.number)
+      // Boot goes on whatever becomes of the daemon.
+      var request = pollfd(fd: reading.number, events: Int16(POLLIN), revents: 0)
+      let hasFailed = poll(&request, 1, 5000) > 0 && (try? reading.read(upTo: 1))?.isEmpty != false
+      _exit(hasFailed ? 1 : 0)
+    }
+    pipe = writing
+    setsid()
+    vitrine_ignore_signal(SIGPIPE)
+    Self.leaveStandardStreams(logFile: logFile)
+  }
+
+  func dismiss() { try? pipe.write([1]) }
+
+  /// The journal or a file stays the log. A terminal would show our messages, and a pipe's reader would wait for us.
+  private static func leaveStandardStreams(logFile: String?) {
+    guard let null = try? FileDescriptor(path: "/dev/null", flags: O_RDWR) else { return }
+    for stream in [STDIN_FILENO, STDOUT_FILENO] { dup2(null.number, stream) }
+    var log = logFile.flatMap { try? FileDescriptor(path: $0, flags: O_WRONLY | O_CREAT | O_APPEND, mode: 0o600) }
+    var status = stat()
+    fstat(STDERR_FILENO, &status)
+    if log == nil && ![S_IFSOCK, S_IFREG].contains(Int32(status.st_mode) & S_IFMT) {
+      log = (try? FileDescriptor(path: "/dev/kmsg", flags: O_WRONLY)) ?? null
+    }
+    if let log { dup2(log.number, STDERR_FILENO) }
+  }
+}
+
+extension FileDescriptor {
+  static func pipe() throws(Errno) -> (reading: FileDescriptor, writing: FileDescriptor) {
+    var ends: [Int32] = [0, 0]
+    try systemCall { pipe2(&ends, O_CLOEXEC) }
+    return (FileDescriptor(owning: ends[0]), FileDescriptor(owning: ends[1]))
+  }
+}

@@ -1,0 +1,83 @@
+import CSystem
+import VitrineSystem
+
+/// A second process, which sleeps until the daemon has gone and then undoes whatever the daemon could not.
+///
+/// Without it, a SIGKILL would leave a dead picture, a terminal with no line editing, and a pid file that keeps systemd
+/// from asking for passwords itself.
+final class Guardian {
+  /// What is to be undone, in memory that both processes share.
+  private struct Will {
+    var restoreConsole: (@convention(c) () -> Void)?
+    var ownsFiles = true
+    var terminals = InlineArray<8, RawTerminal>(repeating: RawTerminal())
+  }
+
+  private struct RawTerminal {
+    /// Ends in NUL. Empty while the slot is free.
+    var path = InlineArray<128, UInt8>(repeating: 0)
+    var saved = termios()
+
+    var name: String { withUnsafeBytes(of: path) { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) } }
+  }
+
+  /// Never unmapped, since the crash handler writes to it for as long as the process lives.
+  private let will: UnsafeMutablePointer<Will>
+
+  /// Call it before any thread starts and before much is loaded: the new process keeps a copy of this one's memory.
+  init(files: [OwnedFile], servesPasswords: Bool) throws(Errno) {
+    let page = mmap(nil, MemoryLayout<Will>.size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)
+    guard let page, Int(bitPattern: page) != -1 else { throw .current }
+    will = page.initializeMemory(as: Will.self, repeating: Will(), count: 1)
+    let lifeline = try FileDescriptor.pipe()
+    // With one root between them, the guardian follows the daemon through switch-root.
+    if try systemCall(vitrine_fork_sharing_root) == 0 {
+      Self.detach(keeping: files.map { $0.folder.number } + [lifeline.reading.number])
+      _ = try? lifeline.reading.read(upTo: 1)
+      Self.carryOut(will.pointee, files: files, servesPasswords: servesPasswords)
+      _exit(0)
+    }
+    // Only the end of the process closes this.
+    _ = Unmanaged.passRetained(lifeline.writing)
+    CrashHandler.sharedCleanUp = page.assumingMemoryBound(to: Optional<@convention(c) () -> Void>.self)
+  }
+
+  /// Says that the daemon has removed its files itself.
+  func forgetFiles() { will.pointee.ownsFiles = false }
+
+  /// Says what a terminal's settings were before it was made raw, or with nil that they have been put back.
+  func remember(_ saved: termios?, ofTerminal path: String) {
+    let slots = will.pointee.terminals.indices
+    guard let slot = slots.first(where: { will.pointee.terminals[$0].name == (saved == nil ? path : "") }) else {
+      return
+    }
+    var entry = RawTerminal()
+    if let saved, path.utf8.count < entry.path.count {
+      entry.saved = saved
+      withUnsafeMutableBytes(of: &entry.path) { $0.copyBytes(from: path.utf8) }
+    }
+    will.pointee.terminals[slot] = entry
+  }
+
+  /// Takes another name and ignores polite signals, so that what is aimed at the daemon misses.
+  private static func detach(keeping kept: [Int32]) {
+    ProcessName.replace(by: "@guard")
+    setsid()
+    for signal in [SIGTERM, SIGINT, SIGHUP] { vitrine_ignore_signal(signal) }
+    for number in 3..<Int32(256) where !kept.contains(number) { close(number) }
+  }
+
+  private static func carryOut(_ will: Will, files: [OwnedFile], servesPasswords: Bool) {
+    for slot in will.terminals.indices where !will.terminals[slot].name.isEmpty {
+      Terminal.restore(will.terminals[slot].saved, at: will.terminals[slot].name)
+    }
+    will.restoreConsole?()
+    guard will.ownsFiles else { return }
+    for file in files { file.remove() }
+    Log.write("the daemon ended abruptly; the console has been given back")
+    // systemd passed over its own password agent when it saw the pid file, and does not look again.
+    if servesPasswords && Files.kind(at: "/run/systemd/system") != nil {
+      _ = system("systemctl --no-block start systemd-ask-password-console.path")
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import CSystem
+import VitrineSystem
+
+/// Takes the connections that come to a listening socket.
+final class Acceptor {
+  private var watch: EventLoop.Watch?
+  private var pause: EventLoop.Timer?
+
+  init(listener: FileDescriptor, loop: EventLoop, action: @escaping (FileDescriptor) -> Void) {
+    pause = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in watch?.interest = .reading }
+    watch = EventLoop.Watch(listener.number, on: loop) { [unowned(unsafe) self] in
+      do throws(Errno) {
+        action(try listener.accept())
+      } catch {
+        guard error.code != EAGAIN else { return }
+        // Out of descriptors or memory. The client is still queued, and would wake us at once.
+        watch?.interest = .nothing
+        pause?.fire(after: .milliseconds(100))
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import VitrineScene
+
+/// What systemd-fsckd says, as the status `fsckd:DISKS:PERCENT:TEXT`.
+package struct DiskCheck: Equatable {
+  package let percent: String
+  package let text: String
+
+  package init?(status: String) {
+    let parts = Array(status.utf8)[...].after("fsckd:")?
+      .split(separator: UInt8(ascii: ":"), maxSplits: 2, omittingEmptySubsequences: false)
+    guard let parts, parts.count == 3 else { return nil }
+    // The number is written in the system's language.
+    percent = parts[1].map { $0 == UInt8(ascii: ",") ? UInt8(ascii: ".") : $0 }[...].text
+    text = parts[2].text
+  }
+}
+
+/// The messages that clients have shown and not hidden.
+package struct PlymouthMessages {
+  package var diskCheck: DiskCheck?
+  private var shown: [String] = []
+  /// How to cancel the disk check.
+  private var hint: String?
+
+  package init() {}
+
+  /// What the screen should say, or nil if the scene's own message should be back.
+  package var text: String? {
+    guard let diskCheck else { return shown.last }
+    return diskCheck.text + (hint.map { "\n" + $0 } ?? "")
+  }
+
+  /// An empty message clears them all.
+  package mutating func show(_ message: String) {
+    if message.isEmpty {
+      self = PlymouthMessages()
+    } else if let text = Array(message.utf8)[...].after("fsckd-cancel-msg:") {
+      hint = text.text
+    } else {
+      hide(message)
+      // Most are never hidden.
+      shown = shown.suffix(15) + [message]
+    }
+  }
+
+  package mutating func hide(_ message: String) { shown.removeAll { $0 == message } }
+
+  package mutating func endDiskCheck() { (diskCheck, hint) = (nil, nil) }
+}

@@ -1,0 +1,165 @@
+import CSystem
+import VitrineRuntime
+
+/// Puts clients' questions to the person at the machine, one at a time, and decides who gets each key.
+final class Prompter {
+  /// Called when the first question opens and when the last one closes.
+  var onAsking: (Bool) -> Void = { _ in }
+  /// The latest message, which may say why the last answer was wrong.
+  var note = "" { didSet { if !questions.isEmpty { present() } } }
+
+  private struct Question {
+    let text: String
+    let hidesAnswer: Bool
+    let answer: Secret
+    let client: PlymouthConnection
+  }
+
+  private let runtime: Runtime
+  private let keyboard: Keyboard
+  private let watchesEscape: Bool
+  private let screenPrompt: ScreenPrompt
+  private let textPrompt = TextPrompt()
+  private var questions: [Question] = []
+  private var watchers: [(keys: String, client: PlymouthConnection)] = []
+  /// The bytes so far of a character for the watchers.
+  private var character: [UInt8] = []
+  private var isConsoleShown = false
+  private var isClosed = false
+  /// Screens, scenes and Caps Lock all change without telling us, so an open prompt looks again now and then.
+  private var timer: EventLoop.Timer?
+
+  init(player: ScenePlayer, keyboard: Keyboard, watchesEscape: Bool) {
+    (runtime, self.keyboard, self.watchesEscape) = (player.runtime, keyboard, watchesEscape)
+    screenPrompt = ScreenPrompt(player: player)
+    keyboard.onKey = { [unowned(unsafe) self] in press($0) }
+    timer = EventLoop.Timer(on: runtime.loop) { [unowned(unsafe) self] in present() }
+  }
+
+  var hasVirtualTerminal: Bool { keyboard.terminals.contains { $0.hasCapsLock != nil } }
+
+  func ask(_ text: String, hidesAnswer: Bool, for client: PlymouthConnection) {
+    // Registers and the stack see the secret too, so from here on there is no core dump at all.
+    if hidesAnswer { vitrine_forbid_core_dumps() }
+    guard let answer = try? Secret() else { return client.reply(.noAnswer) }
+    let words = text.isEmpty && hidesAnswer ? "Password" : text
+    questions.append(Question(text: words, hidesAnswer: hidesAnswer, answer: answer, client: client))
+    runtime.wake()
+    present()
+    guard keyboard.terminals.isEmpty else { return }
+    Log.write("there is no console to ask on")
+    finishQuestion(isAnswered: false)
+  }
+
+  /// Replies with the first of `keys` to be pressed, or with any key if there are none.
+  func watch(keys: String, for client: PlymouthConnection) {
+    watchers.append((keys, client))
+    updateKeyboard()
+  }
+
+  func ignore(keys: String) {
+    for watcher in watchers where watcher.keys == keys { watcher.client.reply(.noAnswer) }
+    watchers.removeAll { $0.keys == keys }
+    updateKeyboard()
+  }
+
+  /// Withdraws what a client that has gone was waiting for.
+  func forget(_ client: PlymouthConnection) {
+    if questions.first?.client === client { textPrompt.end(on: keyboard.terminals) }
+    questions.removeAll { $0.client === client }
+    watchers.removeAll { $0.client === client }
+    present()
+  }
+
+  /// Takes the picture down until Esc is pressed or the display is resumed.
+  func showConsole(completion: @escaping () -> Void = {}) {
+    // The display may have been released to another program, which text mode would draw over.
+    guard runtime.state != .released && runtime.state != .busy else { return completion() }
+    isConsoleShown = true
+    runtime.release(patience: 0) { [unowned(unsafe) self] in
+      runtime.display.showConsole()
+      completion()
+    }
+  }
+
+  /// Loads what a later prompt will need.
+  func preload() { screenPrompt.preload() }
+
+  func stateChanged() {
+    if runtime.state != .released { isConsoleShown = false }
+    present()
+  }
+
+  /// The keyboard goes with the display, even if only the console was showing.
+  func willRelease() {
+    isConsoleShown = false
+    updateKeyboard()
+  }
+
+  func close() {
+    textPrompt.end(on: keyboard.terminals)
+    (questions, watchers, isClosed) = ([], [], true)
+    present()
+  }
+
+  func updateKeyboard() {
+    let isOurs = isConsoleShown || runtime.state == .showing || runtime.state == .blanked
+    let glances = !isClosed && ((watchesEscape && isOurs) || (!watchers.isEmpty && runtime.state != .released))
+    keyboard.keep(for: !questions.isEmpty ? .everyConsole : glances ? .glancing : .none)
+  }
+
+  private func press(_ key: Key) {
+    runtime.wake()
+    if key == .escape { return isConsoleShown ? runtime.resume() : showConsole() }
+    guard let answer = questions.first?.answer else { return tellWatchers(of: key) }
+    switch key {
+    case .enter: return finishQuestion(isAnswered: true)
+    case .byte(Self.control("C")), .byte(Self.control("D")): return finishQuestion(isAnswered: false)
+    case .byte(Self.control("U")), .byte(Self.control("W")): answer.removeAll()
+    case .byte(Self.control("H")), .byte(0x7F): answer.removeLastCharacter()
+    case .byte(let byte) where byte >= 0x20 && answer.count < Secret.lengthLimit: answer.append(byte)
+    default: break
+    }
+    // Once for all that was read, so never in the middle of a character.
+    timer?.fire(after: 0)
+  }
+
+  private func tellWatchers(of key: Key) {
+    let byte = if case .byte(let byte) = key { byte } else { UInt8(ascii: "\n") }
+    character = (UTF8.isContinuation(byte) ? character.prefix(3) : []) + [byte]
+    guard let scalar = String(validating: character, as: UTF8.self)?.unicodeScalars.first,
+      let index = watchers.firstIndex(where: { $0.keys.isEmpty || $0.keys.unicodeScalars.contains(scalar) })
+    else { return }
+    let answer = try? Secret()
+    for byte in character { answer?.append(byte) }
+    watchers.remove(at: index).client.reply(answer: answer)
+    updateKeyboard()
+  }
+
+  private func finishQuestion(isAnswered: Bool) {
+    let question = questions.removeFirst()
+    textPrompt.end(on: keyboard.terminals)
+    // The terminals first, in case the client goes on to use one.
+    present()
+    question.client.reply(answer: isAnswered ? question.answer : nil)
+  }
+
+  private func present() {
+    updateKeyboard()
+    onAsking(!questions.isEmpty)
+    guard let question = questions.first else {
+      timer?.deadline = nil
+      screenPrompt.show(nil)
+      return
+    }
+    let entry: PromptContent.Entry =
+      question.hidesAnswer
+      ? .hidden(count: question.answer.characterCount) : .plain(String(decoding: question.answer.bytes, as: UTF8.self))
+    let content = PromptContent(question: question.text, entry: entry, note: note, hasCapsLock: keyboard.hasCapsLock)
+    textPrompt.show(content, on: keyboard.terminals)
+    if !screenPrompt.show(content) && !isConsoleShown { showConsole() }
+    timer?.fire(after: .milliseconds(250))
+  }
+
+  private static func control(_ letter: Unicode.Scalar) -> UInt8 { UInt8(ascii: letter) & 0x1F }
+}

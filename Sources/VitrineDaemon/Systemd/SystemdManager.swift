@@ -1,0 +1,127 @@
+import CSystem
+import VitrineSystem
+
+/// Asks systemd how far the boot has come, over its private socket, which needs no D-Bus daemon. It never waits.
+final class SystemdManager {
+  enum Reading: Equatable {
+    /// The share of jobs that are done. It may fall.
+    case progress(Double)
+    case finished
+  }
+
+  /// Whether systemd has been seen to run, even if we cannot talk to it.
+  private(set) var hasAppeared = false
+  var isConnected: Bool { bus != nil }
+
+  private var library: SDBus?
+  private var bus: OpaquePointer?
+  private var isWaiting = false
+
+  private static var socket: String { "/run/systemd/private" }
+
+  deinit { disconnect() }
+
+  /// Returns the answer to the last question if it has come, and asks the next.
+  func poll() -> Reading? {
+    if bus == nil { connect() }
+    guard let library, let bus else { return nil }
+    var reading: Reading?
+    // systemd sends every signal to a direct connection. The limit keeps a burst of them from delaying frames.
+    for _ in 0..<2000 {
+      var message: OpaquePointer?
+      let result = library.process(bus, &message)
+      if result < 0 {
+        // It hangs up when it executes itself again, as at switch-root.
+        disconnect()
+        return reading
+      }
+      if result == 0 { break }
+      guard let message else { continue }
+      var cookie: UInt64 = 0
+      if library.replyCookie(message, &cookie) >= 0 { (isWaiting, reading) = (false, read(message, with: library)) }
+      _ = library.releaseMessage(message)
+    }
+    // Progress is also 1 before the first job, so that alone does not mean the end.
+    if !isWaiting { ask(for: reading == .progress(1) ? "FinishTimestampMonotonic" : "Progress") }
+    return reading == .progress(1) ? nil : reading
+  }
+
+  private func read(_ reply: OpaquePointer, with library: SDBus) -> Reading? {
+    var bits: UInt64 = 0
+    guard library.enter(reply, Self.code("v"), nil) > 0 else { return nil }
+    if library.read(reply, Self.code("d"), &bits) > 0 { return .progress(Double(bitPattern: bits)) }
+    return library.read(reply, Self.code("t"), &bits) > 0 && bits != 0 ? .finished : nil
+  }
+
+  private func ask(for property: String) {
+    guard let library else { return }
+    var call: OpaquePointer?
+    var cookie: UInt64 = 0
+    defer { _ = library.releaseMessage(call) }
+    isWaiting =
+      library.newCall(
+        bus, &call, "org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.DBus.Properties", "Get")
+      >= 0
+      && library.append(call, Self.code("s"), "org.freedesktop.systemd1.Manager") >= 0
+      && library.append(call, Self.code("s"), property) >= 0 && library.send(bus, call, &cookie) >= 0
+  }
+
+  private func connect() {
+    guard Files.kind(at: Self.socket) != nil else { return }
+    defer { hasAppeared = true }
+    // An initrd may lack the library where the real root has it, so we keep trying.
+    library = library ?? SDBus()
+    guard let library else {
+      if !hasAppeared { Log.write("cannot load libsystemd.so.0, so progress is a guess") }
+      return
+    }
+    if library.new(&bus) < 0 || library.setAddress(bus, "unix:path=" + Self.socket) < 0 || library.start(bus) < 0 {
+      disconnect()
+    }
+  }
+
+  private func disconnect() {
+    library?.close(bus)
+    _ = library?.release(bus)
+    (bus, isWaiting) = (nil, false)
+  }
+
+  /// One of D-Bus's letters for types.
+  private static func code(_ letter: Unicode.Scalar) -> CChar { CChar(letter.value) }
+}
+
+/// The functions of sd-bus that we use. They are looked up at run time, so that the program runs without them.
+private struct SDBus {
+  typealias Object = OpaquePointer?
+  typealias Text = UnsafePointer<CChar>?
+  typealias Out = UnsafeMutablePointer
+
+  let new: @convention(c) (Out<Object>) -> Int32
+  let setAddress: @convention(c) (Object, Text) -> Int32
+  let start: @convention(c) (Object) -> Int32
+  let process: @convention(c) (Object, Out<Object>) -> Int32
+  let send: @convention(c) (Object, Object, Out<UInt64>) -> Int32
+  let close: @convention(c) (Object) -> Void
+  let release: @convention(c) (Object) -> Object
+  let newCall: @convention(c) (Object, Out<Object>, Text, Text, Text, Text) -> Int32
+  let append: @convention(c) (Object, CChar, Text) -> Int32
+  let replyCookie: @convention(c) (Object, Out<UInt64>) -> Int32
+  let enter: @convention(c) (Object, CChar, Text) -> Int32
+  let read: @convention(c) (Object, CChar, Out<UInt64>) -> Int32
+  let releaseMessage: @convention(c) (Object) -> Object
+
+  init?() {
+    guard let library = dlopen("libsystemd.so.0", RTLD_LAZY) else { return nil }
+    func find<Function>(_ name: String) throws(Errno) -> Function {
+      guard let address = dlsym(library, "sd_bus_" + name) else { throw Errno(ENOSYS) }
+      return unsafeBitCast(address, to: Function.self)
+    }
+    do {
+      (new, setAddress, start) = (try find("new"), try find("set_address"), try find("start"))
+      (process, send, close, release) = (try find("process"), try find("send"), try find("close"), try find("unref"))
+      (newCall, append) = (try find("message_new_method_call"), try find("message_append_basic"))
+      (replyCookie, enter) = (try find("message_get_reply_cookie"), try find("message_enter_container"))
+      (read, releaseMessage) = (try find("message_read_basic"), try find("message_unref"))
+    } catch { return nil }
+  }
+}

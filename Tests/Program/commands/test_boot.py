@@ -1,0 +1,139 @@
+"""The configuration, psplash's FIFO and systemd."""
+
+import json
+import shutil
+import socket
+from pathlib import Path
+
+import pytest
+
+from support.program import PATIENCE, decode, wait_until
+from support.sandbox import finish, sandbox
+from support.systemd import Manager
+
+
+@pytest.fixture
+def box():
+    with sandbox() as box:
+        shutil.copy(Path(__file__).with_name("boot.yaml"), box.folder)
+        box.configure("scene = boot.yaml")
+        yield box
+
+
+def show(box, options, variables=""):
+    daemon = box.start(f"{variables} vitrine show {options}")
+    wait_until((box.folder / "vitrine.sock").exists, "the daemon listens")
+    box.run("vitrine status")
+    return daemon
+
+
+def test_options_override_the_kernel_which_overrides_the_file(box):
+    box.configure(
+        "scene = rings\nrotate = 90\nformat = rgb565\nset = message=File\nset = title=File\nfps = x\nsceen = a"
+    )
+    (box.folder / "cmdline").write_text('vitrine.scene=spinner vitrine.rotate=180 vitrine.set="message=The kernel"')
+    daemon = show(box, "--rotate 270 --set title=Option")
+    status = json.loads(box.run("vitrine status --json; vitrine quit"))
+    assert (status["scene"], status["outputs"][0]["rotation"], status["outputs"][0]["format"]) == (
+        "spinner",
+        270,
+        "rgb565",
+    )
+    assert (status["values"]["message"], status["values"]["title"]) == ("The kernel", "Option")
+    log = daemon.communicate()[1].decode()
+    assert "vitrine.conf:9: --fps takes" in log and 'vitrine.conf:10: there is no setting "sceen"' in log
+
+
+def test_commands_with_no_scene_use_the_configured_one(box):
+    box.configure("scene = rings")
+    assert decode(box.run("vitrine render -o - --size 64x48")) == decode(
+        box.run("vitrine render rings -o - --size 64x48")
+    )
+    box.configure("scene = missing.yaml")
+    box.run("vitrine check", status=1)
+
+
+def test_a_broken_scene_gives_way_to_the_built_in_one(box):
+    (box.folder / "boot.yaml").write_text("vitrine: 1\nsublayers: [{type: nonsense}]")
+    box.plymouthd()
+    assert b"scene: retro" in box.run("vitrine status; plymouth quit")
+    assert "/run/boot.yaml:2:" in (box.folder / "log").read_text()
+    box.run("vitrine show /run/boot.yaml", status=1)
+
+
+def test_nosplash_leaves_no_daemon(box):
+    box.run("plymouthd --pid-file=/run/pid --kernel-command-line='splash nosplash'")
+    box.run("plymouth --ping", status=1)
+    assert not (box.folder / "pid").exists()
+
+
+def test_psplash(box):
+    daemon = show(box, "--psplash")
+    fifo = box.folder / "psplash_fifo"
+    for data, message, progress, is_reversed in [
+        (b"MSG one two\0PROGRESS 30\0", "one two", "30%", "false"),
+        (b"MSG\nNONSENSE\n\nPROGRESS -20", "one two", "20%", "true"),
+        (b"".join(b"MSG %d\n" % number for number in range(30_000)) + b"PROGRESS 500\n", "29999", "100%", "false"),
+    ]:
+        fifo.write_bytes(data)
+        box.wait_for_value("progress", progress)
+        assert (box.value("message"), box.value("reversed")) == (message, is_reversed)
+    fifo.write_bytes(b"QUIT\0")
+    finish(daemon)
+    assert not fifo.exists()
+
+
+def test_readiness_follows_the_first_frame_and_the_watchdog_is_fed(box):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+        manager.bind(str(box.folder / "notify"))
+        manager.settimeout(PATIENCE)
+        box.start("NOTIFY_SOCKET=/run/notify WATCHDOG_USEC=200000 vitrine show")
+        assert manager.recv(99) == b"READY=1"
+        assert json.loads(box.run("vitrine status --json"))["outputs"][0]["frames_shown"] > 0
+        assert [manager.recv(99), manager.recv(99)] == [b"WATCHDOG=1"] * 2
+
+
+def test_the_bar_follows_systemd(box):
+    seen = [0.0]
+
+    def progress():
+        seen.append(float(box.value("progress")))
+        return seen[-1]
+
+    box.plymouthd()
+    manager = Manager(box.folder)
+    manager.progress = 1.0  # No job has been installed yet
+    wait_until(lambda: manager.answers >= 3, "systemd has been asked")
+    assert progress() < 0.4
+    manager.hang_up()
+    manager.progress = 0.7
+    wait_until(lambda: progress() > 0.66, "the bar has followed")
+    manager.progress = 0.2
+    wait_until(lambda: progress() > 0.7, "the bar has crept on")
+    assert seen == sorted(seen) and seen[-1] < 0.9
+    box.run("vitrine release")
+    assert (box.value("progress"), box.value("state")) == ("1", "ready")
+
+
+def test_the_bar_fills_when_systemd_has_finished(box):
+    manager = Manager(box.folder)
+    manager.progress, manager.finish_time = 1.0, 12345
+    box.plymouthd()
+    box.wait_for_value("progress", "1")
+
+
+def test_a_value_that_was_set_is_left_alone(box):
+    box.plymouthd()
+    manager = Manager(box.folder)
+    manager.progress = 0.9
+    box.run("vitrine set progress=0.25")
+    wait_until(lambda: manager.answers >= 3, "systemd has been asked")
+    box.run("vitrine release")
+    assert box.value("progress") == "0.25"
+
+
+def test_a_timeout_brings_up_the_failed_state(box):
+    show(box, "--plymouth --timeout 0.5")
+    box.wait_for_value("state", "failed")
+    box.run("vitrine release")
+    assert (box.value("progress"), box.value("state")) == ("0", "failed")

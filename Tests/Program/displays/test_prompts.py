@@ -1,0 +1,131 @@
+"""Passwords on a real console and keyboard. Each test leaves its screenshots in the guest's folder."""
+
+import struct
+
+import pytest
+
+from displays.screen import RED_CONSOLE, SCENE, guest_fixture, picture
+from support.guest import Machine
+from support.program import wait_until
+
+SIZE = "800x600"
+guest = guest_fixture(Machine("VGA,vgamem_mb=32,xres=800,yres=600", ["bochs"], cmdline=f"vitrine.scene={SCENE}"))
+
+
+@pytest.fixture(autouse=True)
+def names(guest):
+    guest.run("for name in plymouthd plymouth; do ln -sf vitrine /usr/bin/$name; done")
+    yield
+    guest.attempt("plymouth quit")
+
+
+def start(guest, options=""):
+    guest.run(f"plymouthd --mode=boot --attach-to-session --pid-file=/run/plymouth/pid {options} 2>/tmp/log")
+
+
+def console(guest):
+    return guest.run("cat /dev/vcs1")
+
+
+def ask(guest):
+    guest.run(f"{RED_CONSOLE} >/dev/tty1; rm -f /tmp/status")
+    guest.run("(plymouth ask-for-password --prompt 'Please unlock disk sda3' >/tmp/answer; echo $? >/tmp/status) &")
+    wait_until(lambda: "Please unlock disk sda3:" in console(guest), "the question is asked")
+
+
+def type_hidden(guest, *keys, total):
+    guest.press(*keys)
+    wait_until(lambda: console(guest).count("*") == total, "the keys have arrived")
+
+
+def answer(guest):
+    guest.press("ret")
+    wait_until(lambda: guest.attempt("cat /tmp/status")[1] == "0", "the client has its answer")
+    return guest.run("cat /tmp/answer")
+
+
+def expect_prompt(screen, name):
+    def is_drawn():
+        shot = screen.guest.screenshot()
+        shot.save(screen.guest.folder / f"{name}.png")
+        colors = {color for _, color in shot.getcolors(1 << 24)}
+        return {(0x6C, 0x9E, 0xFF), (255, 255, 255)} <= colors  # The field's edge and a dot
+
+    wait_until(is_drawn, "the prompt is on screen")
+
+
+def test_a_password_is_typed_with_the_consoles_keymap(screen, guest):
+    start(guest)
+    assert guest.screenshot() == picture(SIZE, 0)
+    guest.run("plymouth --has-active-vt; dumpkmap >/tmp/keymap")
+    # In busybox's format, a header and then 128 entries a table. The Y key becomes z, as on a German keyboard.
+    entry = "".join(f"\\{byte:o}" for byte in struct.pack("<H", 0x0B00 | ord("z")))
+    guest.run(f"cp /tmp/keymap /tmp/de; printf '{entry}' | dd of=/tmp/de bs=1 seek={7 + 256 + 2 * 21} conv=notrunc")
+    guest.run("loadkmap </tmp/de; plymouth message --text='That password was wrong'")
+    ask(guest)
+    type_hidden(guest, "shift-a", "y", "left", "f1", "x", "backspace", "1", total=3)
+    expect_prompt(screen, "prompt")
+    assert answer(guest) == "Az1"
+    screen.expect(picture(SIZE, 0))
+    guest.run("loadkmap </tmp/keymap")
+    assert "Please unlock disk sda3: " in (guest.folder / "kernel.log").read_text(), "the serial console asks too"
+
+
+def test_esc_shows_the_console_and_returns(screen, guest):
+    start(guest)
+    ask(guest)
+    type_hidden(guest, "a", total=1)
+    guest.press("esc")
+    screen.expect_red()
+    type_hidden(guest, "b", total=2)
+    guest.screenshot().save(guest.folder / "console.png")
+    guest.press("esc")
+    expect_prompt(screen, "returned")
+    assert answer(guest) == "ab"
+    guest.press("esc")
+    screen.expect_red()
+    guest.run("plymouth show-splash")
+    screen.expect(picture(SIZE, 0))
+
+
+def test_with_no_display_the_console_asks(screen, guest):
+    start(guest, "--kernel-command-line=vitrine.device=absent")
+    ask(guest)
+    screen.expect_red()
+    type_hidden(guest, "o", "k", total=2)
+    assert answer(guest) == "ok"
+
+
+def test_a_kill_during_a_prompt_leaves_a_working_console(screen, guest):
+    start(guest)
+    ask(guest)
+    type_hidden(guest, "a", total=1)
+    expect_prompt(screen, "before-kill")
+    guest.run("kill -KILL $(pidof plymouthd)")
+    wait_until(lambda: guest.attempt("test -e /run/plymouth/pid")[0], "the pid file has gone")
+    screen.expect_red()
+    guest.press("h", "x", "backspace", "i", "ret")
+    assert guest.run("head -n 1 /dev/tty1") == "hi"
+    guest.screenshot().save(guest.folder / "after-kill.png")
+
+
+def test_a_retained_splash_stays_until_it_is_replaced(screen, guest):
+    start(guest)
+    guest.run(f"{RED_CONSOLE} >/dev/tty1; plymouth quit --retain-splash")
+    assert guest.attempt("plymouth --ping || vitrine status || test -e /run/plymouth/pid")[0]
+    assert guest.screenshot() == picture(SIZE, 0)
+    guest.run("pidof plymouthd")
+    screen.start_modetest("bochs-drm", SIZE)
+    screen.wait_for_exit("plymouthd")
+
+
+def test_only_root_may_connect(guest):
+    start(guest)
+    assert guest.attempt("su user -c 'plymouth --ping; echo $?; plymouth quit; echo $?'")[1].split() == ["1", "1"]
+    guest.run("plymouth --ping")
+
+
+def test_in_a_systemd_initrd_it_asks_to_be_spared(guest):
+    guest.run("touch /etc/initrd-release")
+    start(guest)
+    assert guest.run("rm /etc/initrd-release; cat /proc/$(cat /run/plymouth/pid)/cmdline").startswith("@lymouthd")
