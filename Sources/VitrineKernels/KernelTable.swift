@@ -1,6 +1,6 @@
 /// The kernels of one instruction set. Always call through a table: a direct call can be inlined into code that is
 /// compiled for another.
-public struct KernelTable: Sendable {
+public final class KernelTable: Sendable {
   public let blend: @Sendable (Blend, Patch) -> Void
   public let copy: @Sendable (_ source: Plane, _ output: Plane, Patch) -> Void
   /// Turns, packs and writes tiles, leaving out whatever lies outside the framebuffer.

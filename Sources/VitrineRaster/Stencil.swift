@@ -9,16 +9,16 @@ public struct Stencil {
     public var touched: TileSet = 0
     public var full: TileSet = 0
     /// For an analytic shape, tiles that its outer edge does not enclose. For stored coverage, the tiles stored.
-    var edge: TileSet = 0
+    @usableFromInline var edge: TileSet = 0
     /// Tiles that an analytic shape's hole touches.
     var hole: TileSet = 0
     /// Tiles that an analytic shape's wedge does not enclose.
     var cut: TileSet = 0
     /// Where the run's stored tiles start in `bytes`.
-    var offset = 0
+    @usableFromInline var offset = 0
   }
 
-  enum Source {
+  @usableFromInline enum Source {
     case analytic
     case stored
     /// Rows that the caller keeps alive; `origin` is where canvas pixel (0, 0) would be.
@@ -27,9 +27,10 @@ public struct Stencil {
 
   public internal(set) var area = TileArea.empty
   @usableFromInline var cells = Buffer<Cell>()
-  var source = Source.stored
-  var shape = AnalyticShape(outer: RoundedBox(centerX: 0, centerY: 0, radius: 0))
-  var bytes = Buffer<UInt8>()
+  @usableFromInline var source = Source.stored
+  /// One shape, kept out of line so that stencils are cheap to swap.
+  @usableFromInline var shape = Buffer<AnalyticShape>()
+  @usableFromInline var bytes = Buffer<UInt8>()
   /// Along straight edges, coverage repeats.
   public internal(set) var straight = Straights()
 
@@ -39,6 +40,7 @@ public struct Stencil {
   public mutating func release() {
     cells.release()
     bytes.release()
+    shape.release()
     area = .empty
   }
 
@@ -66,16 +68,16 @@ public struct Stencil {
   }
 
   /// The coverage of some of a run's partly covered tiles. `scratch` has room for a whole run of it.
-  public func coverage(
+  @inlinable @inline(__always) public func coverage(
     of patch: Patch, in run: Run, scratch: UnsafeMutableRawPointer, kernels: KernelTable
   ) -> CoveragePlane {
-    let cell = cells[area.position(of: run)]
+    let cell = cells.start + area.position(of: run)
     switch source {
     case .analytic:
-      shape.cover(patch, of: cell, in: run, into: scratch, kernels: kernels)
+      shape.start.cover(patch, of: cell, in: run, into: scratch, kernels: kernels)
       return CoveragePlane(tiles: scratch)
     case .stored:
-      return CoveragePlane(tiles: bytes.raw + cell.offset, present: cell.edge)
+      return CoveragePlane(tiles: bytes.raw + cell.pointee.offset, present: cell.pointee.edge)
     case .rows(let origin, let pitch):
       return CoveragePlane(rows: origin + run.y * pitch + run.x, pitch: pitch)
     }

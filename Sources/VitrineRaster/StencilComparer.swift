@@ -32,11 +32,14 @@ public final class StencilComparer {
     case (.stored, .stored):
       return (whole, true)
     case (.analytic, .analytic):
-      let (a, b) = (old.shape, new.shape)
-      if a.wedge != nil || b.wedge != nil { return (whole, a.outer == b.outer && a.hole == b.hole) }
-      switch (a.hole, b.hole) {
-      case (nil, nil): return (a.outer.changedArea(b.outer), false)
-      case (let first?, let second?): return (a.outer.changedArea(b.outer).union(first.changedArea(second)), false)
+      let (a, b) = (old.shape.start, new.shape.start)
+      if a.pointee.wedge != nil || b.pointee.wedge != nil {
+        return (whole, a.pointee.outer == b.pointee.outer && a.pointee.hole == b.pointee.hole)
+      }
+      switch (a.pointee.hole, b.pointee.hole) {
+      case (nil, nil): return (a.pointee.outer.changedArea(b.pointee.outer), false)
+      case (let first?, let second?):
+        return (a.pointee.outer.changedArea(b.pointee.outer).union(first.changedArea(second)), false)
       default: return (whole, false)
       }
     default:

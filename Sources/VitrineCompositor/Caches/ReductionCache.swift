@@ -1,4 +1,5 @@
 import VitrineModel
+import VitrineRaster
 
 /// Pictures shrunk by averaging, so that bilinear sampling never skips a texel, and tinted for replicators.
 final class ReductionCache {
@@ -43,7 +44,6 @@ final class ReductionCache {
 
   /// Each new pixel is the mean of the area that it covers.
   private static func average(_ image: Image, as key: Key) -> Image {
-    typealias Sum = SIMD4<UInt32>
     /// Visits the old pixels under a new one, with weights that total 4096.
     @inline(__always) func under(_ index: Int, of count: Int, from full: Int, _ body: (Int, UInt32) -> Void) {
       let (start, end) = (index * full, (index + 1) * full)
@@ -54,25 +54,31 @@ final class ReductionCache {
         (old, spent) = (old + 1, reached)
       }
     }
-    let tint = Sum(key.tint & 255, key.tint >> 8 & 255, key.tint >> 16 & 255, 255)
-    var line = [Sum](repeating: .zero, count: image.width)
+    // Each channel of each old column, summed down the rows under one new row.
+    var sums = Buffer<UInt32>()
+    defer { sums.release() }
+    var taps: [(x: Int, column: Int, weight: UInt32)] = []
+    for x in 0..<key.width { under(x, of: key.width, from: image.width) { taps.append((x, $0, $1)) } }
+    let tint = SIMD4(key.tint & 255, key.tint >> 8 & 255, key.tint >> 16 & 255, 255)
     return Image(width: key.width, height: key.height) { pixels in
-      line.withUnsafeMutableBufferPointer { line in
-        for y in 0..<key.height {
-          line.update(repeating: .zero)
-          under(y, of: key.height, from: image.height) { row, weight in
-            let source = image.storage + row * image.width
-            for x in 0..<line.count {
-              let pixel = source[x]
-              line[x] &+= Sum(pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255, pixel >> 24) &* weight
-            }
-          }
-          for x in 0..<key.width {
-            var sum = Sum(repeating: 1 << 23)
-            under(x, of: key.width, from: image.width) { sum &+= line[$0] &* $1 }
-            let mean = (((sum &>> 24) &* tint &+ 128) &* 257) &>> 16
-            pixels[y * key.width + x] = mean.x | mean.y << 8 | mean.z << 16 | mean.w << 24
-          }
+      for y in 0..<key.height {
+        sums.reset(repeating: 0, count: 4 * image.width)
+        let (line, count) = (sums.start, sums.count)
+        under(y, of: key.height, from: image.height) { row, weight in
+          let bytes = UnsafeRawPointer(image.storage + row * image.width).assumingMemoryBound(to: UInt8.self)
+          let weight = UInt32(UInt16(truncatingIfNeeded: weight))
+          for index in 0..<count { line[index] &+= UInt32(bytes[index]) &* weight }
+        }
+        var tap = 0
+        for x in 0..<key.width {
+          var sum = SIMD4<UInt32>(repeating: 1 << 23)
+          repeat {
+            sum &+=
+              UnsafeRawPointer(line + 4 * taps[tap].column).loadUnaligned(as: SIMD4<UInt32>.self) &* taps[tap].weight
+            tap += 1
+          } while tap < taps.count && taps[tap].x == x
+          let mean = (((sum &>> 24) &* tint &+ 128) &* 257) &>> 16
+          pixels[y * key.width + x] = mean.x | mean.y << 8 | mean.z << 16 | mean.w << 24
         }
       }
     }

@@ -12,9 +12,9 @@ extension Lowering {
       let margin = 2 * projection.transform.largerScale / abs(projection.transform.determinant)
       return projection.figure(Box(layer.style.bounds.insetBy(dx: -margin, dy: -margin)), hole: hole)
     }
-    draw(.background, of: node, paint: .color(layer.style.backgroundColor), opacity: opacity, in: context) { outline() }
+    draw(.background, of: node, color: layer.style.backgroundColor, opacity: opacity, in: context) { outline() }
     draw(
-      .border, of: node, paint: layer.style.hasBorder ? .color(layer.style.borderColor) : nil, opacity: opacity,
+      .border, of: node, color: layer.style.hasBorder ? layer.style.borderColor : .clear, opacity: opacity,
       in: context
     ) {
       outline(hole: layer.style.box.inset(by: layer.style.borderWidth))
@@ -41,7 +41,7 @@ extension Lowering {
       }
     case .text(let text):
       node.empty(.gradient)
-      draw(.fill, of: node, paint: .color(text.color), opacity: opacity, in: context) {
+      draw(.fill, of: node, color: text.color, opacity: opacity, in: context) {
         .text(text.layout, projection.transform.translatedBy(x: text.origin.x, y: text.origin.y))
       }
       node.empty(.stroke)

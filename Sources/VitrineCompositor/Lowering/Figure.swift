@@ -1,11 +1,13 @@
 import VitrineModel
 import VitrineRaster
 
-/// The region that an element covers. Transforms lead to canvas pixels.
+/// The region that an element covers. Transforms lead to canvas pixels. Large cases are indirect, so that the common
+/// small ones are cheap to pass around.
 enum Figure: Equatable {
-  case analytic(AnalyticShape)
-  case fill(Path, FillRule, AffineTransform)
-  case stroke(Path, StrokeStyle, AffineTransform)
+  case box(RoundedBox)
+  indirect case analytic(AnalyticShape)
+  indirect case fill(Path, FillRule, AffineTransform)
+  indirect case stroke(Path, StrokeStyle, AffineTransform)
   case text(TextLayout, AffineTransform)
   case sprite(Sprite)
 }
@@ -48,22 +50,21 @@ struct Projection {
 
   /// `box` less `hole`, which lies inside it.
   func figure(_ box: Box, hole: Box? = nil) -> Figure {
-    if let shape = analytic(box, hole: hole) { return .analytic(shape) }
+    if hole == nil, let rounded = roundedBox(box) { return .box(rounded) }
+    if hole != nil, let shape = analytic(box, hole: hole) { return .analytic(shape) }
     var path = box.path
     if let hole { path.append(hole.path.reversed()) }
     return .fill(path, .nonZero, transform)
   }
 
   func figure(filling path: Path, rule: FillRule) -> Figure {
-    var shape: AnalyticShape?
-    switch path.primitive {
-    case .roundedRect(let rect, let radius):
-      shape = analytic(Box(rect, radius: radius), hole: nil)
-    case .arc(let center, let radius, _, let sweep, _) where abs(sweep) == 2 * .pi:
-      shape = circle(center, radius: radius).map { AnalyticShape(outer: $0) }
-    default: break
-    }
-    return shape.map { .analytic($0) } ?? .fill(path, rule, transform)
+    let rounded: RoundedBox? =
+      switch path.primitive {
+      case .roundedRect(let rect, let radius): roundedBox(Box(rect, radius: radius))
+      case .arc(let center, let radius, _, let sweep, _) where abs(sweep) == 2 * .pi: circle(center, radius: radius)
+      default: nil
+      }
+    return rounded.map { .box($0) } ?? .fill(path, rule, transform)
   }
 
   func figure(stroking path: Path, style: StrokeStyle) -> Figure {

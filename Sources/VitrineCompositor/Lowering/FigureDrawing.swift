@@ -8,6 +8,8 @@ extension Tools {
   /// Replaces `stencil` with a figure's coverage.
   func draw(_ figure: Figure, into stencil: inout Stencil, within area: TileArea) {
     switch figure {
+    case .box(let box):
+      stencil.set(AnalyticShape(outer: box), within: area)
     case .analytic(let shape):
       stencil.set(shape, within: area)
     case .sprite(let sprite):

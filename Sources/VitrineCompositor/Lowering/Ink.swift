@@ -6,7 +6,7 @@ import VitrineRaster
 enum Ink: Equatable {
   /// `0xRRGGBB`.
   case solid(UInt32)
-  case gradient(Gradient, fromUnitSquare: AffineTransform, tint: Color)
+  indirect case gradient(Gradient, fromUnitSquare: AffineTransform, tint: Color)
   case picture(Image, fromPixels: AffineTransform, tint: UInt32)
   case offscreen(Offscreen, fromPixels: AffineTransform)
 }

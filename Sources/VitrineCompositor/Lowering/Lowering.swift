@@ -57,7 +57,7 @@ struct Lowering {
   }
 
   /// Creates or updates the element in a slot.
-  @inline(__always) func draw(
+  func draw(
     _ slot: Slot, of node: Node, figure: Figure, ink: Ink, alpha: UInt8, in context: Context
   ) {
     if node.elements[slot.rawValue]?.list !== context.list {
@@ -66,23 +66,32 @@ struct Lowering {
     node.elements[slot.rawValue]?.update(figure: figure, ink: ink, alpha: alpha, group: context.group, tools: tools)
   }
 
-  /// Draws a figure in a paint, or empties the slot if there is nothing to see.
+  /// Draws a figure in a colour, or empties the slot if there is nothing to see.
   @inline(__always) func draw(
-    _ slot: Slot, of node: Node, paint: Paint?, opacity: Double = 1, in context: Context, figure: () -> Figure?
+    _ slot: Slot, of node: Node, color: Color, opacity: Double, in context: Context, figure: () -> Figure?
   ) {
-    var (ink, alpha) = (Ink.solid(0), UInt8(0))
-    switch paint {
-    case .color(let color) where color.alpha > 0:
-      let tinted = color.multiplied(by: context.tint)
-      (ink, alpha) = (.solid(tinted.packed & 0xFFFFFF), (tinted.alpha.clamped(to: 0...1) * opacity).byte)
-    case .gradient(let gradient):
-      let transform = context.transform.stretching(Size(width: 1, height: 1), over: node.layer.style.bounds)
-      ink = .gradient(gradient, fromUnitSquare: transform, tint: context.tint.withAlphaComponent(1))
-      alpha = (context.tint.alpha.clamped(to: 0...1) * opacity).byte
-    default: break
-    }
+    guard color.alpha > 0 else { return node.empty(slot) }
+    let tinted = color.multiplied(by: context.tint)
+    let alpha = (tinted.alpha.clamped(to: 0...1) * opacity).byte
     guard alpha > 0, let figure = figure() else { return node.empty(slot) }
-    draw(slot, of: node, figure: figure, ink: ink, alpha: alpha, in: context)
+    draw(slot, of: node, figure: figure, ink: .solid(tinted.packed & 0xFFFFFF), alpha: alpha, in: context)
+  }
+
+  /// The same for any paint. A gradient spans the layer's bounds.
+  func draw(_ slot: Slot, of node: Node, paint: Paint?, opacity: Double, in context: Context, figure: () -> Figure?) {
+    switch paint {
+    case nil:
+      node.empty(slot)
+    case .color(let color):
+      draw(slot, of: node, color: color, opacity: opacity, in: context, figure: figure)
+    case .gradient(let gradient):
+      guard let figure = figure() else { return node.empty(slot) }
+      let transform = context.transform.stretching(Size(width: 1, height: 1), over: node.layer.style.bounds)
+      let ink = Ink.gradient(gradient, fromUnitSquare: transform, tint: context.tint.withAlphaComponent(1))
+      draw(
+        slot, of: node, figure: figure, ink: ink, alpha: (context.tint.alpha.clamped(to: 0...1) * opacity).byte,
+        in: context)
+    }
   }
 }
 
