@@ -112,11 +112,11 @@ let development: [Target] = [
 
   library("CPixman", pkgConfig: "pixman-1", debian: "libpixman-1-dev"),
   .executableTarget(
-    name: "Benchmark", dependencies: ["VitrineCompositor", "VitrineWidgets", "VitrineAssets", "CPixman"],
+    name: "Benchmark", dependencies: ["VitrineRuntime", "VitrineWidgets", "VitrineAssets", "CPixman"],
     path: "tools/benchmark", swiftSettings: strict),
   .target(name: "TestSupport", path: "Tests/TestSupport", swiftSettings: strict),
   tests("KernelTests", ["VitrineRaster", "TestSupport"]),
-  tests("CompositorTests", ["VitrineCompositor", "VitrineWidgets", "VitrineAssets", "CCairo", "TestSupport"]),
+  tests("CompositorTests", ["VitrineRuntime", "VitrineWidgets", "VitrineAssets", "CCairo", "TestSupport"]),
 
   tests("AssetTests", ["VitrineAssets", "CJPEG"]),
 

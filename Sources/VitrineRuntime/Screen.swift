@@ -153,6 +153,7 @@ public final class Screen {
       compositor = Compositor(
         width: info.size.width, height: info.size.height, rotation: info.rotation, format: info.format)
       compositor?.background = background
+      compositor?.workers = ThreadPool()
     }
     tree.advance(to: time - epoch)
     compositor?.update(from: tree)

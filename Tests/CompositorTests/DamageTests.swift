@@ -54,6 +54,27 @@ struct DamageTests {
     #expect(area(damage) > 0 && area(damage) <= 48 * 48)
   }
 
+  @Test func onlyLargeRepaintsWakeWorkers() {
+    final class CountingPool: WorkerPool {
+      let threadCount = 2
+      var runs = 0
+
+      func run(_ job: (Int) -> Void) {
+        runs += 1
+        job(0)
+      }
+    }
+    let (layer, pool) = (make(Layer(), rect(0, 0, 300, 300)) { $0.backgroundColor = .white }, CountingPool())
+    let stage = stage(layer)
+    stage.compositor.workers = pool
+    var pixels = [UInt32](repeating: 0, count: 1920 * 1080)
+    for _ in 0..<3 {
+      stage.step { layer.position.x += 400 }
+      pixels.withUnsafeMutableBytes { stage.compositor.paint(into: RenderTarget(pixels: $0.baseAddress!, pitch: 7680)) }
+    }
+    #expect(pool.runs == 1)
+  }
+
   @Test func aSecondCompositorOnOneTreeLeavesNeitherStale() {
     let layer = make(Layer(), rect(0, 0, 50, 50)) { $0.backgroundColor = .white }
     let (stage, other) = (Stage(layer), Compositor(width: 160, height: 120))

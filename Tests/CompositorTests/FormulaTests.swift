@@ -158,6 +158,19 @@ struct FormulaTests {
     #expect(picture(Compositor(width: turned.width, height: turned.height, rotation: rotation)).pixels == turned.pixels)
   }
 
+  @Test func theDeepestTreeWithEveryEffectIsDrawn() {
+    var layer = make(Layer(), rect(0, 0, 40, 40)) { $0.backgroundColor = .white }
+    for depth in 0..<250 {
+      let child = layer
+      layer = make(Layer(), rect(0, 0, 40, 40)) {
+        ($0.masksToBounds, $0.shouldRasterize, $0.shadowOpacity) = (true, depth % 9 == 0, depth % 7 == 0 ? 0.1 : 0)
+        if depth % 2 == 0 { $0.addSublayer(child) } else { ($0.backgroundColor, $0.mask) = (.white, child) }
+      }
+    }
+    let picture = Stage(layer).picture()
+    #expect([picture[20, 20], picture[41, 20]] == [0xFFFF_FFFF, 0])
+  }
+
   @Test func ditheringKeepsEachGreysMeanLevel() {
     for level in stride(from: UInt32(0), through: 255, by: 5) {
       let compositor = Compositor(width: 4, height: 4, format: .rgb565)

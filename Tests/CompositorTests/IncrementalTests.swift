@@ -2,6 +2,7 @@ import Foundation
 import Testing
 import VitrineCompositor
 import VitrineModel
+import VitrineRuntime
 
 /// Whatever happened before, a buffer ends up with the bytes that a new compositor paints from nothing.
 struct IncrementalTests {
@@ -21,7 +22,9 @@ struct IncrementalTests {
   }
 
   @Test func threadsPaintTheSameBytes() {
-    for seed in 0..<3 { _ = replay(seed: seed, bufferCount: 1, frames: 4, size: (1200, 700), workers: ThreadPool()) }
+    for seed in 0..<3 {
+      _ = replay(seed: seed, bufferCount: 1, frames: 4, size: (1200, 700), workers: ThreadPool(threadCount: 3))
+    }
   }
 
   private func replay(

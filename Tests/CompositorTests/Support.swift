@@ -1,4 +1,3 @@
-import Foundation
 import VitrineCompositor
 import VitrineModel
 
@@ -71,15 +70,4 @@ struct Difference: CustomStringConvertible {
   }
 
   var description: String { "largest \(largest), mean \(mean)" }
-}
-
-final class ThreadPool: WorkerPool {
-  let threadCount = 3
-
-  func run(_ job: (Int) -> Void) {
-    withoutActuallyEscaping(job) { job in
-      nonisolated(unsafe) let job = job
-      DispatchQueue.concurrentPerform(iterations: threadCount) { job($0) }
-    }
-  }
 }

@@ -23,10 +23,11 @@ extension Workload {
 extension Screen {
   static var variants: [(name: String, screen: Screen)] {
     [
-      ("1920x1080", Screen()), ("two-buffers", Screen(bufferCount: 2)),
+      ("two-buffers", Screen(bufferCount: 2)),
       ("rotated", Screen(width: 1080, height: 1920, rotation: .quarter)), ("320x240", Screen(width: 320, height: 240)),
       ("800x480-rgb565", Screen(width: 800, height: 480, format: .rgb565)),
       ("3840x2160", Screen(width: 3840, height: 2160)),
+      ("3840x2160-two-threads", Screen(width: 3840, height: 2160, threadCount: 2)),
     ] + InstructionSet.supported.dropLast().map { ("\($0)", Screen(instructionSet: $0)) }
   }
 }

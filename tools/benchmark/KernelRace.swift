@@ -75,9 +75,9 @@ struct KernelRace {
   /// The best of 40 batches, in microseconds a call.
   private static func fastest(_ body: () -> Void) -> Double {
     (0..<40).reduce(.infinity) { best, _ in
-      let start = threadTime()
+      let start = now()
       for _ in 0..<20 { body() }
-      return min(best, (threadTime() - start) * 1000 / 20)
+      return min(best, (now() - start) * 1000 / 20)
     }
   }
 }

@@ -3,10 +3,12 @@ import VitrineAssets
 import VitrineCompositor
 import VitrineModel
 
-/// This thread's processor time, in milliseconds.
-func threadTime() -> Double {
+import class VitrineRuntime.ThreadPool
+
+/// In milliseconds; by default this thread's processor time.
+func now(on clock: clockid_t = CLOCK_THREAD_CPUTIME_ID) -> Double {
   var time = timespec()
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time)
+  clock_gettime(clock, &time)
   return Double(time.tv_sec) * 1e3 + Double(time.tv_nsec) / 1e6
 }
 
@@ -24,6 +26,8 @@ struct Screen {
   var format = PixelFormat.xrgb8888
   var bufferCount = 1
   var instructionSet = InstructionSet.best
+  /// With more than one, the time measured is the wall clock's.
+  var threadCount = 1
 }
 
 /// Frame times in milliseconds.
@@ -63,10 +67,12 @@ extension Workload {
       let compositor = Compositor(
         width: screen.width, height: screen.height, rotation: screen.rotation, format: screen.format,
         instructionSet: screen.instructionSet)
+      compositor.workers = ThreadPool(threadCount: screen.threadCount)
+      let clock = screen.threadCount > 1 ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID
       let tree = LayerTree(root: Layer())
       let show = try start(in: tree, size: compositor.sceneSize)
       let times = try (0..<Self.frameCount).map { frame in
-        let (buffer, start) = (frame % screen.bufferCount, threadTime())
+        let (buffer, start) = (frame % screen.bufferCount, now(on: clock))
         tree.transaction(disableActions: true) { show(frame) }
         tree.advance(to: Nanoseconds(frame) * 1_000_000_000 / 60)
         if mode == .full { compositor.forgetPaintedWork() }
@@ -74,7 +80,7 @@ extension Workload {
         compositor.paint(
           into: RenderTarget(pixels: memory + buffer * pitch * screen.height, pitch: pitch), buffer: buffer)
         compositor.clearDamage()
-        let elapsed = threadTime() - start
+        let elapsed = now(on: clock) - start
         if let dump, passes.isEmpty, [0, 60, 120, 239].contains(frame) {
           let image = Image(width: screen.width, height: screen.height) {
             $0.baseAddress?.update(from: memory.assumingMemoryBound(to: UInt32.self), count: $0.count)

@@ -2,7 +2,7 @@
 import Foundation
 import VitrineCompositor
 
-let usage = "usage: tools/bench [--workload NAME]... [--json] [--dump DIR] [--breadth] [--peers]"
+let usage = "usage: tools/bench [--workload NAME]... [--mode full|incremental] [--json] [--dump DIR] [--breadth] "
 
 func fail(_ message: String, status: Int32) -> Never {
   FileHandle.standardError.write(Data((message + "\n").utf8))
@@ -11,11 +11,13 @@ func fail(_ message: String, status: Int32) -> Never {
 
 var arguments = CommandLine.arguments.dropFirst()
 var (names, isJSON, isBroad, dumpFolder): ([String], Bool, Bool, String?) = ([], false, false, nil)
+var onlyMode: Mode?
 while let argument = arguments.popFirst() {
   switch argument {
   case "--json": isJSON = true
   case "--breadth": isBroad = true
   case "--workload" where !arguments.isEmpty: names.append(arguments.removeFirst())
+  case "--mode" where Mode(rawValue: arguments.first ?? "") != nil: onlyMode = Mode(rawValue: arguments.removeFirst())
   case "--dump" where !arguments.isEmpty: dumpFolder = arguments.removeFirst()
   default: fail(usage, status: 2)
   }
@@ -46,11 +48,11 @@ do {
   if !isJSON { print("ms a frame, one thread                       mean    median       p99     first") }
   for workload in workloads {
     let isCompared = Workload.compared.contains { $0.name == workload.name }
-    for mode in isCompared ? Mode.allCases : [.incremental] {
+    for mode in isCompared ? Mode.allCases : [.incremental] where mode == onlyMode ?? mode {
       let dump = dumpFolder.map { "\($0)/\(workload.name)-\(mode.rawValue)-vitrine-" }
       record(try workload.measure(mode, dump: dump), in: "results", workload.name, mode.rawValue)
     }
-    for (name, screen) in isBroad && isCompared ? Screen.variants.dropFirst() : [] {
+    for (name, screen) in isBroad && isCompared ? Screen.variants : [] {
       record(try workload.measure(.incremental, on: screen), in: "screens", workload.name, name)
     }
   }
