@@ -34,9 +34,9 @@ install_packages() {
   apt_get install -y --no-install-recommends "${missing[@]}"
 }
 
-# Puts the Python tools of requirements.txt on the PATH, installing them into the cache the first time.
+# Puts the Python tools of `$requirements` on the PATH, installing them into the cache the first time.
 use_python_tools() {
-  local requirements=$root/tools/support/requirements.txt venv
+  local requirements=${requirements:-$root/tools/support/requirements.txt} venv
   venv=$cache/python-$(cksum <"$requirements" | cut -d' ' -f1)
   mkdir -p "$cache"
   (
