@@ -46,6 +46,13 @@ func kernels(_ suffix: String, x86Level: String? = nil) -> Target {
   return module("VitrineKernels\(suffix)", ["VitrineKernels"], settings: optimised + settings, emitsCode: true)
 }
 
+/// Puts the themes in the binary, so that their names work wherever it is installed.
+func withThemes(_ target: Target) -> Target {
+  let themes = ["retro", "rings", "reveal", "spinner", "status", "update"]
+  target.resources = themes.map { .embedInCode("../../kiosk/themes/\($0).yaml") }
+  return target
+}
+
 func library(_ name: String, pkgConfig: String, debian: String) -> Target {
   .systemLibrary(name: name, pkgConfig: pkgConfig, providers: [.apt([debian])])
 }
@@ -87,11 +94,7 @@ let device: [Target] = [
   module("VitrineDisplay", ["VitrineModel", "VitrineSystem", "CDRM"]),
   module("VitrineRuntime", ["VitrineCompositor", "VitrineDisplay"]),
 
-  .target(
-    name: "VitrineScene", dependencies: ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineSystem", "CYAML"],
-    resources: ["retro", "rings", "reveal", "spinner", "status", "update"].map {
-      .embedInCode("../../kiosk/themes/\($0).yaml")
-    }, swiftSettings: portable),
+  withThemes(module("VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineSystem", "CYAML"])),
 
   module("VitrineDaemon", ["VitrineRuntime", "VitrineScene"]),
 

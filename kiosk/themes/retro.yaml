@@ -9,8 +9,8 @@ values:
   accent: "#1E8BFF"
   background: "#0B0B10"
   foreground: "#F4F6FB"
-  warning: "#FBBF24"
-  error: "#F87171"
+  warning: "#F5A524"
+  error: "#F75F5F"
   success: "#34D399"
   font: DejaVu Sans
   tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
@@ -38,7 +38,7 @@ sublayers:
         contents: $logo
         height: 24vmin
         maxWidth: 70vw
-        isHidden: {value: $logo, cases: {none: true, "": true, default: false}}
+        isHidden: {value: $logo, cases: {none: true, default: false}}
       - name: title
         type: text
         text: $title

@@ -9,8 +9,8 @@ values:
   accent: "#7C6CFF"
   background: "#09090F"
   foreground: "#F4F6FB"
-  warning: "#FBBF24"
-  error: "#F87171"
+  warning: "#F5A524"
+  error: "#F75F5F"
   success: "#34D399"
   font: DejaVu Sans
   tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
@@ -66,7 +66,7 @@ sublayers:
     content:
       - name: backdrop
         type: gradient
-        colors: [{color: $accent, lighten: 0.04}, {color: $accent, darken: 0.72}]
+        colors: [{color: $accent, darken: 0.35}, {color: $accent, darken: 0.82}]
       - name: picture
         contents: $picture
         contentsGravity: resizeAspectFill
@@ -80,7 +80,7 @@ sublayers:
             contents: $logo
             height: 28vmin
             maxWidth: 70vw
-            isHidden: {value: $logo, cases: {none: true, "": true, default: false}}
+            isHidden: {value: $logo, cases: {none: true, default: false}}
           - name: title
             type: text
             text: $title

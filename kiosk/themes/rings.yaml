@@ -9,8 +9,8 @@ values:
   accent: "#FF2D6F"
   background: "#08080C"
   foreground: "#F4F6FB"
-  warning: "#FBBF24"
-  error: "#F87171"
+  warning: "#F5A524"
+  error: "#F75F5F"
   font: DejaVu Sans
   accent2: "#8FE81C"
   accent3: "#14D4F0"
@@ -30,7 +30,7 @@ sublayers:
   - name: column
     type: stack
     padding: 4vmin
-    spacing: 3.5vmin
+    spacing: 4.5vmin
     offsetY: 3vmin
     sublayers:
       - name: logo
@@ -38,7 +38,7 @@ sublayers:
         contents: $logo
         height: 12vmin
         maxWidth: 70vw
-        isHidden: {value: $logo, cases: {none: true, "": true, default: false}}
+        isHidden: {value: $logo, cases: {none: true, default: false}}
       - name: rings
         type: activityRings
         aspectRatio: 1
@@ -46,17 +46,17 @@ sublayers:
         maxHeight: 56vmin
         rings:
           - progress: {value: $progress, from: [0, 0.7], to: [0, 1]}
-            gradient: [{color: $outer, darken: 0.15}, {color: $outer, lighten: 0.22}]
+            gradient: [{color: $outer, darken: 0.12}, {color: $outer, lighten: 0.16}]
             trackColor: {color: $outer, alpha: 0.17}
             when:
               ready: {progress: 1}
           - progress: {value: $progress, from: [0, 0.85], to: [0, 1]}
-            gradient: [{color: $middle, darken: 0.15}, {color: $middle, lighten: 0.22}]
+            gradient: [{color: $middle, darken: 0.12}, {color: $middle, lighten: 0.16}]
             trackColor: {color: $middle, alpha: 0.17}
             when:
               ready: {progress: 1}
           - progress: {value: $progress, from: [0, 1], to: [0, 1]}
-            gradient: [{color: $inner, darken: 0.15}, {color: $inner, lighten: 0.22}]
+            gradient: [{color: $inner, darken: 0.12}, {color: $inner, lighten: 0.16}]
             trackColor: {color: $inner, alpha: 0.17}
             when:
               ready: {progress: 1}
@@ -70,9 +70,6 @@ sublayers:
             when:
               ready: {text: 100%}
               small: {isHidden: true}
-        when:
-          stalled:
-            animations: {keyPath: opacity, from: 1, to: 0.6, duration: 1.2s, autoreverses: true, repeatCount: infinity}
       - name: title
         type: text
         text: $title
@@ -93,3 +90,5 @@ sublayers:
         truncationMode: end
         when:
           failed: {foregroundColor: $error}
+          stalled:
+            animations: {keyPath: opacity, from: 1, to: 0.4, duration: 1s, autoreverses: true, repeatCount: infinity}

@@ -10,8 +10,8 @@ values:
   accent: "#5AA2FF"
   background: "#0A0D14"
   foreground: "#F4F6FB"
-  warning: "#FBBF24"
-  error: "#F87171"
+  warning: "#F5A524"
+  error: "#F75F5F"
   success: "#34D399"
   font: DejaVu Sans
   tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
@@ -46,7 +46,7 @@ sublayers:
         contents: $logo
         height: 9vmin
         maxWidth: 22vw
-        isHidden: {value: $logo, cases: {none: true, "": true, default: false}}
+        isHidden: {value: $logo, cases: {none: true, default: false}}
       - type: stack
         flex: 1
         alignment: left
@@ -80,7 +80,7 @@ sublayers:
     value: $progress
     progressColor: $tint
     trackColor: $faint
-    visibleIn: [booting, updating, stalled, failed]
+    opacity: {value: $progress, steps: {0: 0, 0.0001: 1}}
   - name: meters
     type: hstack
     height: 31vmin

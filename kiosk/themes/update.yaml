@@ -10,8 +10,8 @@ values:
   accent: "#38BDF8"
   background: "#070B14"
   foreground: "#F4F6FB"
-  warning: "#FBBF24"
-  error: "#F87171"
+  warning: "#F5A524"
+  error: "#F75F5F"
   success: "#34D399"
   font: DejaVu Sans
   tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
@@ -37,7 +37,7 @@ sublayers:
   - name: column
     type: stack
     padding: [5vmin, 4vmin, 9vmin, 4vmin]
-    spacing: 3vmin
+    spacing: 2vmin
     offsetY: 3vmin
     sublayers:
       - name: logo
@@ -45,7 +45,8 @@ sublayers:
         contents: $logo
         height: 11vmin
         maxWidth: 70vw
-        isHidden: {value: $logo, cases: {none: true, "": true, default: false}}
+        isHidden: {value: $logo, cases: {none: true, default: false}}
+      - {height: 1vmin}
       - name: dial
         type: gauge
         aspectRatio: 1
@@ -58,8 +59,6 @@ sublayers:
         trackColor: {color: $tint, alpha: 0.16}
         when:
           ready: {value: 1}
-          stalled:
-            animations: {keyPath: opacity, from: 1, to: 0.6, duration: 1.2s, autoreverses: true, repeatCount: infinity}
         sublayers:
           - name: percentage
             type: text
@@ -68,6 +67,9 @@ sublayers:
             foregroundColor: $foreground
             usesTabularDigits: true
             visibleIn: [booting, updating, stalled]
+            when:
+              stalled:
+                animations: {keyPath: opacity, to: 0.4, duration: 1s, autoreverses: true, repeatCount: infinity}
           - name: mark
             type: shape
             viewBox: [48, 48]
@@ -81,6 +83,7 @@ sublayers:
             when:
               ready: {strokeEnd: 1}
               failed: {strokeEnd: 1, path: M 24 14 V 26 M 24 33.4 V 33.6}
+      - {height: 1vmin}
       - name: title
         type: text
         text: $heading

@@ -91,6 +91,9 @@ final class LayerReader {
     func readChildren(_ key: String, as role: Blueprint.Role, copies: Int) throws(Problem) {
       guard let children = node[key] else { return }
       if role == .mask && children.form == .list { return report.add(children.expected("one layer")) }
+      if role == .ring && children.items.count > Limits.members {
+        throw children.problem("the rings are over the limit of \(Limits.members)")
+      }
       for child in children.isNone ? [] : children.asList {
         try readLayer(child, parent: index, role: role, depth: depth + 1, copies: copies)
       }
@@ -146,7 +149,7 @@ final class LayerReader {
     }
     if let states = node["visibleIn"],
       let condition = report.attempt({ () throws(Problem) in try Condition(states.asList, isNegated: true, table: table)
-        })
+      })
     {
       collect(Node("opacity", at: states.place), Node("0", at: states.place), condition)
     }

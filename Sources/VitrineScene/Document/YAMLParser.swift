@@ -85,10 +85,11 @@ struct YAMLParser {
       open.append(Collection(isMapping: isMapping, place: place, anchor: name(start.anchor), start: finished.count))
     case YAML_SEQUENCE_END_EVENT, YAML_MAPPING_END_EVENT:
       let collection = open.removeLast()
-      let children = finished[collection.start...]
+      // A slice would share the array, which removing from it would then copy whole.
+      let children = Array(finished[collection.start...])
       let node =
         collection.isMapping
-        ? Node(mapping: entries(of: children), at: collection.place) : Node(list: Array(children), at: collection.place)
+        ? Node(mapping: entries(of: children), at: collection.place) : Node(list: children, at: collection.place)
       finished.removeLast(children.count)
       try add(node, anchor: collection.anchor, growth: 8)
     default: break
@@ -120,7 +121,7 @@ struct YAMLParser {
   }
 
   /// Pairs keys with values, and brings in the entries that `<<` names.
-  private func entries(of children: ArraySlice<Node>) -> [Node.Entry] {
+  private func entries(of children: [Node]) -> [Node.Entry] {
     var (entries, merged) = ([Node.Entry](), [Node]())
     entries.reserveCapacity(children.count / 2)
     // Most mappings are too small for a set to pay.

@@ -158,6 +158,9 @@ extension Kind<[Animation]> {
     Kind("list of animation") { node, reader throws(Problem) in
       let isNamed = node.form == .mapping && node.entries.allSatisfy { $0.value.form == .mapping }
       let items = isNamed ? node.entries.map { $0.value } : node.isNone ? [] : node.asList
+      guard items.count <= Limits.members else {
+        throw node.problem("the animations of one layer or group are over the limit of \(Limits.members)")
+      }
       return items.compactMap { item in
         reader.report.attempt { () throws(Problem) in try AnimationReader(reader: reader).read(item) }
       }

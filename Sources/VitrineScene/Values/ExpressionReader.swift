@@ -35,8 +35,8 @@ struct ExpressionReader {
     let rules = [fields["to"] ?? fields["from"], fields["steps"], fields["cases"]].compactMap { $0 }
     guard let rule = rules.first else { return try read(subject, asText: asText) }
     guard rules.count == 1 else { throw rules[1].problem("a binding takes only one of to, steps and cases") }
-    guard max(rule.items.count, rule.entries.count) <= Limits.branches else {
-      throw rule.problem("a binding's results are over the limit of \(Limits.branches)")
+    guard max(rule.items.count, rule.entries.count) <= Limits.members else {
+      throw rule.problem("a binding's results are over the limit of \(Limits.members)")
     }
     if fields["steps"] == nil && fields["cases"] == nil {
       return try readRange(fields, of: read(subject), asText: asText)

@@ -1,6 +1,6 @@
 import VitrineModel
 
-/// The latest lines of a log, with the newest at the bottom. A new line pushes the others up, and older ones are fainter.
+/// The latest lines of a log, oldest first. Once it is full, a new line pushes the others up. Older ones are fainter.
 public final class ScrollingLog: Layer {
   /// Oldest first. Each takes one row, and is cut short if it is too long.
   public var lines: [String] = [] {
@@ -36,6 +36,7 @@ public final class ScrollingLog: Layer {
     let fitting = (bounds.height / pitch).rounded(.down).clamped(to: 0...Double(max(0, capacity)))
     // In rows. A flood of lines still scrolls by no more than one.
     let lag = (Double(arrivals) - (value(of: .logPosition) ?? 0)).clamped(to: 0...1)
+    let vacant = max(0, fitting - (Double(lines.count) - lag))
     while rows.count <= min(Int(min(fitting, 1e6)), lines.count) { addRow() }
     for age in rows.indices {
       let row = rows[((arrivals - age) % rows.count + rows.count) % rows.count]
@@ -48,7 +49,7 @@ public final class ScrollingLog: Layer {
       let strength = min(1, fitting - height, 1 + height) * (1 - 0.6 * max(0, height) / fitting)
       row.foregroundColor = foregroundColor.withAlphaComponent(foregroundColor.alpha * strength)
       row.frame = Rect(
-        x: bounds.minX, y: (bounds.maxY - (height + 1) * pitch).rounded(), width: bounds.width, height: pitch)
+        x: bounds.minX, y: (bounds.maxY - (vacant + height + 1) * pitch).rounded(), width: bounds.width, height: pitch)
     }
   }
 
