@@ -1,6 +1,6 @@
 """Early boot on a PC: only the firmware's framebuffer, until the real driver takes it away."""
 
-from displays.screen import guest_fixture, picture
+from displays.screen import guest_fixture
 from support.guest import Machine
 
 SIZE = "800x600"
