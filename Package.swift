@@ -8,7 +8,7 @@ let embeddedLibraries = Context.environment["VITRINE_EMBEDDED"]
 let strict: [SwiftSetting] = [.treatAllWarnings(as: .error)]
 let embedded: [SwiftSetting] = [
   .enableExperimentalFeature("Embedded"),
-  .unsafeFlags(["-Osize", "-Xfrontend", "-function-sections", "-Xfrontend", "-gline-tables-only"]),
+  .unsafeFlags(["-Osize", "-Xfrontend", "-function-sections"]),
   // Optimised Embedded code says what a fatal error was only if it is built with debug assertions.
   .unsafeFlags(["-assert-config", "Debug"]),
 ]
@@ -123,6 +123,7 @@ let development: [Target] = [
 
   tests("AssetTests", ["VitrineAssets", "CJPEG"]),
 
+  tests("SystemTests", ["VitrineSystem"]),
   .target(name: "FakeKernel", dependencies: ["VitrineDisplay"], path: "Tests/FakeKernel", swiftSettings: strict),
   tests("SceneTests", ["VitrineScene", "VitrineCompositor"]),
 

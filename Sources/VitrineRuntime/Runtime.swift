@@ -165,6 +165,8 @@ public final class Runtime {
     // While another program has the display, nothing that we could do is worth a wake-up.
     var next = state == .released ? Int64.max : allScreens.reduce(.max) { min($0, nextUpdate(of: $1) ?? .max) }
     if let deadline = pendingRelease?.deadline, deadline > loop.now { next = min(next, deadline) }
+    // A callback has asked for it since we looked.
+    if isReadyToRelease { next = loop.now }
     frameTimer?.deadline = next == .max ? nil : next
     if display.use != .shown || pendingRelease != nil {
       blankTimer?.deadline = nil
@@ -183,10 +185,12 @@ public final class Runtime {
     return loop.now >= deadline || !screen.maySettle(by: deadline, now: loop.now)
   }
 
+  private var isReadyToRelease: Bool {
+    pendingRelease != nil && screens.allSatisfy { isFrozen($0) && $0.output?.isSettled != false }
+  }
+
   private func releaseIfFinished() {
-    guard let release = pendingRelease, screens.allSatisfy({ isFrozen($0) && $0.output?.isSettled != false }) else {
-      return
-    }
+    guard let release = pendingRelease, isReadyToRelease else { return }
     pendingRelease = nil
     display.use = .released
     for completion in release.completions { completion() }
