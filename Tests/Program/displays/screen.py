@@ -102,9 +102,8 @@ class Screen:
 
     def start_modetest(self, driver: str, mode: str) -> None:
         """Show libdrm's test pattern until `kill $(pidof modetest)`."""
-        self.guest.run(
-            f"rm -f /tmp/keys; mkfifo /tmp/keys; modetest -M {driver} -s Virtual-1:{mode} <>/tmp/keys >/tmp/modetest 2>&1 &"
-        )
+        self.guest.run("rm -f /tmp/keys; mkfifo /tmp/keys")
+        self.guest.run(f"modetest -M {driver} -s Virtual-1:{mode} <>/tmp/keys >/tmp/modetest 2>&1 &")
 
     def hotplug(self, connector: str, status: str) -> None:
         """Force a connector `on` or `off`, and send the event that a real plug would."""
