@@ -3,7 +3,7 @@ import VitrineModel
 
 /// A description of a screen, and its named values. It makes a layer tree for each output, and keeps them all in step.
 ///
-/// Its pictures and fonts are read when it is loaded, and never later. Its time is what `refresh(at:)` is given, and
+/// Its pictures and fonts are read before its first instance is made, and never later. Its time is what `refresh(at:)` is given, and
 /// starts at zero.
 public final class Scene {
   /// How to load a scene. The defaults give the same picture on every machine.
@@ -35,10 +35,11 @@ public final class Scene {
   public static var themes: [String] { ["retro", "rings", "reveal", "spinner", "status", "update"] }
 
   /// Every file that was read: the scene, those that it extends, pictures and fonts.
-  public let sourceFiles: [String]
+  public var sourceFiles: [String] { documentFiles + reader.assets.files }
   /// Problems that do not keep the scene from being shown.
-  public let warnings: [String]
+  public var warnings: [String] { reader.report.warnings.map { $0.description } }
 
+  private let documentFiles: [String]
   private let table: ValueTable
   private let blueprint: Blueprint
   private let stage: Stage?
@@ -62,10 +63,8 @@ public final class Scene {
     stage = Stage(document.root, reader)
     blueprint = try LayerReader(document, table: table, hasStage: stage != nil, reader: reader).read()
     table.reportUnusedAdditions()
-    reader.assets.isSealed = true
     schedule = Schedule(table.all, sensors: options.sensors, shiftInterval: stage?.shiftInterval)
-    sourceFiles = document.files + reader.assets.files
-    warnings = report.warnings.map { $0.description }
+    documentFiles = document.files
   }
 
   /// Each value as it was last given.
@@ -75,12 +74,15 @@ public final class Scene {
   public func declares(_ name: String) -> Bool { table[name] != nil }
 
   /// Changes all of the values or none, in every instance. A built-in value that is set is no longer read.
+  ///
+  /// Starting values, which are those set unanimated before the first instance is made, may name pictures and fonts.
   public func set(_ assignments: [(name: String, text: String)], animated: Bool) throws(ValueError) {
     let values = try assignments.map { assignment throws(ValueError) in
       if let value = table[assignment.name] { return value }
       let advice = assignment.name.advice(among: table.all.map { $0.name })
       throw ValueError(description: "the scene has no value \(assignment.name.quoted)" + advice)
     }
+    if animated { reader.assets.isSealed = true }
     try change(values, animated: animated) { index throws(Problem) in
       try values[index].assign(assignments[index].text)
       values[index].state.isSet = true
@@ -90,6 +92,7 @@ public final class Scene {
 
   /// Makes the layers for one screen, as the values stand now.
   public func makeInstance(size: Size) -> SceneInstance {
+    reader.assets.isSealed = true
     let circumstances = Circumstances(state: state, screen: size)
     let instance = SceneInstance(
       blueprint, stage: stage, circumstances: circumstances, shiftStep: schedule.shiftStep, reader: reader)
@@ -168,12 +171,18 @@ public final class Scene {
 
   /// Returns whether the variant has come out differently.
   private func reevaluate(_ variant: Int, of setting: Setting, by binding: Setting.Binding) throws(Problem) -> Bool {
+    // A bad colour for a state that is not showing must be refused now, or else that state would be.
+    if binding.branchCount > 1 && binding.inputs.contains(where: { $0.isChanging && $0.isFreeText }) {
+      try setting.checkEveryBranch(of: binding, reader)
+    }
     let node = try binding.expression.evaluate()
-    if let old = setting.variants[variant].node, old.isSame(as: node) { return false }
-    setting.variants[variant].node = node
-    setting.variants[variant].usesScreen = setting.check(node, reader)
+    let isNew = setting.variants[variant].node?.isSame(as: node) != true
+    if isNew {
+      setting.variants[variant].node = node
+      setting.variants[variant].usesScreen = setting.check(node, reader)
+    }
     if let problem = reader.report.takeError() { throw problem }
-    return true
+    return isNew
   }
 }
 

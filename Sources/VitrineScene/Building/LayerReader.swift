@@ -218,9 +218,7 @@ final class LayerReader {
     if given.value.mentionsValues {
       variant.node = report.attempt { () throws(Problem) in
         let binding = try binding(given.value, feed: setting.key.feed, in: layer)
-        for branch in 0..<binding.expression.branchCount {
-          _ = setting.check(try binding.expression.evaluate(branch: branch), reader)
-        }
+        try setting.checkEveryBranch(of: binding, reader)
         for value in binding.inputs { try checkWhileStale(value, binding, setting) }
         variant.binding = binding
         return try binding.expression.evaluate()

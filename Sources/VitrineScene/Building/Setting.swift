@@ -77,10 +77,12 @@ final class Setting {
   final class Binding {
     let expression: Expression
     let inputs: [NamedValue]
+    let branchCount: Int
     let easing: Easing
 
     init(_ expression: Expression, easing: Easing) {
       (self.expression, inputs, self.easing) = (expression, expression.inputs, easing)
+      branchCount = expression.branchCount
     }
   }
 
@@ -108,6 +110,10 @@ final class Setting {
     reader.hasUsedScreen = false
     apply(node, to: nil, reader)
     return reader.hasUsedScreen
+  }
+
+  func checkEveryBranch(of binding: Binding, _ reader: Reader) throws(Problem) {
+    for branch in 0..<binding.branchCount { _ = check(try binding.expression.evaluate(branch: branch), reader) }
   }
 
   func apply(variant: Int, to layer: Layer, _ reader: Reader) {

@@ -178,7 +178,9 @@ struct YAMLParser {
         message: "this is not UTF-8 text, nor a PNG or JPEG picture: \(cause)")
     }
     let (last, context) = (state.problem_mark.line, state.context.map { " " + String(cString: $0) } ?? "")
-    for line in min(context.isEmpty ? last : state.context_mark.line, last)...last {
+    // A comment that swallows a closing bracket is noticed only on a later line.
+    let first = max(last - 8, Int(open.last?.place.line ?? 1) - 1)
+    for line in min(first, last)...last {
       if let trap = commentedColor(onLine: line) { report.add(trap.problem("")) }
     }
     let line = last < lines.count ? lines[last] : []

@@ -2,11 +2,11 @@ import VitrineAssets
 import VitrineModel
 import VitrineSystem
 
-/// A scene's pictures and fonts. Each is read once, and none after the scene has loaded.
+/// A scene's pictures and fonts. Each is read once, and none once the scene is showing.
 final class Assets {
   /// Every file that was read.
   private(set) var files: [String] = []
-  /// Set when loading ends. The file system may be another one by the time a value changes.
+  /// Set when the scene starts to show. The file system may be another one by the time a value changes.
   var isSealed = false
 
   private let options: Scene.Options
@@ -81,7 +81,7 @@ final class Assets {
 
   private func checkUnsealed(_ node: Node) throws(Problem) {
     guard isSealed else { return }
-    throw node.problem("files are read only when the scene is loaded, and its file does not name \(node.text.quoted)")
+    throw node.problem("files are read only at the start, and nothing then named \(node.text.quoted)")
   }
 }
 

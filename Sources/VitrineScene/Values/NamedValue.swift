@@ -58,6 +58,8 @@ final class NamedValue {
 
   private var activeFormula: Expression? { state.isSet ? nil : formula }
 
+  var isFreeText: Bool { !isNumber && options.isEmpty }
+
   var isStale: Bool { state.isStale || activeFormula?.isStale == true }
 
   /// What a property gets. `branch` is as for `Expression.evaluate`.

@@ -8,15 +8,26 @@ public final class Spinner: ArcLayer {
   /// The arc grows and shrinks once in this many turns.
   private static var turnsPerBreath: Double { 2 }
 
+  private let clock = Clock()
+
+  /// A sublayer keeps the time, because only the animations below a transparent layer are sure to sleep.
+  private final class Clock: Layer {
+    override func display() { (superlayer as? Spinner)?.bendArc(phase: value(of: .spinnerPhase) ?? 0) }
+  }
+
   public init() {
     super.init(diameter: 48)
+    addSublayer(clock)
     start()
   }
 
   public override func display() {
-    let phase = value(of: .spinnerPhase) ?? 0
-    let sweep = .pi * (0.75 - 0.35 * Point(angle: 2 * .pi * phase).x)
     bend(track, from: 0, through: 2 * .pi)
+    bendArc(phase: clock.presentationValue(of: .spinnerPhase) ?? 0)
+  }
+
+  private func bendArc(phase: Double) {
+    let sweep = .pi * (0.75 - 0.35 * Point(angle: 2 * .pi * phase).x)
     bend(arc, from: 2 * .pi * (Self.turnsPerBreath * phase - 0.25) - sweep / 2, through: sweep)
   }
 
@@ -25,7 +36,7 @@ public final class Spinner: ArcLayer {
     cycle.duration = Self.turnsPerBreath * period
     cycle.repeatCount = .infinity
     cycle.isRemovedOnCompletion = false
-    add(cycle, forKey: "spin")
+    clock.add(cycle, forKey: "spin")
   }
 }
 

@@ -1,0 +1,46 @@
+import Foundation
+import Testing
+import VitrineModel
+
+@testable import VitrineScene
+
+/// Keeps docs/scenes.md true.
+@Suite struct ReferenceTests {
+  let page: String
+
+  init() throws { page = try String(contentsOf: repository.appending(path: "docs/scenes.md"), encoding: .utf8) }
+
+  @Test func everyTypeListsExactlyItsKeys() {
+    let sections = page.components(separatedBy: "\n#")
+    func check(_ keys: [Key], under names: [String]) {
+      let section = sections.first { section in names.allSatisfy { section.prefix { $0 != "\n" }.contains($0) } }
+      let listed = section?.split(separator: "\n").filter { $0.hasPrefix("| `") }
+        .map { $0.split(separator: " | ").prefix(2).joined(separator: " | ").trimmingCharacters(in: ["|", " "]) }
+      let declared = keys.map {
+        $0.names.map { "`\($0)`" }.joined(separator: ", ") + ($0.property == nil ? "" : " *") + " | " + $0.kind
+      }
+      #expect(listed == declared, "\(names)")
+    }
+    check(LayerKeys.common(), under: ["Every layer"])
+    for type in LayerType.table { check(type.ownKeys(), under: type.names.map { "`\($0)`" }) }
+  }
+
+  @Test func everyOtherKeyIsMentioned() {
+    let lists = [
+      Document.keys, LayerType.structuralKeys, LayerType.table.compactMap(\.childKey), ValueTable.keys,
+      ExpressionReader.keys, Stage.shiftKeys, Kind<Color>.keys, Kind<Gradient>.keys, Kind<Path>.keys,
+      Kind<VitrineModel.AffineTransform>.keys, Kind<KeyframeAnimation<Image>>.keys, AnimationReader.keys(of: .spring),
+      AnimationReader.keys(of: .keyframe), Source.Sensor.allCases.map { $0 == .file ? "source" : $0.rawValue },
+    ]
+    #expect(lists.joined().flatMap { $0.words() }.filter { !page.contains("`\($0)`") } == [])
+  }
+
+  @Test func theExamplesLoadAndDraw() throws {
+    let examples = page.components(separatedBy: "```yaml\n").dropFirst().map { $0.components(separatedBy: "```")[0] }
+    #expect(examples.count >= 5)
+    for text in examples {
+      #expect(try problems(in: text) == [])
+      if text.contains("sublayers") { #expect(try Set(load(text).show().pixels).count > 1) }
+    }
+  }
+}
