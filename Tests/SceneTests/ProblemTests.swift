@@ -43,6 +43,7 @@ import Testing
       ("frame: [0, 0, 9, 9]", "1:1: the root layer always fills the screen"),
       ("a: 1\n---\nb: 2", "3:1: a scene file holds one document"),
       ("sublayers:\n\t- {}", "indent with spaces"),
+      ("opacity:\u{A0}1\nspeed: 1", "line 1 has a no-break space"),
       ("", "1:1: the scene is empty"),
     ]
     for (text, expected) in cases {

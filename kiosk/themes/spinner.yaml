@@ -27,8 +27,8 @@ sublayers:
   - name: column
     type: stack
     padding: 4vmin
-    spacing: 4vmin
-    offsetY: 6vmin
+    spacing: 5vmin
+    offsetY: 1vmin
     sublayers:
       - name: logo
         type: image

@@ -16,17 +16,13 @@ values:
   font: DejaVu Sans
   tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
   heading:
-    value: $title
+    value: $state
     cases:
-      default: $title
-      "":
-        value: $state
-        cases:
-          booting: Preparing update
-          updating: Installing update
-          stalled: Still working
-          failed: Update failed
-          ready: Update complete
+      booting: {value: $title, cases: {"": Preparing update, default: $title}}
+      updating: {value: $title, cases: {"": Installing update, default: $title}}
+      stalled: Still working
+      failed: Update failed
+      ready: Update complete
   notice: Do not switch off the power
 font: $font
 backgroundColor: $background

@@ -51,7 +51,9 @@ def time_stream(rate: int, seconds: int) -> None:
         assert client.stdin
         for tick in range(100 * seconds):
             time.sleep(max(0, start + tick / 100 - time.perf_counter()))
-            client.stdin.write("".join(f"progress={(tick * batch + n) / rate % 1:.4f}\n" for n in range(batch)).encode())
+            client.stdin.write(
+                "".join(f"progress={(tick * batch + n) / rate % 1:.4f}\n" for n in range(batch)).encode()
+            )
     if client.returncode != 0:
         sys.exit("set - failed")
     achieved, after = rate * seconds / (time.perf_counter() - start), frame_counts()

@@ -189,6 +189,10 @@ struct YAMLParser {
     if zip(line, line.dropFirst()).contains(where: { $0 == UInt8(ascii: "$") && $1 == UInt8(ascii: "{") }) {
       hint = "; put text that has ${...} in quotes"
     }
+    for number in max(0, last - 1)...last
+    where number < lines.count && lines[number].text.unicodeScalars.contains("\u{A0}") {
+      hint = "; line \(number + 1) has a no-break space, which YAML does not take for a space"
+    }
     return problem(cause + context + hint, place(of: state.problem_mark))
   }
 
