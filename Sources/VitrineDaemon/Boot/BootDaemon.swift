@@ -14,6 +14,8 @@ package final class BootDaemon {
 
   /// Returns when the daemon has ended. If `boot` says to detach, it returns only in the new process.
   package static func run(_ options: DaemonOptions, boot: BootOptions) throws(ControlError) {
+    // With no console, init starts us with no standard streams, and a socket must not take their numbers.
+    for stream in 0...STDERR_FILENO where vitrine_fcntl(stream, F_GETFD, 0) < 0 { vitrine_open("/dev/null", O_RDWR, 0) }
     // First, so that a second daemon is turned away before it has touched anything.
     let listener = boot.servesPlymouth ? try PlymouthServer.listen() : nil
     var starter: Starter?

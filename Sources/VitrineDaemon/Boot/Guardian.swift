@@ -1,4 +1,5 @@
 import CSystem
+import VitrineScene
 import VitrineSystem
 
 /// A second process, which sleeps until the daemon has gone and then undoes whatever the daemon could not.
@@ -33,7 +34,9 @@ final class Guardian {
     // With one root between them, the guardian follows the daemon through switch-root.
     if try systemCall(vitrine_fork_sharing_root) == 0 {
       Self.detach(keeping: files.map { $0.folder.number } + [lifeline.reading.number])
-      _ = try? lifeline.reading.read(upTo: 1)
+      var byte: UInt8 = 0
+      Self.unmapCode()
+      _ = try? systemCall { read(lifeline.reading.number, &byte, 1) }
       Self.carryOut(will.pointee, files: files, servesPasswords: servesPasswords)
       _exit(0)
     }
@@ -65,6 +68,20 @@ final class Guardian {
     setsid()
     for signal in [SIGTERM, SIGINT, SIGHUP] { vitrine_ignore_signal(signal) }
     for number in 3..<Int32(256) where !kept.contains(number) { close(number) }
+  }
+
+  /// Lets go of the pages of the program and its libraries that getting here has touched. They come back when needed.
+  private static func unmapCode() {
+    let maps = (try? Files.read("/proc/self/maps", limit: 1 << 20)) ?? []
+    let ranges = maps.split(separator: UInt8(ascii: "\n")).compactMap { line -> Range<Int>? in
+      let fields = line.split(separator: UInt8(ascii: " ")).map { $0.text }
+      guard fields.count > 5, fields[5].hasPrefix("/") else { return nil }
+      // Other read-only parts of a file hold relocations, which would be lost.
+      guard fields[1] == "r-xp" || (fields[1] == "r--p" && Int(fields[2], radix: 16) == 0) else { return nil }
+      let ends = fields[0].split(separator: "-").compactMap { Int($0, radix: 16) }
+      return ends.count == 2 ? ends[0]..<ends[1] : nil
+    }
+    for range in ranges { madvise(UnsafeMutableRawPointer(bitPattern: range.lowerBound), range.count, MADV_DONTNEED) }
   }
 
   private static func carryOut(_ will: Will, files: [OwnedFile], servesPasswords: Bool) {

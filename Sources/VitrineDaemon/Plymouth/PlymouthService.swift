@@ -44,8 +44,12 @@ final class PlymouthService {
     case nil: return client.reply(.no)
     case .ping, .rootIsWritable: break
     case .hasActiveTerminal: return client.reply(prompter.hasVirtualTerminal ? .yes : .no)
-    case .showSplash, .reactivate: player.runtime.resume()
-    case .hideSplash: return prompter.showConsole { client.reply(.yes) }
+    case .showSplash, .reactivate:
+      prompter.setKeyboardLent(false)
+      player.runtime.resume()
+    case .hideSplash:
+      prompter.setKeyboardLent(true)
+      return prompter.showConsole { client.reply(.yes) }
     case .deactivate: return daemon.release(now: false) { client.reply(.yes) }
     case .updateStatus: update(status: text, from: client)
     case .showMessage: changeMessages { $0.show(text) }

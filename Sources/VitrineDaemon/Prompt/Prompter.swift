@@ -26,6 +26,8 @@ final class Prompter {
   private var character: [UInt8] = []
   private var isConsoleShown = false
   private var isClosed = false
+  /// Set once others have been given the console. A script or a getty may be reading it, so we stop watching for Esc.
+  private var isKeyboardLent = false
   /// Screens, scenes and Caps Lock all change without telling us, so an open prompt looks again now and then.
   private var timer: EventLoop.Timer?
 
@@ -90,10 +92,15 @@ final class Prompter {
     present()
   }
 
-  /// The keyboard goes with the display, even if only the console was showing.
+  func setKeyboardLent(_ isLent: Bool) {
+    isKeyboardLent = isLent
+    updateKeyboard()
+  }
+
+  /// Another program is about to have the display, which Esc must not take back.
   func willRelease() {
     isConsoleShown = false
-    updateKeyboard()
+    setKeyboardLent(true)
   }
 
   func close() {
@@ -104,7 +111,8 @@ final class Prompter {
 
   func updateKeyboard() {
     let isOurs = isConsoleShown || runtime.state == .showing || runtime.state == .blanked
-    let glances = !isClosed && ((watchesEscape && isOurs) || (!watchers.isEmpty && runtime.state != .released))
+    let glances =
+      !isClosed && ((watchesEscape && isOurs && !isKeyboardLent) || (!watchers.isEmpty && runtime.state != .released))
     keyboard.keep(for: !questions.isEmpty ? .everyConsole : glances ? .glancing : .none)
   }
 

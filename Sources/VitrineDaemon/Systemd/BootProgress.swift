@@ -28,7 +28,9 @@ final class BootProgress {
     guard options.mode == .bootUp else { return }
     timeLeft = options.timeout
     if options.followsSystemd { (estimate, manager) = (ProgressEstimate(), SystemdManager()) }
-    for name in ["progress", "state"] { ours[name] = player.value(of: name) }
+    for name in ["progress", "state"] where !options.values.contains(where: { $0.name == name }) {
+      ours[name] = player.value(of: name)
+    }
     timer = EventLoop.Timer(on: player.runtime.loop) { [unowned(unsafe) self] in tick() }
   }
 

@@ -75,7 +75,7 @@ def test_the_display_and_the_keyboard_go_together(box, plymouth):
         ("deactivate", "reactivate"),
     ]:
         assert b"state: released" in box.run(f"{plymouth} {away} && vitrine status")
-        assert is_raw(box) == (away != "deactivate")
+        assert not is_raw(box)
         assert b"state: showing" in box.run(f"{plymouth} {back} && vitrine status")
         assert is_raw(box)
 
@@ -143,6 +143,10 @@ def test_a_new_root(box, plymouth):
     assert finish(asker) == b"x"
     box.run(f"{plymouth} quit")
     assert not (box.folder / "plymouth/pid").exists()
+
+
+def test_it_starts_with_no_standard_streams(box):
+    box.run("plymouthd <&- >&- 2>&- && plymouth --ping && plymouth quit")
 
 
 def test_what_fsckd_sends(box):

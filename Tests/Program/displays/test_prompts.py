@@ -109,11 +109,22 @@ def test_a_kill_during_a_prompt_leaves_a_working_console(screen, guest):
     guest.screenshot().save(guest.folder / "after-kill.png")
 
 
+@pytest.mark.parametrize("has_password", [False, True])
+def test_a_crash_dumps_no_core_once_there_is_a_password(screen, guest, has_password):
+    guest.run("echo /tmp/core >/proc/sys/kernel/core_pattern; rm -f /tmp/core*")
+    guest.run("ulimit -c unlimited; plymouthd --pid-file=/run/plymouth/pid")
+    if has_password:
+        ask(guest)
+    guest.run("kill -ABRT $(cat /run/plymouth/pid)")
+    wait_until(lambda: guest.attempt("test -e /run/plymouth/pid")[0], "the pid file has gone")
+    assert ("core" in guest.run("ls /tmp")) != has_password
+
+
 def test_a_retained_splash_stays_until_it_is_replaced(screen, guest):
     start(guest)
     guest.run(f"{RED_CONSOLE} >/dev/tty1; plymouth quit --retain-splash")
     assert guest.attempt("plymouth --ping || vitrine status || test -e /run/plymouth/pid")[0]
-    assert guest.screenshot() == picture(SIZE, 0)
+    assert guest.screenshot() == picture(SIZE, 1), "the bar has filled"
     guest.run("pidof plymouthd")
     screen.start_modetest("bochs-drm", SIZE)
     screen.wait_for_exit("plymouthd")
