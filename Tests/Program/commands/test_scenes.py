@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[3]
 
 
 def colours(path):
-    return {colour for _, colour in Image.open(path).convert("RGB").getcolors(1 << 24)}
+    return {colour for _, colour in Image.open(path).convert("RGB").getcolors(1 << 24) or []}
 
 
 def test_the_branding_page_works_as_written(tmp_path):
