@@ -17,7 +17,7 @@ def time_process(label: str, runs: int, *arguments: str | Path) -> None:
     walls, processors = [], []
     for _ in range(runs):
         start = time.perf_counter()
-        _, status, usage = os.wait4(os.posix_spawn(BINARY, [BINARY, *arguments], os.environ), 0)
+        _, status, usage = os.wait4(os.posix_spawn(BINARY, (BINARY, *arguments), os.environ), 0)
         walls.append(time.perf_counter() - start)
         processors.append(usage.ru_utime + usage.ru_stime)
         if status != 0:
