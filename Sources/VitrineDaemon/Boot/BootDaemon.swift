@@ -34,7 +34,7 @@ package final class BootDaemon {
   }
 
   private init(options: DaemonOptions, boot: BootOptions, listener: FileDescriptor?) throws(ControlError) {
-    if boot.isSplash && (boot.mode.isEnding || Files.kind(at: "/etc/initrd-release") != nil) {
+    if boot.isSplash && (boot.mode.isEnding || Files.isSystemdInitrd) {
       ProcessName.markAsSurvivor()
     }
     let pidFile = boot.pidFile.flatMap { path in Self.logging { () throws(FileError) in try OwnedFile(path: path) } }

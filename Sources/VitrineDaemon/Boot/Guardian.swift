@@ -34,9 +34,7 @@ final class Guardian {
     // With one root between them, the guardian follows the daemon through switch-root.
     if try systemCall(vitrine_fork_sharing_root) == 0 {
       Self.detach(keeping: files.map { $0.folder.number } + [lifeline.reading.number])
-      var byte: UInt8 = 0
-      Self.unmapCode()
-      _ = try? systemCall { read(lifeline.reading.number, &byte, 1) }
+      Self.sleep(untilClosed: lifeline.reading.number)
       Self.carryOut(will.pointee, files: files, servesPasswords: servesPasswords)
       _exit(0)
     }
@@ -70,10 +68,21 @@ final class Guardian {
     for number in 3..<Int32(256) where !kept.contains(number) { close(number) }
   }
 
-  /// Lets go of the pages of the program and its libraries that getting here has touched. They come back when needed.
-  private static func unmapCode() {
+  /// Meanwhile it lets go of the pages of code that getting here has touched, once the daemon has had time to start.
+  private static func sleep(untilClosed lifeline: Int32) {
+    var request = pollfd(fd: lifeline, events: Int16(POLLIN), revents: 0)
+    if poll(&request, 1, 250) > 0 { return }
+    // Nothing is freed before the sleep, as that would touch more code.
+    codeRanges().withUnsafeBufferPointer { ranges in
+      for range in ranges { madvise(UnsafeMutableRawPointer(bitPattern: range.lowerBound), range.count, MADV_DONTNEED) }
+      while poll(&request, 1, -1) <= 0 {}
+    }
+  }
+
+  /// The addresses that hold the program and its libraries just as they are in their files.
+  private static func codeRanges() -> [Range<Int>] {
     let maps = (try? Files.read("/proc/self/maps", limit: 1 << 20)) ?? []
-    let ranges = maps.split(separator: UInt8(ascii: "\n")).compactMap { line -> Range<Int>? in
+    return maps.split(separator: UInt8(ascii: "\n")).compactMap { line -> Range<Int>? in
       let fields = line.split(separator: UInt8(ascii: " ")).map { $0.text }
       guard fields.count > 5, fields[5].hasPrefix("/") else { return nil }
       // Other read-only parts of a file hold relocations, which would be lost.
@@ -81,7 +90,6 @@ final class Guardian {
       let ends = fields[0].split(separator: "-").compactMap { Int($0, radix: 16) }
       return ends.count == 2 ? ends[0]..<ends[1] : nil
     }
-    for range in ranges { madvise(UnsafeMutableRawPointer(bitPattern: range.lowerBound), range.count, MADV_DONTNEED) }
   }
 
   private static func carryOut(_ will: Will, files: [OwnedFile], servesPasswords: Bool) {

@@ -20,8 +20,6 @@ final class BootProgress {
 
   private static var interval: Nanoseconds { .milliseconds(500) }
   private static var secondsUntilStalled: Double { 45 }
-  /// The share of the bar for the systemd of an initrd, whose count starts again after it.
-  private static var initrdShare: Double { 0.3 }
 
   init(player: ScenePlayer, options: BootOptions) {
     self.player = player
@@ -52,9 +50,7 @@ final class BootProgress {
   private func tick() {
     let reading = manager?.poll()
     if reading == .finished { manager = nil }
-    if case .progress(let fraction) = reading {
-      estimate?.report(fraction * (Files.kind(at: "/etc/initrd-release") == nil ? 1 : Self.initrdShare))
-    }
+    if case .progress(let fraction) = reading { estimate?.report(fraction) }
     if holds.isEmpty { advance() }
     onTick()
     if manager != nil || timeLeft != nil { start() }

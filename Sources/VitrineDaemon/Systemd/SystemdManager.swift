@@ -16,8 +16,12 @@ final class SystemdManager {
   private var library: SDBus?
   private var bus: OpaquePointer?
   private var isWaiting = false
+  /// Noted on connecting, since we move to the new root while the initrd's systemd is still answering.
+  private var isInitrd = false
 
   private static var socket: String { "/run/systemd/private" }
+  /// The share of the bar for the systemd of an initrd, whose count starts again after it.
+  private static var initrdShare: Double { 0.3 }
 
   deinit { disconnect() }
 
@@ -33,7 +37,7 @@ final class SystemdManager {
       if result < 0 {
         // It hangs up when it executes itself again, as at switch-root.
         disconnect()
-        return reading
+        return nil
       }
       if result == 0 { break }
       guard let message else { continue }
@@ -42,8 +46,9 @@ final class SystemdManager {
       _ = library.releaseMessage(message)
     }
     // Progress is also 1 before the first job, so that alone does not mean the end.
-    if !isWaiting { ask(for: reading == .progress(1) ? "FinishTimestampMonotonic" : "Progress") }
-    return reading == .progress(1) ? nil : reading
+    if !isWaiting { ask(for: reading == .progress(1) && !isInitrd ? "FinishTimestampMonotonic" : "Progress") }
+    guard case .progress(let fraction) = reading else { return reading }
+    return fraction == 1 ? nil : .progress(fraction * (isInitrd ? Self.initrdShare : 1))
   }
 
   private func read(_ reply: OpaquePointer, with library: SDBus) -> Reading? {
@@ -69,6 +74,7 @@ final class SystemdManager {
   private func connect() {
     guard Files.kind(at: Self.socket) != nil else { return }
     defer { hasAppeared = true }
+    isInitrd = Files.isSystemdInitrd
     // An initrd may lack the library where the real root has it, so we keep trying.
     library = library ?? SDBus()
     guard let library else {
@@ -88,6 +94,10 @@ final class SystemdManager {
 
   /// One of D-Bus's letters for types.
   private static func code(_ letter: Unicode.Scalar) -> CChar { CChar(letter.value) }
+}
+
+extension Files {
+  static var isSystemdInitrd: Bool { kind(at: "/etc/initrd-release") != nil }
 }
 
 /// The functions of sd-bus that we use. They are looked up at run time, so that the program runs without them.

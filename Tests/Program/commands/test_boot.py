@@ -122,6 +122,18 @@ def test_the_bar_fills_when_systemd_has_finished(box):
     box.wait_for_value("progress", "1")
 
 
+def test_an_initrds_systemd_fills_only_the_start_even_after_the_new_root(box):
+    manager = Manager(box.folder)
+    (box.folder / "sysroot").mkdir()
+    box.run("mount -t tmpfs etc /etc && touch /etc/initrd-release")
+    box.plymouthd()
+    wait_until(lambda: manager.answers, "systemd has been asked")
+    box.run("plymouth --newroot=/run/sysroot")
+    manager.progress = 0.95
+    wait_until(lambda: float(box.value("progress")) > 0.27, "the bar has followed")
+    assert float(box.value("progress")) < 0.5
+
+
 def test_a_value_that_was_set_is_left_alone(box):
     box.plymouthd()
     manager = Manager(box.folder)
