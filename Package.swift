@@ -19,6 +19,9 @@ let compiledByProgram: [SwiftSetting] = [
 ]
 let portable: [SwiftSetting] = strict + (embeddedLibraries == nil ? [] : embedded)
 
+/// For code that a snapshot test spends time in, but which a device should have small and checked.
+let fastInDebug: [SwiftSetting] = [.unsafeFlags(["-O", "-wmo", "-num-threads", "1"], .when(configuration: .debug))]
+
 /// For code on a frame's path. It is optimised in debug builds too, so that users' snapshot tests are fast.
 let optimised: [SwiftSetting] = [
   .unsafeFlags(["-wmo", "-num-threads", "1"], .when(configuration: .debug)),
@@ -68,6 +71,7 @@ let device: [Target] = [
   .systemLibrary(name: "CProcessor"),
   library("CDRM", pkgConfig: "libdrm", debian: "libdrm-dev"),
   library("CPNG", pkgConfig: "libpng", debian: "libpng-dev"),
+  library("CZlib", pkgConfig: "zlib", debian: "zlib1g-dev"),
   library("CJPEG", pkgConfig: "libturbojpeg", debian: "libturbojpeg0-dev"),
   library("CHarfBuzz", pkgConfig: "harfbuzz", debian: "libharfbuzz-dev"),
   library("CFriBidi", pkgConfig: "fribidi", debian: "libfribidi-dev"),
@@ -85,32 +89,39 @@ let device: [Target] = [
   module("VitrineRaster", kernelBuilds + ["CProcessor"], settings: optimised),
   module("VitrineCompositor", ["VitrineModel", "VitrineRaster"], settings: optimised),
 
-  module("VitrineSystem", ["CSystem"]),
+  module("VitrineSystem", ["CSystem"], settings: fastInDebug),
 
   module(
     "VitrineAssets", ["VitrineModel", "VitrineSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi", "CQREncode"],
     settings: optimised),
 
   module("VitrineDisplay", ["VitrineModel", "VitrineSystem", "CDRM"]),
-  module("VitrineRuntime", ["VitrineCompositor", "VitrineDisplay"]),
+  module("VitrineRuntime", ["VitrineCompositor", "VitrineDisplay"], settings: fastInDebug),
 
-  withThemes(module("VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineSystem", "CYAML"])),
+  withThemes(
+    module(
+      "VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineSystem", "CYAML"],
+      settings: fastInDebug)),
 
   module("VitrineDaemon", ["VitrineRuntime", "VitrineScene"]),
+  module("VitrineSnapshot", ["VitrineDaemon", "CZlib"], settings: fastInDebug),
 
   .executableTarget(
-    name: "VitrineCLI", dependencies: ["VitrineDaemon"],
+    name: "VitrineCLI", dependencies: ["VitrineDaemon", "VitrineSnapshot"],
     swiftSettings: portable + [.unsafeFlags(["-parse-as-library"])],
     linkerSettings: embeddedLibraries.map { [.unsafeFlags(["-L\($0)", "-lswiftUnicodeDataTables"])] }),
 ]
 
 let development: [Target] = [
+  .target(name: "VitrineTesting", dependencies: ["VitrineSnapshot"], swiftSettings: strict),
+  tests("HarnessTests", ["VitrineTesting"], exclude: ["__Snapshots__", "badge.yaml"]),
+
   library("CCairo", pkgConfig: "cairo", debian: "libcairo2-dev"),
 
   tests("GeometryTests", ["VitrineModel", "CCairo"]),
 
   tests("ModelTests", ["VitrineModel"]),
-  tests("WidgetTests", ["VitrineWidgets", "VitrineCompositor", "VitrineAssets"], exclude: ["Frames"]),
+  tests("WidgetTests", ["VitrineWidgets", "VitrineTesting"], exclude: ["__Snapshots__"]),
   tests("GuideTests", ["VitrineWidgets", "VitrineAssets", "VitrineRuntime"]),
 
   library("CPixman", pkgConfig: "pixman-1", debian: "libpixman-1-dev"),
@@ -151,6 +162,12 @@ targets.removeAll { target in
 for _ in targets {
   let names = Set(targets.map(\.name))
   targets.removeAll { !names.isSuperset(of: imports(of: $0)) }
+}
+
+// It runs under `swift test`, but only for tools/bench-harness.
+if Context.environment["VITRINE_ONLY"] == "HarnessBenchmark" {
+  targets.append(
+    .testTarget(name: "HarnessBenchmark", dependencies: ["VitrineTesting"], path: "tools/harness-benchmark"))
 }
 
 // `VITRINE_ONLY=ModelTests swift test` builds just the named targets and what they import.

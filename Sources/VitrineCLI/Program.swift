@@ -11,7 +11,7 @@ enum Program {
       .outputs,
       .plymouthd, .plymouth,
       .check,
-      .render,
+      .render, .diff, .test,
     ]
   }
 

@@ -16,6 +16,8 @@ package struct DaemonOptions {
   package var socketGroup: String?
   /// Whether to go on without the control socket whatever keeps us from it, even another daemon.
   package var canDoWithoutSocket = false
+  /// Is given the player before the first frame and the first command.
+  package var onStart: (ScenePlayer) -> Void = { _ in }
   package var watchesFiles = false
   package var waitsForDisplay = true
   package var blankingDelay: Nanoseconds?
@@ -55,6 +57,7 @@ package final class Daemon {
     hangUps = try? SignalWatch([SIGHUP], on: loop) { [unowned(unsafe) self] _ in reload() }
     resumeTimer = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in giveUpResuming() }
     watchFiles()
+    options.onStart(player)
   }
 
   /// Returns after `quit`, SIGTERM or SIGINT, with the display and the socket given up.

@@ -8,6 +8,8 @@ package final class ScenePlayer {
   /// A theme's name or a file's path.
   package let source: String
   package private(set) var scene: Scene
+  /// Is given each change of values that has been accepted.
+  package var onSet: (([Assignment]) -> Void)?
 
   private let options: Scene.Options
   /// Only what has been set, so that an edited default shows after a reload.
@@ -32,6 +34,7 @@ package final class ScenePlayer {
   package func set(_ values: [Assignment]) throws(ControlError) {
     do { try scene.set(values, animated: true) } catch { throw ControlError(error.description) }
     for (name, text) in values { assigned[name] = text }
+    onSet?(values)
     runtime.wake()
     planRefresh()
   }

@@ -7,6 +7,7 @@ final class MemoryOutput: Output {
   var canPresent: Bool { true }
   var isSettled: Bool { true }
   var lastFlip: Flip? { nil }
+  var onPresent: (([PixelRect]) -> Void)?
 
   private let memory: MappedMemory?
   private let offset: Int
@@ -21,6 +22,7 @@ final class MemoryOutput: Output {
 
   func present(damage: [PixelRect], paint: (Canvas) -> Void) {
     if let memory { paint(Canvas(pixels: memory.start + offset, pitch: pitch, index: 0)) }
+    onPresent?(damage)
   }
 
   func clear() {

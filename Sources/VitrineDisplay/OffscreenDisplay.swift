@@ -9,6 +9,8 @@ package final class OffscreenDisplay: Display {
   package var info: OutputInfo { didSet { reconnect() } }
   package var isPluggedIn = true { didSet { reconnect() } }
   package var use = DisplayUse.shown { didSet { if use != oldValue { reconnect() } } }
+  /// Is given the damage of each frame. Setting it replaces the output, so do that before the first.
+  package var onPresent: (([PixelRect]) -> Void)? { didSet { reconnect() } }
   package private(set) var outputs: [any Output] = []
   package private(set) var notes: [String] = []
   package var isInUse: Bool { false }
@@ -45,7 +47,9 @@ package final class OffscreenDisplay: Display {
     let pitch = (info.size.width * info.format.bytesPerPixel + 63) & ~63
     do throws(Errno) {
       let memory = paintsFrames ? try MappedMemory(size: pitch * info.size.height) : nil
-      outputs = [MemoryOutput(info: info, memory: memory, offset: 0, pitch: pitch)]
+      let output = MemoryOutput(info: info, memory: memory, offset: 0, pitch: pitch)
+      output.onPresent = onPresent
+      outputs = [output]
     } catch {
       notes = ["offscreen: \(error.description)"]
     }

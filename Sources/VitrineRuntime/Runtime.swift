@@ -1,4 +1,5 @@
 import CSystem
+import VitrineCompositor
 @_exported import VitrineDisplay
 import VitrineModel
 @_exported import VitrineSystem
@@ -36,6 +37,10 @@ public final class Runtime {
   package let display: any Display
   /// The loop's time when the trees' was zero.
   package let epoch: Nanoseconds
+  /// What to mark over each screen. Set it before the first frame.
+  package var overlays: Overlays = []
+  /// Called when a turn of the loop has brought screens and frames up to date.
+  package var afterEachTurn: (() -> Void)?
 
   private var allScreens: [Screen] = []
   private var makeContent: (Size) -> ScreenContent?
@@ -78,6 +83,7 @@ public final class Runtime {
     frameTimer = EventLoop.Timer(on: loop) {}
     blankTimer = EventLoop.Timer(on: loop) { if display.use == .shown { display.use = .blanked } }
     loop.beforeSleeping = { [unowned(unsafe) self] in service() }
+    if let problem = KernelChoice.current.problem { Log.write(problem) }
   }
 
   deinit { close() }
@@ -103,7 +109,7 @@ public final class Runtime {
     isClosed = true
     display.close(keepingPicture: keepingPicture)
     (loop.beforeSleeping, frameTimer, blankTimer) = (nil, nil, nil)
-    (allScreens, pendingRelease, onStateChange) = ([], nil, nil)
+    (allScreens, pendingRelease, onStateChange, afterEachTurn) = ([], nil, nil, nil)
     state = .released
   }
 
@@ -160,6 +166,7 @@ public final class Runtime {
     guard !isClosed else { return }
     matchScreensToOutputs()
     publishState()
+    afterEachTurn?()
     guard !isClosed else { return }
 
     // While another program has the display, nothing that we could do is worth a wake-up.
@@ -204,6 +211,7 @@ public final class Runtime {
       for output in outputs where !allScreens.contains(where: { $0.output === output }) {
         let spare = allScreens.first { $0.output == nil && (!needsSameName || $0.info?.name == output.info.name) }
         let screen = spare ?? (needsSameName ? nil : addScreen(size: output.info.sceneSize))
+        screen?.overlays = overlays
         screen?.attach(to: output, frameRateLimit: frameRateLimit)
       }
     }

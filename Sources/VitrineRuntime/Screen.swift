@@ -1,6 +1,7 @@
 import VitrineCompositor
 import VitrineDisplay
 import VitrineModel
+import VitrineRaster
 import VitrineSystem
 
 /// How one output's frames have gone.
@@ -36,6 +37,7 @@ public final class Screen {
   private var content: ScreenContent
   private var link: Link?
   private var compositor: Compositor?
+  private var overlay: Overlay?
   private var size: Size?
   private var background: Color
   /// Since when each frame has asked for the next at once; nil at rest.
@@ -59,6 +61,8 @@ public final class Screen {
   var isMoving: Bool { link != nil && (wantsFrameAtOnce || link?.output.isSettled == false) }
   /// Set to have a frame made whether or not the tree asks for one.
   var owesFrame = false
+  /// Takes effect when the screen is next attached.
+  var overlays: Overlays = []
 
   private var wantsFrameAtOnce: Bool { owesFrame || tree.nextChange ?? .max <= tree.time }
 
@@ -77,7 +81,7 @@ public final class Screen {
     compositor?.invalidate()
     info = new
     if size != new.sceneSize { content.resize(new.sceneSize) }
-    size = new.sceneSize
+    (size, overlay) = (new.sceneSize, nil)
   }
 
   func detach() { link = nil }
@@ -88,7 +92,7 @@ public final class Screen {
   func replaceContent(by make: (Size) -> ScreenContent?) {
     guard let new = make(size ?? .zero) else { return }
     content.close()
-    (content, compositor, motionStart, owesFrame) = (new, nil, nil, true)
+    (content, compositor, overlay, motionStart, owesFrame) = (new, nil, nil, nil, true)
   }
 
   /// Takes in what has happened to the output.
@@ -114,7 +118,7 @@ public final class Screen {
     if let output = link?.output, let time = planFrame(now: now) {
       let start = SystemClock.monotonic
       owesFrame = false
-      if let compositor = compose(at: time), compositor.hasDamage || !hasPresented {
+      if let compositor = compose(at: time, isFrame: true), compositor.hasDamage || !hasPresented {
         output.present(damage: compositor.damage(limit: OutputInfo.damageLimit)) {
           compositor.paint(into: RenderTarget(pixels: $0.pixels, pitch: $0.pitch), buffer: $0.index)
         }
@@ -134,9 +138,14 @@ public final class Screen {
 
   /// The picture as of `now`, or the one that was left up.
   func snapshot(now: Nanoseconds) -> Image? {
-    guard link != nil, let current = compose(at: now) else { return compositor?.snapshot() }
+    evaluate(at: now)
+    return compositor?.snapshot()
+  }
+
+  /// Commits and evaluates the tree at `now`, between frames. The next frame shows whatever that changes.
+  package func evaluate(at now: Nanoseconds) {
+    guard link != nil, let current = compose(at: now, isFrame: false) else { return }
     owesFrame = owesFrame || current.hasDamage
-    return current.snapshot()
   }
 
   private func planFrame(now: Nanoseconds) -> Nanoseconds? {
@@ -148,15 +157,19 @@ public final class Screen {
     return time
   }
 
-  private func compose(at time: Nanoseconds) -> Compositor? {
+  private func compose(at time: Nanoseconds, isFrame: Bool) -> Compositor? {
     if compositor == nil, let info {
       compositor = Compositor(
-        width: info.size.width, height: info.size.height, rotation: info.rotation, format: info.format)
+        width: info.size.width, height: info.size.height, rotation: info.rotation, format: info.format,
+        instructionSet: KernelChoice.current.instructionSet)
       compositor?.background = background
       compositor?.workers = ThreadPool()
     }
     tree.advance(to: time - epoch)
-    compositor?.update(from: tree)
+    if overlay == nil, !overlays.isEmpty, let size { overlay = Overlay(overlays, over: tree, size: size) }
+    overlay?.update(isFrame: isFrame)
+    if overlay?.wantsFrame == true { owesFrame = true }
+    compositor?.update(from: overlay?.presentation ?? tree.presentation)
     return compositor
   }
 

@@ -1,83 +1,78 @@
-import Foundation
 import Testing
-import VitrineAssets
-import VitrineCompositor
-import VitrineModel
+import VitrineTesting
 import VitrineWidgets
 
 /// After a deliberate change, record the frames again with `VITRINE_RECORD=1`, and look at them.
 @Suite struct GoldenFrameTests {
-  @Test func retroProgressBar() throws {
+  @Test func bar() throws {
     let bar = RetroProgressBar()
     (bar.cornerRadius, bar.borderWidth, bar.backgroundColor) = (10, 4, Color(white: 0.85))
     bar.setValue(0.4)
-    let screen = Screen(bar, width: 280, height: 20, margin: 10, background: Color(white: 0.85))
-    try expect(screen, at: 2, toMatch: "bar-rest")
-    screen.run(to: 4.75)
+    let stage = try stage(bar, width: 280, height: 20, margin: 10, background: Color(white: 0.85))
+    try stage.advance(to: 2)
+    assertSnapshot(of: stage, named: "rest")
+    try stage.advance(to: 4.75)
     bar.setValueWithAnimation(1)
-    screen.run(to: 4.75)
-    try expect(screen, at: 5.25, toMatch: "bar-moving")
+    try stage.advance(to: 5.25)
+    assertSnapshot(of: stage, named: "moving")
     bar.setValueWithAnimation(0, duration: 0.4)
-    screen.run(to: 5.25)
-    try expect(screen, at: 5.5, toMatch: "bar-interrupted")
-    try expect(screen, at: 6, toMatch: "bar-empty")
+    try stage.advance(to: 5.5)
+    assertSnapshot(of: stage, named: "interrupted")
+    try stage.advance(to: 6)
+    assertSnapshot(of: stage, named: "empty")
   }
 
-  @Test func circularLoader() throws {
+  @Test func loader() throws {
     let loader = CircularLoader()
     var pixels: [UInt32] = []
     for y in 0..<90 as Range<UInt32> {
       for x in 0..<120 as Range<UInt32> { pixels.append(0xFF00_0080 + x * 0x20000 + y * 0x200) }
     }
-    loader.image = Image(width: 120, height: 90, pixels: pixels)
-    loader.progress = 0.7
-    let screen = Screen(loader, width: 120, height: 90)
-    try expect(screen, at: 0, toMatch: "loader-rest")
+    let picture = Image(width: 120, height: 90, pixels: pixels)
+    (loader.image, loader.progress) = (picture, 0.7)
+    let stage = try stage(loader, width: 120, height: 90)
+    assertSnapshot(of: stage, named: "rest")
     loader.reveal()
-    screen.run(to: 0)
-    try expect(screen, at: 0.35, toMatch: "loader-moving")
+    try stage.advance(to: 0.35)
+    assertSnapshot(of: stage, named: "moving")
     loader.transaction(disableActions: true) { loader.bounds.size = Size(width: 60, height: 80) }
-    try expect(screen, at: 0.4, toMatch: "loader-interrupted")
+    try stage.advance(to: 0.4)
+    assertSnapshot(of: stage, named: "interrupted")
 
     // Nothing of the background is left, at the corners or in the centre.
     loader.transaction(disableActions: true) { loader.bounds.size = Size(width: 120, height: 90) }
-    for time in [0.999, 1] { #expect(pixelsOf(render(screen, at: time)) == pixels) }
+    for time in [0.999, 1] {
+      try stage.advance(to: time)
+      #expect(try Comparison(expected: picture, actual: stage.image()).changedPixels == 0)
+    }
   }
 
-  @Test func progressRing() throws {
+  @Test func ring() throws {
     let ring = ProgressRing()
     ring.progress = 0.3
-    let screen = Screen(ring, width: 120, height: 120, margin: 4)
-    try expect(screen, at: 0, toMatch: "ring-rest")
+    let stage = try stage(ring, width: 120, height: 120, margin: 4)
+    assertSnapshot(of: stage, named: "rest")
     ring.progress = 1.64
-    screen.run(to: 0)
-    try expect(screen, at: 0.5, toMatch: "ring-moving")
+    try stage.advance(to: 0.5)
+    assertSnapshot(of: stage, named: "moving")
     ring.progress = 0.8
-    screen.run(to: 0.5)
-    try expect(screen, at: 0.9, toMatch: "ring-interrupted")
+    try stage.advance(to: 0.9)
+    assertSnapshot(of: stage, named: "interrupted")
   }
 
-  @Test func activityRings() throws {
+  @Test func rings() throws {
     let rings = ActivityRings()
     for (ring, progress) in zip(rings.rings, [2.3, 0.75, 0]) { ring.progress = progress }
-    try expect(Screen(rings, width: 120, height: 120, margin: 4, background: .black), at: 0, toMatch: "rings-rest")
+    assertSnapshot(of: try stage(rings, width: 120, height: 120, margin: 4, background: .black), named: "rest")
   }
 
-  private func render<Widget>(_ screen: Screen<Widget>, at time: Double) -> Image {
-    screen.run(to: time)
-    let compositor = Compositor(width: Int(screen.tree.root.bounds.width), height: Int(screen.tree.root.bounds.height))
-    compositor.update(from: screen.tree)
-    return compositor.snapshot()
-  }
-
-  private func pixelsOf(_ image: Image) -> [UInt32] { image.withUnsafePixels { Array($0) } }
-
-  private func expect<Widget>(_ screen: Screen<Widget>, at time: Double, toMatch name: String) throws {
-    let path = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "Frames/\(name).png").path
-    let actual = render(screen, at: time)
-    if ProcessInfo.processInfo.environment["VITRINE_RECORD"] == "1" { try actual.writePNG(to: path) }
-    let expected = try Image.load(path)
-    let matches = expected.size == actual.size && pixelsOf(expected) == pixelsOf(actual)
-    #expect(matches, "the frame differs from \(path)")
+  private func stage(_ widget: Layer, width: Int, height: Int, margin: Int = 0, background: Color = .white) throws
+    -> Stage
+  {
+    let root = Layer()
+    root.backgroundColor = background
+    widget.frame = Rect(x: Double(margin), y: Double(margin), width: Double(width), height: Double(height))
+    root.addSublayer(widget)
+    return try Stage(root, on: .init(width: width + 2 * margin, height: height + 2 * margin))
   }
 }

@@ -5,11 +5,11 @@ struct Screen<Widget: Layer> {
   let tree = LayerTree(root: Layer())
   let widget: Widget
 
-  init(_ widget: Widget, width: Double, height: Double, margin: Double = 0, background: Color = .white) {
+  init(_ widget: Widget, width: Double, height: Double) {
     self.widget = widget
-    tree.resize(to: Size(width: width + 2 * margin, height: height + 2 * margin))
-    tree.root.backgroundColor = background
-    widget.frame = Rect(x: margin, y: margin, width: width, height: height)
+    tree.resize(to: Size(width: width, height: height))
+    tree.root.backgroundColor = .white
+    widget.frame = Rect(x: 0, y: 0, width: width, height: height)
     tree.root.addSublayer(widget)
     run(to: 0)
   }

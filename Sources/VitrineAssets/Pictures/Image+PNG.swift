@@ -3,8 +3,11 @@ import VitrineModel
 
 extension Image {
   /// The picture as the contents of a PNG file, compressed for speed. An opaque picture gets no alpha channel.
-  public func pngData() -> [UInt8] {
-    let channels = isOpaque ? 3 : 4
+  public func pngData() -> [UInt8] { pngData(isCompact: false) }
+
+  /// `isCompact` takes several times as long for a smaller file. With `hasAlpha`, an opaque picture has that channel too.
+  package func pngData(isCompact: Bool = false, hasAlpha: Bool = false) -> [UInt8] {
+    let channels = isOpaque && !hasAlpha ? 3 : 4
     let samples = [UInt8](unsafeUninitializedCapacity: width * height * channels) { samples, count in
       withUnsafePixels { pixels in
         for (index, pixel) in pixels.enumerated() {
@@ -20,8 +23,8 @@ extension Image {
     var png = png_image()
     png.version = UInt32(PNG_IMAGE_VERSION)
     (png.width, png.height) = (UInt32(width), UInt32(height))
-    png.format = PNG_FORMAT_FLAG_COLOR | (isOpaque ? 0 : PNG_FORMAT_FLAG_ALPHA)
-    png.flags = UInt32(PNG_IMAGE_FLAG_FAST)
+    png.format = PNG_FORMAT_FLAG_COLOR | (channels == 3 ? 0 : PNG_FORMAT_FLAG_ALPHA)
+    png.flags = isCompact ? 0 : UInt32(PNG_IMAGE_FLAG_FAST)
     // Room for data that deflate makes an eighth larger, with each row's filter byte and the chunks' headers.
     var size = (samples.count + height) / 4 * 5 + 1024
     return [UInt8](unsafeUninitializedCapacity: size) { file, count in

@@ -1,6 +1,7 @@
 import VitrineAssets
 import VitrineDaemon
 import VitrineModel
+import VitrineSystem
 
 extension Command {
   static var screenshot: Command {
@@ -21,5 +22,11 @@ extension Command {
 
 /// Writes a PNG. `-` stands for standard output.
 func save(_ image: Image, to path: String) throws(Failure) {
-  do { try image.writePNG(to: path == "-" ? "/dev/stdout" : path) } catch { throw .job(error.description) }
+  try save(image.pngData(), to: path)
 }
+
+func save(_ bytes: [UInt8], to path: String) throws(Failure) {
+  do { try Files.write(bytes, to: outputPath(path)) } catch { throw .job(error.description) }
+}
+
+func outputPath(_ path: String) -> String { path == "-" ? "/dev/stdout" : path }

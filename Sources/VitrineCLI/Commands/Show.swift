@@ -1,6 +1,7 @@
 import VitrineDaemon
 import VitrineModel
 import VitrineRuntime
+import VitrineSnapshot
 
 extension Command {
   static var show: Command {
@@ -12,7 +13,7 @@ extension Command {
         """,
       options: [
         .set, .watch, .output, .device, .connector, .excludeConnector, .forceConnector, .size, .mode, .rotate, .format,
-        .fps, .buffers, .blankAfter, .keepConsole, .noWait, .socket, .group,
+        .fps, .buffers, .blankAfter, .keepConsole, .noWait, .record, .overlay, .socket, .group,
         .plymouth, .psplash, .progress, .timeout, .tty,
       ]
     ) { arguments throws(Failure) in
@@ -62,6 +63,9 @@ extension Option {
     Option(name: "keep-console", help: "Leave the text console in text mode")
   }
   fileprivate static var noWait: Option { Option(name: "no-wait", help: "Fail if no display is free at the start") }
+  static var record: Option {
+    Option(name: "record", value: "FILE", help: "Write the values and display changes as a script for render")
+  }
   fileprivate static var group: Option {
     Option(name: "group", value: "GROUP", help: "Let this group use the control socket too")
   }
@@ -99,7 +103,7 @@ extension Arguments {
     options.connectors = names(.connector)
     options.excludedConnectors = names(.excludeConnector)
     options.forcedConnectors = names(.forceConnector)
-    try read(.mode, into: &options.mode, expected: "preferred or WIDTHxHEIGHT[@HZ], " + sizeLimits, parseMode)
+    try read(.mode, into: &options.mode, expected: "preferred or WIDTHxHEIGHT[@HZ], " + PixelSize.limits, parseMode)
     options.frameRateLimit = try integer(.fps, in: 1...1000)
     options.bufferCount = try integer(.buffers, in: 1...3)
     options.takesConsole = !has(.keepConsole)
@@ -110,7 +114,7 @@ extension Arguments {
 private func parseMode(_ text: String) -> ModeRequest? {
   if text == "preferred" { return .preferred }
   let parts = text.split(separator: "@", maxSplits: 1, omittingEmptySubsequences: false)
-  guard let size = parseSize(String(parts[0])) else { return nil }
+  guard let size = PixelSize(text: String(parts[0])) else { return nil }
   guard parts.count == 2 else { return .size(size) }
   return Int(parts[1]).flatMap { 1...480 ~= $0 ? .size(size, hertz: $0) : nil }
 }

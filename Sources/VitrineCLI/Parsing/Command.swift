@@ -44,8 +44,10 @@ enum Failure: Error {
   /// Exit status 1, and the command has already said why.
   case reported
 
-  static func wrapping<Result>(_ step: () throws(ControlError) -> Result) throws(Failure) -> Result {
-    do { return try step() } catch { throw .job(error.message) }
+  static func wrapping<Result, Cause: Error & CustomStringConvertible>(
+    _ step: () throws(Cause) -> Result
+  ) throws(Failure) -> Result {
+    do { return try step() } catch { throw .job(error.description) }
   }
 }
 

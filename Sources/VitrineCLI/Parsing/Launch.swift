@@ -1,4 +1,6 @@
+import VitrineCompositor
 import VitrineDaemon
+import VitrineSnapshot
 import VitrineSystem
 
 /// A daemon about to start: the arguments of `show`, over the kernel's, over the configuration file.
@@ -6,6 +8,8 @@ struct Launch {
   var options: DaemonOptions
   var boot: BootOptions
   private let configuration: Configuration
+  private let overlays: Overlays
+  private let recordingPath: String?
 
   /// The options of `show` that are keys of the configuration too.
   private static var optionKeys: [String] {
@@ -21,6 +25,7 @@ struct Launch {
   /// A bad setting is logged and passed over, since a typing mistake must not cost a device its screen.
   init(_ arguments: Arguments, configuration: Configuration) throws(Failure) {
     self.configuration = configuration
+    (overlays, recordingPath) = (try arguments.overlays(), arguments.texts(.record).last)
     for problem in configuration.problems { Log.write(problem) }
     let isSplash = arguments.has(.plymouth) || arguments.has(.psplash)
     var (fileWords, kernelWords, values) = ([String](), [String](), [Assignment]())
@@ -62,7 +67,17 @@ struct Launch {
     if boot.isSplash, let objection = configuration.objectionToSplash {
       return Log.write("no splash screen: \(objection)")
     }
+    var recorder: ScriptRecorder?
+    if let recordingPath {
+      recorder = try Failure.wrapping { () throws(FileError) in try ScriptRecorder(path: recordingPath) }
+    }
+    var options = options
+    options.onStart = { [recorder, values = options.values] player in
+      player.runtime.overlays = overlays
+      recorder?.start(following: player, startingValues: values)
+    }
     try Failure.wrapping { () throws(ControlError) in try BootDaemon.run(options, boot: boot) }
+    recorder?.finish()
   }
 
   /// Checks a setting, and returns the arguments of `show` that it stands for, if any.

@@ -1,7 +1,8 @@
-import CSystem
+import VitrineCompositor
 import VitrineDaemon
 import VitrineModel
 import VitrineRuntime
+import VitrineSnapshot
 
 extension Option {
   static var socket: Option {
@@ -15,6 +16,10 @@ extension Option {
   static var size: Option { Option(name: "size", value: "WxH", help: "The framebuffer's size, before rotation") }
   static var rotate: Option { Option(name: "rotate", value: "0|90|180|270", help: "Turn the picture clockwise") }
   static var format: Option { Option(name: "format", value: "FORMAT", help: "xrgb8888, xbgr8888, rgb888 or rgb565") }
+  static var overlay: Option {
+    Option(name: "overlay", value: "damage,bounds", help: "Mark what each frame repaints, or where the layers are")
+  }
+  static var report: Option { Option(name: "report", value: "FILE", help: "Write an HTML page with the pictures") }
 }
 
 extension Arguments {
@@ -37,12 +42,21 @@ extension Arguments {
   /// The options that say what the framebuffer is like: `--size`, `--rotate` and `--format`.
   func framebufferOptions() throws(Failure) -> DisplayOptions {
     var options = DisplayOptions()
-    options.mode.fallback = try value(.size, expected: "WIDTHxHEIGHT, " + sizeLimits, parseSize).map { .size($0) }
+    options.mode.fallback = try value(.size, expected: PixelSize.notation) { PixelSize(text: $0) }.map { .size($0) }
     try read(.rotate, into: &options.rotation, expected: "0, 90, 180 or 270") {
       Int($0).flatMap { Rotation(rawValue: $0) }
     }
     options.format = try choice(.format, of: NamedFormat.self)?.layout
     return options
+  }
+
+  func overlays() throws(Failure) -> Overlays {
+    let known: [Substring: Overlays] = ["damage": .damage, "bounds": .bounds]
+    let lists = try all(.overlay, expected: "damage, bounds or damage,bounds") { text -> [Overlays]? in
+      let names = text.lowercased().split(separator: ",", omittingEmptySubsequences: false)
+      return names.allSatisfy { known[$0] != nil } ? names.compactMap { known[$0] } : nil
+    }
+    return Overlays(lists.joined())
   }
 
   /// Reads values that may each start with `CONNECTOR=`.
@@ -59,14 +73,7 @@ extension Arguments {
 
   /// A time such as `1.5`, `1.5s` or `1500ms`.
   func duration(_ option: Option, atMost limit: Int) throws(Failure) -> Nanoseconds? {
-    try value(option, expected: "seconds from 0 to \(limit), such as 1.5 or 1500ms") { text in
-      let digits = String(text.prefix { "0123456789.".contains($0) })
-      guard let unit = ["": 1e9, "s": 1e9, "ms": 1e6][String(text.dropFirst(digits.count))],
-        digits.contains(where: { $0 != "." }), digits.count(where: { $0 == "." }) <= 1
-      else { return nil }
-      let time = strtod(digits, nil) * unit
-      return time <= Double(limit) * 1e9 ? Nanoseconds(time.rounded()) : nil
-    }
+    try value(option, expected: Nanoseconds.notation(atMost: limit)) { Nanoseconds(timeText: $0, atMost: limit) }
   }
 }
 
@@ -80,12 +87,4 @@ func parseAssignments(_ words: [String]) throws(Failure) -> [Assignment] {
     assignments.append((name, text))
   }
   return assignments
-}
-
-var sizeLimits: String { "at most \(Image.maximumSide) a side and \(Image.maximumPixelCount >> 20) megapixels" }
-
-func parseSize(_ text: String) -> PixelSize? {
-  let sides = text.split(omittingEmptySubsequences: false) { "xX×".contains($0) }.map { Int($0) }
-  guard sides.count == 2, let width = sides[0], let height = sides[1] else { return nil }
-  return Image.allows(width: width, height: height) ? PixelSize(width: width, height: height) : nil
 }

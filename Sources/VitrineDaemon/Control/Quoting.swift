@@ -21,34 +21,37 @@ private let escapes: [(letter: UInt8, byte: UInt8)] = [
 ]
 
 /// Reads the parts of one line of the control protocol.
-struct LineScanner {
+package struct LineScanner {
   private var rest: ArraySlice<UInt8>
 
-  init(_ line: ArraySlice<UInt8>) {
+  package init(_ line: ArraySlice<UInt8>) {
     rest = line
     skipSpaces()
   }
 
-  var isAtEnd: Bool { rest.isEmpty }
+  package var isAtEnd: Bool { rest.isEmpty }
 
   /// Up to the next space; empty at the end of the line.
-  mutating func word() -> String { take(rest.prefix { !isSpace($0) }) }
+  package mutating func word() -> String { take(rest.prefix { !isSpace($0) }) }
 
-  /// `NAME=VALUE`. A value is "a JSON string", 'any text but this quote', or bare up to the next ` NAME=`.
-  mutating func assignment() throws(ControlError) -> Assignment {
+  /// `NAME=VALUE`.
+  package mutating func assignment() throws(ControlError) -> Assignment {
     guard let nameEnd = endOfName(from: rest.startIndex) else {
       throw ControlError("expected NAME=VALUE, not \(String(word().prefix(40)).quoted)")
     }
     let name = String(decoding: rest[..<nameEnd], as: UTF8.self)
     rest = rest[(nameEnd + 1)...]
-    guard let quote = rest.first, quote == UInt8(ascii: "\"") || quote == UInt8(ascii: "'") else {
-      return (name, bareValue())
-    }
+    return (name, try value(of: name))
+  }
+
+  /// "A JSON string", 'any text but this quote', or bare text up to the next ` NAME=`. Errors call it `name`.
+  package mutating func value(of name: String) throws(ControlError) -> String {
+    guard let quote = rest.first, quote == UInt8(ascii: "\"") || quote == UInt8(ascii: "'") else { return bareValue() }
     guard let text = quotedValue(closedBy: quote), rest.first.map(isSpace) ?? true else {
       throw ControlError("\(name): a value that starts with a quote must end with it, and may hold only JSON's escapes")
     }
     skipSpaces()
-    return (name, text)
+    return text
   }
 
   private mutating func bareValue() -> String {

@@ -4,8 +4,9 @@ import VitrineModel
 package typealias Assignment = (name: String, text: String)
 
 /// Why a command or the control socket failed, in words for the user.
-package struct ControlError: Error, Equatable {
+package struct ControlError: Error, Equatable, CustomStringConvertible {
   package let message: String
+  package var description: String { message }
 
   package init(_ message: String) { self.message = message }
 }

@@ -1,0 +1,28 @@
+/// A path with a place for a frame's number, as `%d` or `%04d`, or for a snapshot's name, as `%s`.
+struct FilePattern {
+  let isNumbered: Bool
+  private let before, after: String
+  private let width: Int
+
+  /// Nil if the path has no such place.
+  init?(_ path: String) {
+    let bytes = Array(path.utf8)
+    for start in bytes.indices.reversed() where bytes[start] == UInt8(ascii: "%") {
+      let digits = bytes[(start + 1)...].prefix { "0123456789".utf8.contains($0) }
+      let letter = bytes[digits.endIndex...].first
+      guard letter == UInt8(ascii: "d") ? digits.count <= 2 : letter == UInt8(ascii: "s") && digits.isEmpty else {
+        continue
+      }
+      isNumbered = letter == UInt8(ascii: "d")
+      before = String(decoding: bytes[..<start], as: UTF8.self)
+      after = String(decoding: bytes[(digits.endIndex + 1)...], as: UTF8.self)
+      width = Int(String(decoding: digits, as: UTF8.self)) ?? 0
+      return
+    }
+    return nil
+  }
+
+  func path(for text: String) -> String {
+    before + String(repeating: "0", count: max(width - text.count, 0)) + text + after
+  }
+}

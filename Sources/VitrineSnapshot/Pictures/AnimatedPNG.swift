@@ -1,0 +1,107 @@
+import CZlib
+import VitrineAssets
+import VitrineDisplay
+import VitrineModel
+import VitrineSystem
+
+/// Writes an animated PNG as its frames arrive, each as just the rectangle that changed. The file takes the place of an
+/// older one only when the last frame is in.
+package final class AnimatedPNG {
+  private let file: OutputFile
+  private let size: PixelSize
+  private let hasAlpha: Bool
+  private let frameCount: Int
+  private let rate: Int
+  private var previous: Image?
+  private var framesWritten = 0
+  /// Numbers the chunks that belong to the animation.
+  private var sequence = 0
+
+  /// `rate` is in frames a second. Frames smaller than `size` go in the top left corner, and need `hasAlpha`.
+  package init(path: String, size: PixelSize, hasAlpha: Bool, frameCount: Int, rate: Int) throws(FileError) {
+    file = try OutputFile(path: path)
+    (self.size, self.hasAlpha, self.frameCount, self.rate) = (size, hasAlpha, frameCount, rate)
+  }
+
+  /// Whether a file's contents are a PNG with an animation.
+  package static func isAnimated(_ bytes: [UInt8]) -> Bool {
+    PictureFormat(of: bytes) == .png && chunks(of: bytes).contains { $0.type.elementsEqual("acTL".utf8) }
+  }
+
+  /// Adds the next of the `frameCount` frames.
+  package func append(_ image: Image) throws(HarnessError) {
+    let whole = PixelRect(width: size.width, height: size.height)
+    let frame = image.region(whole)
+    var rect = whole
+    if let previous {
+      // The format has no empty frame.
+      rect = try Comparison(expected: previous, actual: frame).box
+      if rect.isEmpty { rect = PixelRect(width: 1, height: 1) }
+    }
+    let still = frame.region(rect).pngData(hasAlpha: hasAlpha)
+    let parts = Self.chunks(of: still)
+    let isFirst = previous == nil
+
+    var bytes: [UInt8] = []
+    if isFirst {
+      bytes = still[..<8] + Self.chunk("IHDR", Array(parts[0].data))
+      // Zero plays means for ever.
+      bytes += Self.chunk("acTL", Self.words([frameCount, 0]))
+    }
+    // The delay is the fraction 1 / rate. The two zeroes say to keep the canvas, and to replace its pixels.
+    let control = Self.words([nextInSequence(), rect.width, rect.height, rect.minX, rect.minY, 1 << 16 | rate])
+    bytes += Self.chunk("fcTL", control + [0, 0])
+    var data = isFirst ? [] : Self.words([nextInSequence()])
+    for part in parts where part.type.elementsEqual("IDAT".utf8) { data += part.data }
+    bytes += Self.chunk(isFirst ? "IDAT" : "fdAT", data)
+
+    previous = frame
+    framesWritten += 1
+    try HarnessError.wrapping { () throws(FileError) in
+      try file.write(bytes)
+      guard framesWritten == frameCount else { return }
+      try file.write(Self.chunk("IEND", []))
+      try file.commit()
+    }
+  }
+
+  private func nextInSequence() -> Int {
+    defer { sequence += 1 }
+    return sequence
+  }
+
+  private static func words(_ numbers: [Int]) -> [UInt8] {
+    numbers.flatMap { number in [24, 16, 8, 0].map { UInt8(truncatingIfNeeded: number >> $0) } }
+  }
+
+  private static func chunk(_ type: String, _ data: [UInt8]) -> [UInt8] {
+    let body = Array(type.utf8) + data
+    return words([data.count]) + body + words([Int(crc32_z(0, body, body.count))])
+  }
+
+  /// The chunks that follow the signature, as far as they are whole.
+  private static func chunks(of png: [UInt8]) -> [(type: ArraySlice<UInt8>, data: ArraySlice<UInt8>)] {
+    var chunks: [(type: ArraySlice<UInt8>, data: ArraySlice<UInt8>)] = []
+    var start = 8
+    while let length = png.integer(at: start, size: 4), start + length + 12 <= png.count {
+      chunks.append((png[start + 4..<start + 8], png[start + 8..<start + 8 + length]))
+      start += length + 12
+    }
+    return chunks
+  }
+}
+
+extension Image {
+  /// The pixels within `rect`, which are clear where it reaches past the right or bottom edge.
+  fileprivate func region(_ rect: PixelRect) -> Image {
+    guard rect != pixelBounds else { return self }
+    let shared = rect.intersection(pixelBounds)
+    return Image(width: rect.width, height: rect.height) { pixels in
+      pixels.initialize(repeating: 0)
+      for y in shared.minY..<shared.maxY {
+        pixels.baseAddress?.advanced(by: (y - rect.minY) * rect.width)
+          .update(from: storage + y * width + shared.minX, count: shared.width)
+      }
+    }
+  }
+}

@@ -1,0 +1,213 @@
+import VitrineCompositor
+import VitrineDaemon
+@_exported import VitrineModel
+@_exported import VitrineRuntime
+
+/// A screen in memory, with the device's runtime and compositor behind it and a clock that moves only when told to.
+///
+/// It refreshes 60 times a second. Unlike on a device, a change starts at the instant when it is made and not at the
+/// next refresh. So the picture at a given time does not depend on which other times were looked at.
+public final class Stage {
+  /// The screen, as it is at the start.
+  public struct Setup: Sendable {
+    /// The framebuffer's size, before rotation.
+    public var size: PixelSize
+    public var rotation: Rotation
+    public var format: PixelFormat
+    /// What lies under the root layer.
+    public var background: Color
+    package var isPluggedIn = true
+    package var overlays: Overlays = []
+
+    public init(
+      width: Int = 800, height: Int = 480, rotation: Rotation = .upright, format: PixelFormat = .xrgb8888,
+      background: Color = .black
+    ) {
+      size = PixelSize(width: width, height: height)
+      (self.rotation, self.format, self.background) = (rotation, format, background)
+    }
+  }
+
+  /// What was sent to the display over some time.
+  public struct Activity: Equatable, Sendable {
+    /// A frame in which nothing changed is not sent.
+    public internal(set) var frames = 0
+    /// The smallest rectangle of the framebuffer that holds all their damage.
+    public internal(set) var damage = PixelRect.empty
+    /// The area of their damage, added up.
+    public internal(set) var damagedPixels = 0
+  }
+
+  /// The latest time on a stage's clock, in seconds.
+  public static var longestRun: Int { 3600 }
+
+  private let display: OffscreenDisplay
+  private let runtime: Runtime
+  private let player: ScenePlayer?
+  private var activity = Activity()
+
+  /// Shows a layer, which becomes the root of a new tree and fills the screen.
+  public convenience init(_ layer: Layer, on setup: Setup = Setup()) throws(HarnessError) {
+    let display = try Self.makeDisplay(setup)
+    let runtime = Self.makeRuntime(display, setup) { size in
+      let tree = LayerTree(root: layer)
+      tree.resize(to: size)
+      return ScreenContent(tree: tree)
+    }
+    self.init(display, runtime, player: nil)
+  }
+
+  /// Shows a theme, a scene file or a picture. Built-in values such as the clock are fixed samples unless they are set.
+  public convenience init(
+    scene: String, values: [String: String] = [:], on setup: Setup = Setup()
+  ) throws(HarnessError) {
+    try self.init(scene: scene, assignments: Self.assignments(values), on: setup)
+  }
+
+  package convenience init(scene: String, assignments: [Assignment], on setup: Setup) throws(HarnessError) {
+    let display = try Self.makeDisplay(setup)
+    let player = try HarnessError.wrapping { () throws(ControlError) in
+      try ScenePlayer(source: scene, values: assignments) { Self.makeRuntime(display, setup, content: $0) }
+    }
+    self.init(display, player.runtime, player: player)
+  }
+
+  private init(_ display: OffscreenDisplay, _ runtime: Runtime, player: ScenePlayer?) {
+    (self.display, self.runtime, self.player) = (display, runtime, player)
+    runtime.afterEachTurn = { [unowned(unsafe) self] in
+      for screen in self.runtime.screens { screen.evaluate(at: now) }
+    }
+    display.onPresent = { [unowned(unsafe) self] damage in
+      activity.frames += 1
+      for rect in damage {
+        activity.damage = activity.damage.union(rect)
+        activity.damagedPixels += rect.width * rect.height
+      }
+    }
+    run(until: 0)
+    activity = Activity()
+  }
+
+  deinit { runtime.close() }
+
+  // MARK: The clock
+
+  /// Seconds since the first frame.
+  public var time: Double { Double(now) / 1e9 }
+
+  /// Plays every frame up to a time in seconds, and returns what was sent to the display since the last call.
+  ///
+  /// Throws if the time has passed or is later than `longestRun`.
+  @discardableResult
+  public func advance(to seconds: Double) throws(HarnessError) -> Activity {
+    guard (0...Double(Self.longestRun)).contains(seconds), Nanoseconds((seconds * 1e9).rounded()) >= now else {
+      throw HarnessError("the clock can go to \(now.secondsText) to \(Self.longestRun) seconds, not to \(seconds)")
+    }
+    run(until: Nanoseconds((seconds * 1e9).rounded()))
+    defer { activity = Activity() }
+    return activity
+  }
+
+  /// As `advance(to:)`, counting from now.
+  @discardableResult
+  public func advance(by seconds: Double) throws(HarnessError) -> Activity { try advance(to: time + seconds) }
+
+  /// Whether no layer will change until something is set.
+  public var isIdle: Bool { nextChange == nil }
+
+  /// When a layer next changes, in seconds. It is the present time while anything moves, and nil when idle.
+  public var nextChange: Double? { tree?.nextChange.map { Double($0) / 1e9 } }
+
+  package var now: Nanoseconds { runtime.loop.now }
+  package var loop: EventLoop { runtime.loop }
+
+  package func run(until time: Nanoseconds) { runtime.loop.run(until: time) }
+
+  // MARK: What is on it
+
+  /// The layers on the screen, with all changes so far committed. Nil while the screen is unplugged.
+  public var tree: LayerTree? {
+    run(until: now)
+    return runtime.screens.first?.tree
+  }
+
+  /// The first layer with this name, depth first.
+  public func layer(named name: String) -> Layer? {
+    var pending = tree.map { [$0.root] } ?? []
+    while let layer = pending.popLast() {
+      if layer.name == name { return layer }
+      pending += layer.sublayers.reversed() + (layer.mask.map { [$0] } ?? [])
+    }
+    return nil
+  }
+
+  /// Changes a scene's values as `vitrine set` does: together and animated, or not at all.
+  public func set(_ values: [String: String]) throws(HarnessError) { try set(assignments: Self.assignments(values)) }
+
+  package func set(assignments: [Assignment]) throws(HarnessError) {
+    guard let player else { throw HarnessError("only a scene has values; set the properties of layers directly") }
+    do { try player.set(assignments) } catch { throw HarnessError(error.message) }
+  }
+
+  /// The picture at this instant, as it is scanned out. An unplugged screen is black.
+  public func image() -> Image {
+    run(until: now)
+    if isPluggedIn, let image = runtime.snapshot() { return image }
+    return Image(width: size.width, height: size.height) { $0.initialize(repeating: 0xFF00_0000) }
+  }
+
+  // MARK: The display
+
+  /// The framebuffer's size, before rotation.
+  public var size: PixelSize { display.info.size }
+
+  /// Acts like plugging in a monitor of another size.
+  public func resize(to size: PixelSize) throws(HarnessError) {
+    try Self.check(size)
+    display.info.size = size
+  }
+
+  public var rotation: Rotation {
+    get { display.info.rotation }
+    set { display.info.rotation = newValue }
+  }
+
+  public var format: PixelFormat {
+    get { display.info.format }
+    set { display.info.format = newValue }
+  }
+
+  public var isPluggedIn: Bool {
+    get { display.isPluggedIn }
+    set { display.isPluggedIn = newValue }
+  }
+
+  private static func check(_ size: PixelSize) throws(HarnessError) {
+    guard size.isAllowed else { throw HarnessError("a screen is \(PixelSize.notation), not \(size.description)") }
+  }
+
+  private static func makeDisplay(_ setup: Setup) throws(HarnessError) -> OffscreenDisplay {
+    if let problem = KernelChoice.current.problem { throw HarnessError(problem) }
+    try check(setup.size)
+    var options = DisplayOptions()
+    (options.mode.fallback, options.rotation.fallback, options.format) = (
+      .size(setup.size), setup.rotation, setup.format
+    )
+    let display = OffscreenDisplay(options: options, paintsFrames: false)
+    display.isPluggedIn = setup.isPluggedIn
+    return display
+  }
+
+  private static func makeRuntime(
+    _ display: OffscreenDisplay, _ setup: Setup, content: @escaping (Size) -> ScreenContent?
+  ) -> Runtime {
+    let runtime = Runtime(
+      display: display, loop: EventLoop(clock: .virtual), background: setup.background, content: content)
+    runtime.overlays = setup.overlays
+    return runtime
+  }
+
+  private static func assignments(_ values: [String: String]) -> [Assignment] {
+    values.sorted { $0.key < $1.key }.map { ($0.key, $0.value) }
+  }
+}

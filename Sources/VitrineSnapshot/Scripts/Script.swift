@@ -1,0 +1,73 @@
+import VitrineDaemon
+import VitrineDisplay
+import VitrineModel
+
+/// Starting conditions, timed commands and display changes, and the moments at which to take pictures.
+package struct Script {
+  package enum Action {
+    case set([Assignment])
+    case resize(PixelSize)
+    case rotate(Rotation)
+    case format(NamedFormat)
+    case connect(Bool)
+
+    /// As a script writes it.
+    var text: String {
+      switch self {
+      case .set(let assignments): Request.set(assignments).line
+      case .resize(let size): "resize \(size.description)"
+      case .rotate(let rotation): "rotate \(rotation.rawValue)"
+      case .format(let format): "format \(format.rawValue)"
+      case .connect(let isPluggedIn): isPluggedIn ? "plug" : "unplug"
+      }
+    }
+  }
+
+  package struct Step {
+    package let time: Nanoseconds
+    package let action: Action
+    let line: Int
+  }
+
+  package struct Checkpoint {
+    package let time: Nanoseconds
+    /// Fit for a file's name, and unique in its script.
+    package let name: String
+
+    /// Left out, the name is the time.
+    init(time: Nanoseconds, name: String? = nil) { (self.time, self.name) = (time, name ?? time.secondsText + "s") }
+  }
+
+  /// The most bytes in a script's file.
+  static var sizeLimit: Int { 16 << 20 }
+
+  /// Where it was read from.
+  package var file = ""
+  /// A theme's name, or a path from the script's folder.
+  package var scene: String?
+  /// Its size is the first of `sizes`, if there are any.
+  package var setup = Stage.Setup()
+  package var sizes: [PixelSize] = []
+  /// Starting values.
+  package var values: [Assignment] = []
+  package var tolerance = Tolerance.exact
+  /// In order of time.
+  package var steps: [Step] = []
+  /// In order of time.
+  package var checkpoints: [Checkpoint] = []
+  /// The latest time that it mentions.
+  package var end: Nanoseconds = 0
+
+  /// A script in which nothing happens.
+  package init() {}
+
+  /// Every size that the screen has between two times.
+  package func sizes(from start: Nanoseconds, to end: Nanoseconds) -> [PixelSize] {
+    var sizes = [setup.size]
+    for step in steps where step.time <= end {
+      guard case .resize(let size) = step.action else { continue }
+      if step.time <= start { sizes = [size] } else { sizes.append(size) }
+    }
+    return sizes
+  }
+}

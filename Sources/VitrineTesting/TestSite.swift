@@ -1,0 +1,94 @@
+import Foundation
+import Synchronization
+import Testing
+import VitrineSnapshot
+import XCTest
+
+/// The place of one assertion: where its references are, and where its failures go.
+struct TestSite {
+  let name: String?
+  let function: String
+  let fileID: String
+  let file: StaticString
+  let line: UInt
+
+  // Tests of the harness itself replace these two.
+  @TaskLocal static var failureHandler: (@Sendable (String) -> Void)?
+  @TaskLocal static var recording: Recording =
+    Recording.isUnderCI ? .nothing : Environment["VITRINE_RECORD"] == "1" ? .changed : .missing
+
+  /// The first line to use each reference.
+  private static let owners = Mutex<[String: UInt]>([:])
+
+  /// The folder of the test's source.
+  var folder: String { FilePath.folder(of: "\(file)") }
+
+  private var location: SourceLocation {
+    SourceLocation(fileID: fileID, filePath: "\(file)", line: Int(line), column: 1)
+  }
+
+  func attempt(_ body: () throws -> Void) {
+    do { try body() } catch { fail("\(error)") }
+  }
+
+  func check(_ stage: Stage, at times: [Double], tolerance: Tolerance) throws {
+    guard !times.isEmpty else { throw HarnessError("there are no times to take snapshots at") }
+    for time in times.sorted() {
+      try stage.advance(to: time)
+      try check(stage.image(), time: stage.now, tolerance: tolerance)
+    }
+  }
+
+  func check(_ image: Image, time: Nanoseconds?, tolerance: Tolerance) throws {
+    let (path, failureStem) = try paths(time: time, ending: ".png")
+    let verdict = Reference(path: path, failureStem: failureStem)
+      .check(image, tolerance: tolerance, recording: Self.recording)
+    let page = failureStem + ".html"
+    try? Files.remove(page)
+    guard case .failed(let message, let evidence) = verdict else { return }
+    guard evidence != nil else { return fail(message) }
+    let result = TestResult(group: function, name: FilePath.name(of: path), verdict: verdict)
+    let isWritten = (try? Files.save([result].htmlReport(title: location.fileName), to: page)) != nil
+    fail(message + (isWritten ? "\nreport: \(page)" : ""))
+  }
+
+  func check(_ text: String, time: Nanoseconds) throws {
+    let path = try paths(time: time, ending: ".txt").reference
+    let verdict = try TextReference(path: path).check(text, recording: Self.recording)
+    if case .failed(let message, _) = verdict { fail(message) }
+  }
+
+  private func paths(time: Nanoseconds?, ending: String) throws -> (reference: String, failureStem: String) {
+    let test = String(function.prefix { $0 != "(" }.filter { $0 != "`" })
+    let parts = [test, name].compactMap { $0.map(Self.fitForFileName) } + (time.map { [$0.secondsText + "s"] } ?? [])
+    let stem = (location.fileName as NSString).deletingPathExtension + "/" + parts.joined(separator: ".")
+    let reference = FilePath.join(folder, "__Snapshots__/" + stem + ending)
+    let owner = Self.owners.withLock { owners in
+      let owner = owners[reference] ?? line
+      owners[reference] = owner
+      return owner
+    }
+    guard name != nil || owner == line else {
+      throw HarnessError("line \(owner) uses \(reference) too; tell the two apart with named:")
+    }
+    let failures = Environment["VITRINE_FAILURES"] ?? Bundle.main.bundlePath + "/snapshot-failures"
+    return (reference, "\(failures)/\(location.moduleName)/\(stem)")
+  }
+
+  /// Different texts stay different, and none can leave the folder.
+  private static func fitForFileName(_ text: String) -> String {
+    text.unicodeScalars.map {
+      $0.value < 0x20 || #"%/\:*?"<>|"#.unicodeScalars.contains($0) ? String(format: "%%%02X", $0.value) : String($0)
+    }.joined()
+  }
+
+  private func fail(_ message: String) {
+    if let handler = Self.failureHandler {
+      handler(message)
+    } else if Test.current != nil {
+      Issue.record(Comment(rawValue: message), sourceLocation: location)
+    } else {
+      XCTFail(message, file: file, line: line)
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import Foundation
+import VitrineModel
+
+extension Layer {
+  /// This layer and its descendants as indented text: each with its class, name and frame, and then whatever differs
+  /// from the defaults. Values are presentation values, rounded to three decimals.
+  public var treeDescription: String {
+    var lines: [String] = []
+    var pending = [(layer: self, depth: 0, role: "")]
+    while let (layer, depth, role) = pending.popLast() {
+      let indent = String(repeating: "  ", count: depth)
+      let title = role + "\(type(of: layer))" + (layer.name.map { " " + $0.debugDescription } ?? "")
+      lines.append(indent + title + " " + AnimatedValue.rect(layer.untransformedFrame).text)
+      lines += layer.unusualProperties.map { "\(indent)  .\($0.name) = \($0.text)" }
+      pending += layer.sublayers.reversed().map { ($0, depth + 1, "") }
+      if let mask = layer.mask { pending.append((mask, depth + 1, "mask: ")) }
+    }
+    return lines.joined(separator: "\n") + "\n"
+  }
+
+  private var shownPosition: Point { presentationValue(of: .position) ?? position }
+
+  private var untransformedFrame: Rect {
+    let (box, anchor) = (presentationValue(of: .bounds) ?? bounds, presentationValue(of: .anchorPoint) ?? anchorPoint)
+    let corner = shownPosition - Point(x: anchor.x * box.size.width, y: anchor.y * box.size.height)
+    return Rect(origin: corner, size: box.size)
+  }
+
+  /// Those that differ from a new layer's, and that the frame does not tell.
+  private var unusualProperties: [(name: String, text: String)] {
+    let plain: Layer =
+      switch self {
+      case is ShapeLayer: ShapeLayer()
+      case is TextLayer: TextLayer()
+      case is GradientLayer: GradientLayer()
+      case is ReplicatorLayer: ReplicatorLayer()
+      default: Layer()
+      }
+    (plain.bounds.size, plain.position) = (untransformedFrame.size, shownPosition)
+    let defaults = Dictionary(plain.allProperties.map { ($0.name, $0.text) }) { first, _ in first }
+    return allProperties.filter { defaults[$0.name] != $0.text }
+  }
+
+  private var allProperties: [(name: String, text: String)] {
+    var fixed: [(String, Any)] = [
+      ("masksToBounds", masksToBounds), ("cornerCurve", cornerCurve), ("shouldRasterize", shouldRasterize),
+      ("contentsGravity", contentsGravity), ("animationKeys", animationKeys()),
+    ]
+    switch self {
+    case let shape as ShapeLayer:
+      fixed += [
+        ("fillRule", shape.fillRule), ("lineCap", shape.lineCap), ("lineJoin", shape.lineJoin),
+        ("lineDashPattern", list(shape.lineDashPattern ?? [])),
+      ]
+    case let label as TextLayer:
+      fixed += [
+        ("string", label.string.debugDescription), ("alignmentMode", label.alignmentMode),
+        ("verticalAlignment", label.verticalAlignment), ("isWrapped", label.isWrapped),
+        ("truncationMode", label.truncationMode), ("usesTabularDigits", label.usesTabularDigits),
+      ]
+    case let gradient as GradientLayer: fixed += [("type", gradient.type)]
+    case let replicator as ReplicatorLayer:
+      fixed += [("instanceCount", replicator.instanceCount), ("instanceDelay", decimal(replicator.instanceDelay))]
+    default: break
+    }
+    return shownProperties.map { ($0.name, $0.value.text) } + fixed.map { ($0.0, "\($0.1)") }
+  }
+}
+
+extension AnimatedValue {
+  fileprivate var text: String {
+    switch self {
+    case .absent: "none"
+    case .flag(let flag): "\(flag)"
+    case .number(let number): decimal(number)
+    case .point(let point): list([point.x, point.y])
+    case .size(let size): list([size.width, size.height])
+    case .rect(let rect): list([rect.minX, rect.minY, rect.width, rect.height])
+    case .transform(let matrix): list([matrix.a, matrix.b, matrix.c, matrix.d, matrix.tx, matrix.ty])
+    case .numbers(let numbers): list(numbers)
+    case .color(let color): hex(color)
+    case .colors(let colors): "[" + colors.map(hex).joined(separator: ", ") + "]"
+    case .image(let image): "\(image.width)x\(image.height) picture"
+    case .path(let path): "\(path.elements.count) elements in " + AnimatedValue.rect(path.boundingBox).text
+    case .gradient(let gradient): "\(gradient.type) " + AnimatedValue.colors(gradient.colors).text
+    }
+  }
+}
+
+private func decimal(_ number: Double) -> String {
+  // Adding zero turns -0 into 0.
+  String(format: "%.15g", (number * 1000).rounded() / 1000 + 0)
+}
+
+private func list(_ numbers: [Double]) -> String { "[" + numbers.map(decimal).joined(separator: ", ") + "]" }
+
+private func hex(_ color: Color) -> String {
+  let channels = [color.red, color.green, color.blue] + (color.alpha < 1 ? [color.alpha] : [])
+  return "#" + channels.map { String(format: "%02X", $0 > 0 ? Int((min($0, 1) * 255).rounded()) : 0) }.joined()
+}
