@@ -28,20 +28,22 @@ package final class FileDescriptor {
 
   /// One `read` of at most `limit` bytes. Empty at the end of the file.
   package func read(upTo limit: Int) throws(Errno) -> [UInt8] {
-    var bytes: [UInt8] = []
-    try read(upTo: limit, appendingTo: &bytes)
+    // Clearing the array first would take longer than filling it.
+    var outcome = Result<Int, Errno>.success(0)
+    let bytes = [UInt8](unsafeUninitializedCapacity: limit) { space, count in
+      outcome = Result { () throws(Errno) in try systemCall { CSystem.read(number, space.baseAddress, limit) } }
+      count = (try? outcome.get()) ?? 0
+    }
+    _ = try outcome.get()
     return bytes
   }
 
   /// One `read` of at most `limit` bytes. Returns how many arrived: 0 at the end of the file.
   @discardableResult
   package func read(upTo limit: Int, appendingTo bytes: inout [UInt8]) throws(Errno) -> Int {
-    let start = bytes.count
-    var count = 0
-    bytes.append(contentsOf: repeatElement(0, count: limit))
-    defer { bytes.removeLast(limit - count) }
-    count = try systemCall { bytes.withUnsafeMutableBytes { CSystem.read(number, $0.baseAddress! + start, limit) } }
-    return count
+    let more = try read(upTo: limit)
+    if bytes.isEmpty { bytes = more } else if !more.isEmpty { bytes += more }
+    return more.count
   }
 
   /// Writes every byte.

@@ -17,7 +17,10 @@ extension String {
 
   /// The words between any of the `separators`.
   func words(separatedBy separators: String = " ") -> [String] {
-    utf8.split { separators.utf8.contains($0) }.map { String(decoding: $0, as: UTF8.self) }
+    // Loading a scene splits hundreds of names, most of them single words.
+    if separators == " " && !isEmpty && !utf8.contains(UInt8(ascii: " ")) { return [self] }
+    let stops = Array(separators.utf8)
+    return Array(utf8).split { stops.contains($0) }.map { $0.text }
   }
 
   /// The one of `known` that this could be a slip for.

@@ -39,10 +39,9 @@ struct Kind<Value> {
   /// One of some words, in any case and with or without hyphens. After a space come other spellings.
   static func choice(_ options: [(String, Value)]) -> Kind {
     let names = options.map { $0.0.words()[0] }
-    let spellings = options.flatMap { option in option.0.words().map { (word: $0.folded, value: option.1) } }
     return Kind(names.joined(separator: ", ")) { node, _ throws(Problem) in
       let word = node.text.folded
-      if let match = spellings.first(where: { $0.word == word }) { return match.value }
+      if let match = options.first(where: { $0.0.words().contains { $0.folded == word } }) { return match.1 }
       throw node.expected("one of " + names.joined(separator: ", "))
     }
   }
