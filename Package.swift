@@ -64,6 +64,9 @@ func tests(_ name: String, _ imports: [String], exclude: [String] = []) -> Targe
   .testTarget(name: name, dependencies: imports.map { .target(name: $0) }, exclude: exclude, swiftSettings: strict)
 }
 
+/// For the device binary: equal functions are merged, and Main.swift supplies the random numbers.
+let linking = ["--icf=all", "--wrap=arc4random_buf"].flatMap { ["-Xlinker", $0] }
+
 let kernelBuilds = ["VitrineKernels", "VitrineKernelsBase", "VitrineKernelsV3", "VitrineKernelsV4"]
 
 let device: [Target] = [
@@ -106,10 +109,13 @@ let device: [Target] = [
   module("VitrineDaemon", ["VitrineRuntime", "VitrineScene"]),
   module("VitrineSnapshot", ["VitrineDaemon", "CZlib"], settings: fastInDebug),
 
+  .systemLibrary(name: "CLoader"),
+  module("VitrineBundle", ["VitrineDaemon", "CLoader"]),
+
   .executableTarget(
-    name: "VitrineCLI", dependencies: ["VitrineDaemon", "VitrineSnapshot"],
+    name: "VitrineCLI", dependencies: ["VitrineBundle", "VitrineDaemon", "VitrineSnapshot"],
     swiftSettings: portable + [.unsafeFlags(["-parse-as-library"])],
-    linkerSettings: embeddedLibraries.map { [.unsafeFlags(["-L\($0)", "-lswiftUnicodeDataTables"])] }),
+    linkerSettings: embeddedLibraries.map { [.unsafeFlags(["-L\($0)", "-lswiftUnicodeDataTables"] + linking)] }),
 ]
 
 let development: [Target] = [

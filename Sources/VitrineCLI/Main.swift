@@ -1,6 +1,16 @@
 import CSystem
 import VitrineSystem
 
+#if hasFeature(Embedded)
+  /// Seeds Swift's hash tables and names drafts of files. The C library's own waits for the kernel to gather entropy,
+  /// which takes a second or more early in a boot.
+  @_cdecl("__wrap_arc4random_buf")
+  public func fillWithRandomBytes(_ bytes: UnsafeMutableRawPointer, _ count: Int) {
+    // Linux before 5.6 lacks the first flag.
+    for flag in [GRND_INSECURE, GRND_NONBLOCK] where getrandom(bytes, count, UInt32(flag)) == count { return }
+  }
+#endif
+
 /// Embedded Swift has no `CommandLine`, so the program has a C entry point. SwiftPM links `main` to this name.
 @_cdecl("VitrineCLI_main")
 public func main(_ count: Int32, _ values: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Int32 {

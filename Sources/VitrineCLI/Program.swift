@@ -8,7 +8,7 @@ enum Program {
   static var commands: [Command] {
     [
       .show, .set, .status, .screenshot, .reload, .release, .resume, .quit,
-      .outputs,
+      .outputs, .bundle,
       .plymouthd, .plymouth,
       .check,
       .render, .diff, .test,

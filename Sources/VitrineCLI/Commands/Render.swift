@@ -6,7 +6,7 @@ import VitrineSnapshot
 extension Command {
   static var render: Command {
     Command(
-      name: "render", operands: "SCENE", operandCount: 1...1, summary: "Draw a scene into pictures, with no display",
+      name: "render", operands: "[SCENE]", operandCount: 0...1, summary: "Draw a scene into pictures, with no display",
       details: """
         The pictures are what `show` would scan out, at 1920x1080 unless --size or the script says otherwise.
 
@@ -24,7 +24,7 @@ extension Command {
       let script = try arguments.script()
       let pattern = FilePattern(path)
       let isMoving = duration != nil || rate != nil || pattern?.isNumbered == true
-      let job = RenderJob(script: script, scene: arguments.operands[0])
+      let job = RenderJob(script: script, scene: arguments.scene)
 
       if let pattern, !pattern.isNumbered {
         guard !isMoving, at == nil else {

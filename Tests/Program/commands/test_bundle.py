@@ -1,0 +1,171 @@
+"""Each bundle is run with itself as the root, so that whatever it lacks is missed."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from support import debian
+from support.program import BINARY, decode, render, vitrine
+
+FONTS = Path("/usr/share/fonts/truetype/dejavu")
+SIZE = ("--size", "320x240")
+
+
+def contents(tree):
+    return {f"/{path.relative_to(tree)}": path.read_bytes() for path in tree.rglob("*") if path.is_file()}
+
+
+def render_inside(tree):
+    """Return the tree's configured scene, as drawn by the tree's own program."""
+    debian.run("unshare", "--map-root-user", f"--root={tree}", "/usr/bin/vitrine", "render", *SIZE, "-o", "/out.png")
+    picture = decode((tree / "out.png").read_bytes())
+    (tree / "out.png").unlink()
+    return picture
+
+
+def paint(path, color):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.new("RGB", (8, 8), color).save(path)
+    return path
+
+
+@pytest.fixture
+def tree(tmp_path):
+    return tmp_path / "tree"
+
+
+@pytest.fixture
+def scene(tmp_path, monkeypatch):
+    """A scene that names files in every way: beside it, above it, by absolute path and by font name."""
+    project = tmp_path / "my project"
+    paint(project / "shared/logo.png", "red")
+    paint(project / "boot/frames/1.png", "blue")
+    paint(project / "boot/unused.png", "white")
+    (project / "boot/empty").mkdir()
+    shutil.copy(FONTS / "DejaVuSerif.ttf", project / "boot/brand.ttf")
+    (tmp_path / ".fonts").mkdir()
+    shutil.copy(FONTS / "DejaVuSansMono.ttf", tmp_path / ".fonts/Personal.ttf")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (project / "shared/base.yaml").write_text("vitrine: 1\nbackgroundColor: navy\n")
+    (project / "boot/scene #1.yaml").write_text(f"""
+vitrine: 1
+extends: ../shared/base.yaml
+sublayers:
+  - {{type: image, frame: [0, 0, 40, 40], contents: ../shared/logo.png}}
+  - {{type: image, frame: [50, 0, 40, 40], contents: empty/../frames/1.png}}
+  - {{type: image, frame: [100, 0, 40, 40], contents: "{paint(project / "boot/fixed.png", "lime")}"}}
+  - {{type: text, frame: [0, 60, 320, 50], text: Brand, font: brand.ttf, foregroundColor: white}}
+  - {{type: text, frame: [0, 120, 320, 50], text: Personal, font: Personal, foregroundColor: white}}
+""")
+    return project / "boot/scene #1.yaml"
+
+
+def test_a_theme_gets_the_program_its_libraries_and_one_font(tree):
+    report = vitrine("bundle", "spinner", "-o", tree).stdout.decode()
+    files = contents(tree)
+    del files["/usr/share/vitrine/bundled"]
+    libraries = re.findall(r"(/\S+) \(0x", debian.run("ldd", BINARY))
+    assert set(files) == {"/usr/bin/vitrine", "/etc/vitrine/vitrine.conf", f"{FONTS}/DejaVuSans.ttf", *libraries}
+    assert re.search(rf"total +{sum(map(len, files.values()))} bytes", report)
+    assert render_inside(tree) == render("spinner", *SIZE)
+
+
+def test_a_scene_looks_the_same_inside(tree, scene, monkeypatch):
+    monkeypatch.chdir(scene.parent / "frames")
+    vitrine("bundle", f"../{scene.name}", "-o", tree)
+    assert render_inside(tree) == render(scene, *SIZE)
+    assert not list(tree.rglob("unused.png"))
+
+
+@pytest.mark.parametrize("name", ["logo.jpg", "logo.png"])
+def test_a_picture_is_a_scene(tree, tmp_path, name):
+    picture = paint(tmp_path / name, "orange")
+    vitrine("bundle", picture, "-o", tree)
+    assert render_inside(tree) == render(picture, *SIZE)
+
+
+@pytest.mark.parametrize("lost", ["../shared/logo.png", "../shared/base.yaml", "brand.ttf", "scene #1.yaml"])
+def test_anything_missing_fails_and_writes_nothing(tree, scene, lost):
+    (scene.parent / lost).unlink()
+    assert Path(lost).name in vitrine("bundle", scene, "-o", tree, status=1).stderr.decode()
+    assert not tree.exists()
+
+
+def test_a_second_bundle_replaces_the_first_and_spares_the_rest(tree, scene, tmp_path):
+    vitrine("bundle", scene, "-o", tree)
+    edited = paint(next(tree.rglob("logo.png")), "yellow")
+    (tree / "etc/hostname").write_text("kiosk")
+    spared = {"/etc/hostname": b"kiosk", f"/{edited.relative_to(tree)}": edited.read_bytes()}
+    vitrine("bundle", "retro", "-o", tree)
+    vitrine("bundle", "retro", "-o", tmp_path / "fresh")
+    assert contents(tree) == contents(tmp_path / "fresh") | spared
+
+
+@pytest.mark.parametrize("path", ["etc/vitrine/vitrine.conf", "usr/bin", "usr/share/vitrine/bundled"])
+def test_a_file_in_the_way_stops_everything(tree, path):
+    (tree / path).parent.mkdir(parents=True)
+    (tree / path).write_text("mine")
+    assert path in vitrine("bundle", "spinner", "-o", tree, status=1).stderr.decode()
+    assert contents(tree) == {f"/{path}": b"mine"}
+
+
+def test_an_equal_file_stays_its_owners(tree, scene):
+    theirs = tree / "usr/share/fonts/Personal.ttf"
+    theirs.parent.mkdir(parents=True)
+    shutil.copy(FONTS / "DejaVuSansMono.ttf", theirs)
+    vitrine("bundle", scene, "-o", tree)
+    vitrine("bundle", "spinner", "-o", tree)
+    assert theirs.exists()
+
+
+def test_links_in_the_tree_lead_where_they_will_on_the_device(tree, tmp_path):
+    outside = tmp_path / "outside"
+    outside.mkdir()
+    (tree / "usr/lib").mkdir(parents=True)
+    (tree / "lib").symlink_to("usr/lib")
+    (tree / "etc").symlink_to(outside)
+    vitrine("bundle", "spinner", "-o", tree)
+    assert not list(outside.iterdir())
+    assert (tree / "lib").is_symlink()
+    assert render_inside(tree) == render("spinner", *SIZE)
+
+
+def test_a_loop_of_links_is_refused(tree):
+    tree.mkdir()
+    (tree / "etc").symlink_to("/etc")
+    assert b"symbolic links" in vitrine("bundle", "spinner", "-o", tree, status=1).stderr
+
+
+def test_with_no_scene_it_takes_the_configuration(tree, scene, tmp_path, monkeypatch):
+    paint(tmp_path / "bye.png", "gray")
+    settings = ["rotate = 90", 'set = "title=No # 1"']
+    lines = [f'scene = "{scene.relative_to(tmp_path)}"', "shutdown-scene = bye.png", *settings]
+    (tmp_path / "vitrine.conf").write_text("\n".join(lines))
+    monkeypatch.setenv("VITRINE_CONFIG", str(tmp_path / "vitrine.conf"))
+    vitrine("bundle", "-o", tree)
+    vitrine("bundle", "rings", "--keep-settings", "-o", tmp_path / "kept")
+    vitrine("bundle", "rings", "-o", tmp_path / "plain")
+    monkeypatch.delenv("VITRINE_CONFIG")
+
+    def configuration(root):
+        return (root / "etc/vitrine/vitrine.conf").read_text().splitlines()
+
+    assert render_inside(tree) == render(scene, *SIZE)
+    farewell = "/usr/share/vitrine/shutdown-scene/bye.png"
+    assert configuration(tree)[1:] == [f"shutdown-scene = {farewell}", *settings]
+    assert farewell in contents(tree)
+    assert configuration(tmp_path / "kept") == ["scene = rings", *settings]
+    assert configuration(tmp_path / "plain") == ["scene = rings"]
+
+
+def test_a_broken_scene_does_not_fail_the_initramfs(tree, tmp_path, monkeypatch):
+    (tmp_path / "vitrine.conf").write_text("scene = lost.yaml\nrotate = 90\n")
+    (tmp_path / "vitrine").symlink_to(BINARY)
+    monkeypatch.setenv("VITRINE_CONFIG", str(tmp_path / "vitrine.conf"))
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    debian.run(Path(__file__).parents[3] / "kiosk/populate-initramfs", tree)
+    assert (tree / "etc/vitrine/vitrine.conf").read_text() == "scene = retro\nrotate = 90\n"
+    assert (tree / "usr/sbin/plymouthd").samefile(tree / "usr/bin/vitrine")
