@@ -9,6 +9,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from support import debian
+
 BINARY = Path(os.environ["VITRINE_BINARY"])
 
 PATIENCE = 60
@@ -20,6 +22,11 @@ def vitrine(*arguments: str | Path, stdin: bytes = b"", status: int = 0) -> subp
     done = subprocess.run([BINARY, *arguments], input=stdin, capture_output=True, timeout=PATIENCE, check=False)
     assert done.returncode == status, f"vitrine {arguments} ended with {done.returncode}: {done.stderr.decode()}"
     return done
+
+
+def build_package(folder: Path) -> Path:
+    """Return a Debian package of the program."""
+    return Path(debian.run(Path(__file__).parents[3] / "tools/package", folder).splitlines()[-1])
 
 
 def decode(png: bytes) -> Image.Image:
