@@ -36,6 +36,10 @@ class Guest:
         self.folder = folder
         """Holds the kernel's log and the last screenshot."""
         self._ask_qemu("qmp_capabilities")
+        self.wait_for_shell()
+
+    def wait_for_shell(self) -> None:
+        """Wait until serve-shell has started, or has started again in a new root."""
         self._read_result()
 
     def attempt(self, command: str) -> tuple[int, str]:
@@ -87,6 +91,7 @@ def boot(machine: Machine, folder: Path, files: initramfs.Files | None = None) -
     kernel = debian.kernel(machine.kernel)
     contents: initramfs.Files = {
         "/init": Path(__file__).with_name("guest-init"),
+        "/usr/bin/serve-shell": Path(__file__).with_name("serve-shell"),
         "/bin/busybox": next(debian.package("busybox-static").glob("**/bin/busybox")),
         **{str(font): font for font in FONTS.glob("DejaVuSans*.ttf")},
         **initramfs.programs([BINARY, Path("/usr/bin/modetest")]),
@@ -94,12 +99,22 @@ def boot(machine: Machine, folder: Path, files: initramfs.Files | None = None) -
         **(files or {}),
     }
     (folder / "initrd").write_bytes(initramfs.archive(contents))
+    try:
+        with start(machine, folder, next(kernel.glob("boot/vmlinuz-*")), folder / "initrd") as guest:
+            yield guest
+    finally:
+        (folder / "initrd").unlink()
+
+
+@contextmanager
+def start(machine: Machine, folder: Path, kernel: Path, initrd: Path, disk: Path | None = None) -> Iterator[Guest]:
+    """Start a guest whose initramfs runs serve-shell. What it writes to the disk is thrown away."""
     shell, guest_shell = socket.socketpair()
     monitor, guest_monitor = socket.socketpair()
     argv = [
         *("qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-m", "512"),
         *("-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"),
-        *("-kernel", str(next(kernel.glob("boot/vmlinuz-*"))), "-initrd", str(folder / "initrd")),
+        *("-kernel", str(kernel), "-initrd", str(initrd)),
         *("-append", f"console=ttyS0 quiet panic=-1 no_timer_check {machine.cmdline}"),
         *("-serial", f"file:{folder}/kernel.log", "-serial", "chardev:shell", "-mon", "monitor,mode=control"),
         *("-chardev", f"socket,id=shell,fd={guest_shell.fileno()}"),
@@ -107,6 +122,8 @@ def boot(machine: Machine, folder: Path, files: initramfs.Files | None = None) -
     ]
     if machine.device:
         argv += ["-device", f"{machine.device},id=gpu"]
+    if disk:
+        argv += ["-drive", f"file={disk},format=raw,if=virtio,snapshot=on"]
     if machine.uefi:
         argv += ["-bios", str(debian.package("ovmf") / "usr/share/ovmf/OVMF.fd")]
     if machine.counts_instructions:
@@ -120,4 +137,3 @@ def boot(machine: Machine, folder: Path, files: initramfs.Files | None = None) -
             yield Guest(shell.makefile("rw", errors="replace"), monitor.makefile("rw"), folder)
         finally:
             qemu.kill()
-            (folder / "initrd").unlink()

@@ -1,0 +1,5 @@
+vitrine: 1
+extends: spinner
+values:
+  title: Example kiosk
+  background: "#102040"
