@@ -5,8 +5,8 @@ public final class KernelTable: Sendable {
   public let copy: @Sendable (_ source: Plane, _ output: Plane, Patch) -> Void
   /// Turns, packs and writes tiles, leaving out whatever lies outside the framebuffer.
   public let store: @Sendable (_ source: Plane, Scanout, Patch) -> Void
-  public let shade: @Sendable (GradientField, _ output: Plane, Patch) -> Void
-  public let sample: @Sendable (Texture, _ output: Plane, Patch) -> Void
+  public let shade: @Sendable (GradientField, Destination, Patch) -> Void
+  public let sample: @Sendable (Texture, Destination, Patch) -> Void
 
   /// Writes each pixel's alpha as coverage.
   public let extractAlpha: @Sendable (_ source: Plane, _ output: CoveragePlane, Patch) -> Void
@@ -34,8 +34,8 @@ public final class KernelTable: Sendable {
     blend: @escaping @Sendable (Blend, Patch) -> Void,
     copy: @escaping @Sendable (Plane, Plane, Patch) -> Void,
     store: @escaping @Sendable (Plane, Scanout, Patch) -> Void,
-    shade: @escaping @Sendable (GradientField, Plane, Patch) -> Void,
-    sample: @escaping @Sendable (Texture, Plane, Patch) -> Void,
+    shade: @escaping @Sendable (GradientField, Destination, Patch) -> Void,
+    sample: @escaping @Sendable (Texture, Destination, Patch) -> Void,
     extractAlpha: @escaping @Sendable (Plane, CoveragePlane, Patch) -> Void,
     coverBox: @escaping @Sendable (RoundedBox, CoverageTarget, Patch) -> Void,
     coverWedge: @escaping @Sendable (Wedge, CoverageTarget, Patch) -> Void,

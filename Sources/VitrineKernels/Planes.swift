@@ -44,6 +44,23 @@ public struct Plane: Equatable, BitwiseCopyable {
   }
 }
 
+/// Where computed colours go: most to one plane, and some to another. One call can then serve a shape's inside and its
+/// edge, and share the work of setting up.
+public struct Destination {
+  public var plane: Plane
+  public var otherPlane: Plane
+  public var otherTiles: TileSet
+
+  @inlinable public init(_ plane: Plane, except otherTiles: TileSet = 0, into otherPlane: Plane? = nil) {
+    (self.plane, self.otherTiles, self.otherPlane) = (plane, otherTiles, otherPlane ?? plane)
+  }
+
+  /// The plane that takes a tile.
+  @inlinable @inline(__always) public subscript(tile: Int) -> Plane {
+    otherTiles &>> TileSet(truncatingIfNeeded: tile) & 1 == 0 ? plane : otherPlane
+  }
+}
+
 /// Where a run's 8-bit coverage is. Only the tiles in `present` take up room.
 public struct CoveragePlane {
   public var base: UnsafeMutableRawPointer

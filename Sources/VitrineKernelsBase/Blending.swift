@@ -10,7 +10,8 @@ func blend(_ job: Blend, _ patch: Patch) {
   case (.mix, let coverage?, true): combine(job, patch, weight: coverage.weight, mix)
   case (.over, let coverage?, true): combine(job, patch, weight: coverage.weight, scaledOver)
   case (.mix, let coverage?, false):
-    combine(job, patch, weight: { (coverage.weight($0, $1) * alpha).dividedBy255 }, mix)
+    // The limit changes no value. It stops LLVM merging the division with a later shift, which takes a dozen instructions.
+    combine(job, patch, weight: { (coverage.weight($0, $1) * alpha).dividedBy255.min(Halves(255)) }, mix)
   case (.over, let coverage?, false):
     combine(job, patch, weight: { (coverage.weight($0, $1) * alpha).dividedBy255 }, scaledOver)
   }
@@ -32,7 +33,7 @@ extension CoveragePlane {
 }
 
 @inline(__always) private func over(_ source: Lanes, _ backdrop: Lanes) -> Lanes {
-  source + Channels(backdrop).scaled(by: Halves(255) - source.unsignedShiftRight(24).doubled).pixels
+  source + Channels(backdrop).scaled(by: Halves(255) - source.upperHalvesDoubled >> 8).pixels
 }
 
 @inline(__always) private func scaledOver(_ source: Lanes, _ backdrop: Lanes, _ weight: Halves) -> Lanes {

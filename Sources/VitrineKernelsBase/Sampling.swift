@@ -1,12 +1,12 @@
 import VitrineKernels
 
-func sample(_ texture: Texture, _ output: Plane, _ patch: Patch) {
+func sample(_ texture: Texture, _ destination: Destination, _ patch: Patch) {
   // Scaled but not turned, with each tile's row within 32 texels.
   let isUpright = texture.u.perRow == 0 && texture.v.perColumn == 0
   if isUpright && texture.width >= 32 && texture.u.perColumn > 0 && texture.u.perColumn < 2 << 32 - 1 << 16 {
-    patch.tiles.forEachTile { sampleUpright(texture, output, patch, tile: $0) }
+    patch.tiles.forEachTile { sampleUpright(texture, destination[$0], patch, tile: $0) }
   } else {
-    patch.tiles.forEachTile { sampleTurned(texture, output, patch, tile: $0) }
+    patch.tiles.forEachTile { sampleTurned(texture, destination[$0], patch, tile: $0) }
   }
 }
 

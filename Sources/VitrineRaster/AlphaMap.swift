@@ -4,8 +4,8 @@ public final class AlphaMap {
   public let height: Int
   /// The rows, with both sides rounded up to whole tiles. Valid for as long as the map is.
   public let block: ByteBlock
-  /// All columns between this box's sides are alike, and so are all rows between its top and bottom.
-  public var straightCore: RoundedBox?
+  /// The columns that are all alike, and the rows that are, once `findStraights` has looked.
+  private(set) var straights = (columns: 0..<0, rows: 0..<0)
   private var memory: Buffer<UInt8>
 
   /// An empty map.
@@ -28,6 +28,31 @@ public final class AlphaMap {
   /// Where a run of the map's own tiles lies.
   public func plane(of run: Run) -> CoveragePlane {
     CoveragePlane(rows: block.base + run.y * block.pitch + run.x, pitch: block.pitch)
+  }
+
+  /// Notes how far the middle column and the middle row repeat, as they do in the shadow of a box. Call it once the map is
+  /// finished.
+  public func findStraights() {
+    func word(_ x: Int, _ y: Int) -> UInt64 {
+      block.base.loadUnaligned(fromByteOffset: y * block.pitch + x, as: UInt64.self)
+    }
+    func equalsMiddleRow(_ y: Int) -> Bool {
+      stride(from: 0, to: width, by: 8).allSatisfy { word($0, y) == word($0, height / 2) }
+    }
+    var (top, bottom) = (height / 2, height / 2)
+    while top > 0 && equalsMiddleRow(top - 1) { top -= 1 }
+    while bottom < height && equalsMiddleRow(bottom) { bottom += 1 }
+
+    let middle = width / 2
+    var (left, right) = (0, width)
+    for y in 0..<height where y <= top || y >= bottom {
+      let repeated = (word(middle, y) & 255) &* 0x0101_0101_0101_0101
+      var (first, end) = (middle, middle)
+      while first - 8 >= left && word(first - 8, y) == repeated { first -= 8 }
+      while end + 8 <= right && word(end, y) == repeated { end += 8 }
+      (left, right) = (first, end)
+    }
+    straights = (left..<right, top..<bottom)
   }
 
   /// Adds the coverage of a stencil that lies within `area`.

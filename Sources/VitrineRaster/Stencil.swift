@@ -56,7 +56,11 @@ public struct Stencil {
     let rows = map.block
     let area = TileArea(minX: x, minY: y, maxX: x + map.width, maxY: y + map.height).intersection(bounds)
     reset(to: area, source: .rows(origin: rows.base - y * rows.pitch - x, pitch: rows.pitch))
-    straight = map.straightCore.map { Straights(of: $0, offsetX: x, y: y) } ?? Straights()
+    let (columns, lines) = map.straights
+    straight = Straights(
+      of: RoundedBox(
+        minX: (x + columns.lowerBound) << 8, minY: (y + lines.lowerBound) << 8, maxX: (x + columns.upperBound) << 8,
+        maxY: (y + lines.upperBound) << 8, radius: 0))
     area.forEachRun { cells[area.position(of: $0)].touched = area.tiles(in: $0) }
   }
 

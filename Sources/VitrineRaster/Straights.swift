@@ -7,10 +7,10 @@ public struct Straights {
 
   init() {}
 
-  /// The tiles that lie wholly between a box's corners, once it has moved by whole pixels.
-  init(of box: RoundedBox, offsetX x: Int = 0, y: Int = 0) {
-    (firstColumn, endColumn) = ((box.minX + box.radius + x << 8 + 4095) >> 12, (box.maxX - box.radius + x << 8) >> 12)
-    (firstStrip, endStrip) = ((box.minY + box.radius + y << 8 + 4095) >> 12, (box.maxY - box.radius + y << 8) >> 12)
+  /// The tiles that lie wholly between a box's corners.
+  init(of box: RoundedBox) {
+    (firstColumn, endColumn) = ((box.minX + box.radius + 4095) >> 12, (box.maxX - box.radius) >> 12)
+    (firstStrip, endStrip) = ((box.minY + box.radius + 4095) >> 12, (box.maxY - box.radius) >> 12)
   }
 
   func intersection(_ other: Straights) -> Straights {

@@ -37,14 +37,19 @@ struct FormulaTests {
     #expect(difference.largest <= 5, "\(difference)")
   }
 
-  @Test func anOpaqueBackgroundCastsTheSameShadowAsItsFlattenedContent() {
+  @Test(arguments: [1, 0.4], [true, false])
+  func aPlainShapeCastsTheSameShadowAsItsFlattenedContent(alpha: Double, isPath: Bool) {
     func card(isNested: Bool) -> Image {
-      let body = make(Layer(), rect(40, 30, 80, 60)) { ($0.backgroundColor, $0.cornerRadius) = (.white, 12) }
+      let (frame, color) = (rect(40, 30, 80, 60), Color(white: 1, alpha: alpha))
+      let body =
+        isPath
+        ? make(ShapeLayer(), frame) { ($0.path, $0.fillColor) = (Path(ovalIn: $0.bounds), color) }
+        : make(Layer(), frame) { ($0.backgroundColor, $0.cornerRadius) = (color, 12) }
       let caster = isNested ? make(Layer(), .zero) { $0.addSublayer(body) } : body
       (caster.shadowOpacity, caster.shadowRadius) = (0.8, 5)
       return Stage(caster).picture()
     }
-    #expect(Difference(card(isNested: false), card(isNested: true)).largest <= 1)
+    #expect(Difference(card(isNested: false), card(isNested: true)).largest <= 2)
   }
 
   /// Under a turn, each end's colour fills its half of the gap. Over a turn, the last turn shows.

@@ -114,7 +114,7 @@ struct PixelKernelTests {
       return Trial(memory: blankRows()) { kernels, output in
         let texture = Texture(
           pixels: input.base.assumingMemoryBound(to: UInt32.self), width: width, height: height, u: u, v: v)
-        kernels.sample(texture, Plane(rows: output, pitch: pitch), patch)
+        kernels.sample(texture, Destination(Plane(rows: output, pitch: pitch)), patch)
       } definition: { output in
         patch.forEachPixel { tile, column, row in
           let position = [(u, width), (v, height)].map { ramp, size in
@@ -154,7 +154,7 @@ struct PixelKernelTests {
         bands.withUnsafeBufferPointer {
           let field = GradientField(
             kind: kind, u: u, v: v, bands: $0.baseAddress!, bandCount: $0.count, isOpaque: isOpaque)
-          kernels.shade(field, Plane(rows: output, pitch: pitch), patch)
+          kernels.shade(field, Destination(Plane(rows: output, pitch: pitch)), patch)
         }
       } definition: { output in
         var definition = GradientDefinition(kind: kind, u: u, v: v, patch: patch)

@@ -67,7 +67,7 @@ struct KernelRace {
         kernels.blend(Blend(mode: .mix, source: color, backdrop: $0, output: $0, coverage: coverage, alpha: 255), $1)
       },
       race("gradient", pixman_image_create_linear_gradient(&start, &end, stops, 2), op: PIXMAN_OP_SRC) {
-        kernels.shade(field, $0, $1)
+        kernels.shade(field, Destination($0), $1)
       },
     ]
   }

@@ -55,8 +55,25 @@ extension Node {
     return extent
   }
 
-  /// Whether the layer's outline is just its opaque background, whose shadow needs no offscreen.
-  func isOutlinedByBackground(tools: Tools) -> Bool {
+  /// What casts the layer's shadow, if that is one evenly covered shape. Any other shadow needs an offscreen.
+  func silhouette(tools: Tools) -> (shape: Silhouette, alpha: Double)? {
+    if let path = layer.shadowPath { return (.path(path), 1) }
+    if isOutlinedByBackground(tools: tools) { return (.box(layer.style.box), 1) }
+    guard children.isEmpty, layer.picture == nil, !layer.style.hasBorder else { return nil }
+    let background = layer.style.backgroundColor.alpha.clamped(to: 0...1)
+    switch layer.content {
+    case .none:
+      return (.box(layer.style.box), background)
+    case .shape(let shape) where background == 0 && shape.stroke == nil && shape.fillRule == .nonZero:
+      guard case .color(let fill) = shape.fill, !layer.style.masksToBounds else { return nil }
+      return (.path(shape.path), fill.alpha.clamped(to: 0...1))
+    default:
+      return nil
+    }
+  }
+
+  /// Whether the background is opaque, and everything else lies within it.
+  private func isOutlinedByBackground(tools: Tools) -> Bool {
     guard layer.style.backgroundColor.alpha >= 1 else { return false }
     guard !layer.style.masksToBounds, let rest = overflowingExtent(tools: tools) else { return true }
     // A rectangle this far in clears either kind of corner.

@@ -91,10 +91,11 @@ extension Tools {
     guard style.lineCap == .round, style.lineJoin == .round, let scale = transform.uniformScale else { return false }
     guard let pen = RoundPen(radius: (style.lineWidth * scale / 2).fixed(bits: 8)) else { return false }
     let (tolerance, visible) = view(of: area, through: transform)
-    let lines = path.centerLine(of: style, tolerance: tolerance, visible: visible)
+    var lines = path.centerLine(of: style, tolerance: tolerance, visible: visible)
     var (low, high) = (Point(x: .infinity, y: .infinity), Point(x: -.infinity, y: -.infinity))
-    for point in lines.points {
-      let point = point.applying(transform)
+    for index in lines.points.indices {
+      let point = lines.points[index].applying(transform)
+      lines.points[index] = point
       guard point.fitsFixedPoint else { return false }
       (low, high) = (
         Point(x: min(low.x, point.x), y: min(low.y, point.y)), Point(x: max(high.x, point.x), y: max(high.y, point.y))
@@ -109,8 +110,8 @@ extension Tools {
       // Neighbours overlap, and a processor stalls on reading bytes that it has only just written in another grouping.
       for phase in 0..<4 {
         for index in stride(from: points.startIndex + phase, to: points.startIndex + count, by: 4) {
-          let start = points[index].applying(transform)
-          let end = points[index + 1 < points.endIndex ? index + 1 : points.startIndex].applying(transform)
+          let start = points[index]
+          let end = points[index + 1 < points.endIndex ? index + 1 : points.startIndex]
           let length = (end - start).length
           let direction = length > 1e-6 ? (end - start) * (Double(1 << 28) / length) : Point(x: Double(1 << 28), y: 0)
           stamper.addCapsule(

@@ -86,7 +86,8 @@ struct FillStorage {
     let row = TileArea(minColumn: columns.lowerBound, minStrip: 0, maxColumn: columns.upperBound, maxStrip: 1)
     row.forEachRun {
       kernels.shade(
-        field, Plane(rows: origin + 4 * $0.x, pitch: 0), Patch(x: $0.x, y: 0, tiles: row.tiles(in: $0), rows: 1))
+        field, Destination(Plane(rows: origin + 4 * $0.x, pitch: 0)),
+        Patch(x: $0.x, y: 0, tiles: row.tiles(in: $0), rows: 1))
     }
     return origin
   }

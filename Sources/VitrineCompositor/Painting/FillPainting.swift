@@ -21,7 +21,7 @@ extension Fill {
   }
 
   /// Writes a patch's colours, for a fill that has no plane for it.
-  @inline(__always) func compute(_ patch: Patch, into output: Plane, kernels: KernelTable) {
+  @inline(__always) func compute(_ patch: Patch, into output: Destination, kernels: KernelTable) {
     switch self {
     case .gradient(let field):
       kernels.shade(field, output, patch)
@@ -36,14 +36,15 @@ extension Fill {
 
   /// Copies the part of each tile that is inside the picture, and leaves the rest as it is.
   private static func copyRows(
-    of pixels: UnsafePointer<UInt32>, width: Int, height: Int, left: Int, top: Int, _ patch: Patch, into output: Plane
+    of pixels: UnsafePointer<UInt32>, width: Int, height: Int, left: Int, top: Int, _ patch: Patch,
+    into output: Destination
   ) {
     patch.tiles.forEachTile { tile in
       let left = left + tile * Tile.side
       let (first, end) = (max(0, left), min(width, left + Tile.side))
       guard first < end else { return }
       for row in 0..<patch.rows where top + row >= 0 && top + row < height {
-        (output[tile, row] + 4 * (first - left)).copyMemory(
+        (output[tile][tile, row] + 4 * (first - left)).copyMemory(
           from: pixels + (top + row) * width + first, byteCount: 4 * (end - first))
       }
     }

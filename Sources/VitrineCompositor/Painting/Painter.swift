@@ -109,8 +109,14 @@ final class Painter {
       source = ready
       sheets.assign(replaced, to: ready)
     } else {
-      write(replaced, last: step.last) { item.pointee.fill.compute($1, into: $0, kernels: kernels) }
-      if blended != 0 { item.pointee.fill.compute(patch.with(blended), into: shaded, kernels: kernels) }
+      var unshaded = blended
+      write(replaced, last: step.last) { output, part in
+        item.pointee.fill.compute(
+          patch.with(part.tiles | unshaded), into: Destination(output, except: unshaded, into: shaded), kernels: kernels
+        )
+        unshaded = 0
+      }
+      if unshaded != 0 { item.pointee.fill.compute(patch.with(unshaded), into: Destination(shaded), kernels: kernels) }
     }
     var job = Blend(
       mode: item.pointee.hasOpaqueFill ? .mix : .over, source: source, backdrop: source, output: source, coverage: nil,
