@@ -1,5 +1,4 @@
 // swift-tools-version:6.2
-import Foundation
 import PackageDescription
 
 /// Set by tools/build to the toolchain's folder of Embedded libraries; selects the small device build.
@@ -80,38 +79,29 @@ let device: [Target] = [
   library("CFriBidi", pkgConfig: "fribidi", debian: "libfribidi-dev"),
   library("CQREncode", pkgConfig: "libqrencode", debian: "libqrencode-dev"),
   library("CYAML", pkgConfig: "yaml-0.1", debian: "libyaml-dev"),
-
   module("VitrineModel", settings: optimised),
-
   module("VitrineWidgets", ["VitrineModel"]),
-
   module("VitrineKernels", settings: optimised),
   kernels("Base"),
   kernels("V3", x86Level: "x86-64-v3"),
   kernels("V4", x86Level: "x86-64-v4"),
   module("VitrineRaster", kernelBuilds + ["CProcessor"], settings: optimised),
   module("VitrineCompositor", ["VitrineModel", "VitrineRaster"], settings: optimised),
-
   module("VitrineSystem", ["CSystem"], settings: fastInDebug),
-
   module(
     "VitrineAssets", ["VitrineModel", "VitrineSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi", "CQREncode"],
     settings: optimised),
-
   module("VitrineDisplay", ["VitrineModel", "VitrineSystem", "CDRM"]),
   module("VitrineRuntime", ["VitrineCompositor", "VitrineDisplay"], settings: fastInDebug),
-
   withThemes(
     module(
       "VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineSystem", "CYAML"],
       settings: fastInDebug)),
-
   module("VitrineDaemon", ["VitrineRuntime", "VitrineScene"]),
   module("VitrineSnapshot", ["VitrineDaemon", "CZlib"], settings: fastInDebug),
 
   .systemLibrary(name: "CLoader"),
   module("VitrineBundle", ["VitrineDaemon", "CLoader"]),
-
   .executableTarget(
     name: "VitrineCLI", dependencies: ["VitrineBundle", "VitrineDaemon", "VitrineSnapshot"],
     swiftSettings: portable + [.unsafeFlags(["-parse-as-library"])],
@@ -121,15 +111,11 @@ let device: [Target] = [
 let development: [Target] = [
   .target(name: "VitrineTesting", dependencies: ["VitrineSnapshot"], swiftSettings: strict),
   tests("HarnessTests", ["VitrineTesting"], exclude: ["__Snapshots__", "badge.yaml"]),
-
   library("CCairo", pkgConfig: "cairo", debian: "libcairo2-dev"),
-
-  tests("GeometryTests", ["VitrineModel", "CCairo"]),
-
-  tests("ModelTests", ["VitrineModel"]),
+  tests("GeometryTests", ["VitrineModel", "CCairo", "TestSupport"]),
+  tests("ModelTests", ["VitrineModel", "TestSupport"]),
   tests("WidgetTests", ["VitrineWidgets", "VitrineTesting"], exclude: ["__Snapshots__"]),
   tests("GuideTests", ["VitrineWidgets", "VitrineAssets", "VitrineRuntime"]),
-
   library("CPixman", pkgConfig: "pixman-1", debian: "libpixman-1-dev"),
   .executableTarget(
     name: "Benchmark", dependencies: ["VitrineRuntime", "VitrineWidgets", "VitrineAssets", "CPixman"],
@@ -137,13 +123,10 @@ let development: [Target] = [
   .target(name: "TestSupport", path: "Tests/TestSupport", swiftSettings: strict),
   tests("KernelTests", ["VitrineRaster", "TestSupport"]),
   tests("CompositorTests", ["VitrineRuntime", "VitrineWidgets", "VitrineAssets", "CCairo", "TestSupport"]),
-
   tests("AssetTests", ["VitrineAssets", "CJPEG"]),
-
   tests("SystemTests", ["VitrineSystem"]),
   .target(name: "FakeKernel", dependencies: ["VitrineDisplay"], path: "Tests/FakeKernel", swiftSettings: strict),
   tests("SceneTests", ["VitrineScene", "VitrineCompositor"]),
-
   tests("DisplayTests", ["VitrineDisplay", "FakeKernel"]),
   tests("RuntimeTests", ["VitrineRuntime", "FakeKernel"]),
   tests("DaemonTests", ["VitrineDaemon"]),
@@ -158,16 +141,6 @@ func imports(of target: Target) -> [String] {
     default: nil
     }
   }
-}
-
-// Targets are declared ahead of their sources while the first modules are being written.
-targets.removeAll { target in
-  let folder = target.path ?? "\(target.isTest ? "Tests" : "Sources")/\(target.name)"
-  return !FileManager.default.fileExists(atPath: "\(Context.packageDirectory)/\(folder)")
-}
-for _ in targets {
-  let names = Set(targets.map(\.name))
-  targets.removeAll { !names.isSuperset(of: imports(of: $0)) }
 }
 
 // It runs under `swift test`, but only for tools/bench-harness.

@@ -1,20 +1,8 @@
 import CCairo
+import TestSupport
 import VitrineModel
 
-/// SplitMix64, so that every run sees the same cases.
-struct Seeded: RandomNumberGenerator {
-  var state: UInt64
-
-  mutating func next() -> UInt64 {
-    state &+= 0x9E37_79B9_7F4A_7C15
-    var mixed = (state ^ state >> 30) &* 0xBF58_476D_1CE4_E5B9
-    mixed = (mixed ^ mixed >> 27) &* 0x94D0_49BB_1331_11EB
-    return mixed ^ mixed >> 31
-  }
-
-  mutating func number(_ range: ClosedRange<Double>) -> Double { .random(in: range, using: &self) }
-  mutating func pick<T>(_ choices: [T]) -> T { choices.randomElement(using: &self)! }
-
+extension Seeded {
   /// A point on Cairo's grid of 1/256 pixel, so that both sides stroke the same path.
   mutating func point(_ range: ClosedRange<Double>) -> Point {
     Point(x: (number(range) * 256).rounded() / 256, y: (number(range) * 256).rounded() / 256)

@@ -1,3 +1,4 @@
+import TestSupport
 import Testing
 import VitrineModel
 
@@ -77,7 +78,7 @@ import VitrineModel
   /// One tree gets only the frames that it asks for; its twin is evaluated afresh for every frame.
   @Test func sleepingNeverMissesAChange() {
     for seed in 0..<150 as Range<UInt64> {
-      var random = SplitMix(state: seed)
+      var random = Seeded(state: seed)
       let animation = randomAnimation(&random, depth: 2)
       let speed = [1, 1, 2, 0.5, -1].randomElement(using: &random)!
       let (lazy, eager) = (Stage(), Stage())
@@ -98,7 +99,7 @@ import VitrineModel
     }
   }
 
-  private func randomAnimation(_ random: inout SplitMix, depth: Int) -> Animation {
+  private func randomAnimation(_ random: inout Seeded, depth: Int) -> Animation {
     func pick<Value>(_ values: Value...) -> Value { values.randomElement(using: &random)! }
     let animation: Animation
     switch pick(0, 1, depth * 2, depth * 2) {
@@ -116,16 +117,5 @@ import VitrineModel
     animation.fillMode = pick(.removed, .forwards, .backwards, .both)
     animation.timingFunction = pick(nil, nil, .easeIn, TimingFunction(controlPoints: 0.3, -0.6, 0.7, 1.6))
     return animation
-  }
-}
-
-struct SplitMix: RandomNumberGenerator {
-  var state: UInt64
-
-  mutating func next() -> UInt64 {
-    state &+= 0x9E37_79B9_7F4A_7C15
-    var mixed = (state ^ state >> 30) &* 0xBF58_476D_1CE4_E5B9
-    mixed = (mixed ^ mixed >> 27) &* 0x94D0_49BB_1331_11EB
-    return mixed ^ mixed >> 31
   }
 }

@@ -1,3 +1,4 @@
+import TestSupport
 import Testing
 import VitrineModel
 
@@ -20,7 +21,7 @@ import VitrineModel
     [layer] + (layer.children + (layer.mask.map { [$0] } ?? [])).flatMap(everything)
   }
 
-  private func edit(_ layers: [Layer], _ random: inout SplitMix) {
+  private func edit(_ layers: [Layer], _ random: inout Seeded) {
     let (layer, other) = (layers.dropFirst().randomElement(using: &random)!, layers.randomElement(using: &random)!)
     let number = Int.random(in: 0..<4, using: &random)
     switch Int.random(in: 0..<14, using: &random) {
@@ -42,7 +43,7 @@ import VitrineModel
 
   @Test func everyChangeIsNotedAndTheResultMatchesAFreshTree() {
     for seed in 0..<40 as Range<UInt64> {
-      var random = SplitMix(state: seed)
+      var random = Seeded(state: seed)
       let layers = (0..<12).map { [Layer(), GradientLayer(), ReplicatorLayer()][$0 % 3] }
       let tree = LayerTree(root: layers[0])
       for frame in 0..<60 {

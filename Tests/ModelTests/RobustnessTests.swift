@@ -1,3 +1,4 @@
+import TestSupport
 import Testing
 import VitrineModel
 
@@ -81,7 +82,7 @@ import VitrineModel
   }
 
   @Test func wildNumbersAreHarmlessAndLeaveNothingBehind() {
-    var random = SplitMix(state: 1)
+    var random = Seeded(state: 1)
     func wild() -> Double {
       [0, 1, -1, 1e-300, 1e-9, 1e10, -1e10, 1e300, -1e300, .infinity, -.infinity, .nan].randomElement(using: &random)!
     }

@@ -14,5 +14,5 @@ public struct Seeded: RandomNumberGenerator {
   public mutating func number(_ range: ClosedRange<Double>) -> Double { .random(in: range, using: &self) }
   public mutating func whole(_ range: ClosedRange<Int>) -> Int { .random(in: range, using: &self) }
   public mutating func chance(_ share: Double) -> Bool { number(0...1) < share }
-  public mutating func pick<T>(_ choices: [T]) -> T { choices[whole(0...choices.count - 1)] }
+  public mutating func pick<T>(_ choices: [T]) -> T { choices[.random(in: choices.indices, using: &self)] }
 }
