@@ -66,10 +66,10 @@ func coverBox(_ box: RoundedBox, _ target: CoverageTarget, _ patch: Patch) {
       target.update(tile: tile, rows: patch.rows) { (rowValue(1, $0) - columnFall).coverageBytes }
       return
     }
-    let across = overlap(from: x, box.minX, box.maxX)
+    let across = overlap(from: x, box.minX, box.maxX).lowBytes
     target.update(tile: tile, rows: patch.rows) { row in
-      let q = (rowValue(1, row) - columnFall).clamped(0, 256).halves
-      return straightened(q, bow: bow).lanes.min(across).min(rowValue(0, row)).lowBytes
+      let q = (rowValue(1, row) - columnFall).packed(upTo: 256)
+      return straightened(q, bow: bow).packedBytes.min(across).min(rowValue(0, row).lowBytes)
     }
   }
 }

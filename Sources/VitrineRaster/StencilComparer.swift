@@ -15,12 +15,18 @@ public final class StencilComparer {
     between old: Stencil, and new: Stencil, within bounds: TileArea, _ body: (Run, TileSet) -> Void
   ) {
     let (area, comparesBytes) = plan(old, new)
+    let isTurning = isTurningArc(old, new)
     let searched = area.intersection(bounds)
     searched.forEachRun { run in
       let (before, after, wanted) = (old.classes(in: run), new.classes(in: run), searched.tiles(in: run))
       var changed = (before.touched | after.touched) & ~(before.full & after.full) & wanted
       let partialInBoth = before.touched & ~before.full & after.touched & ~after.full & wanted
-      if comparesBytes && partialInBoth != 0 { changed &= ~equalTiles(old, new, among: partialInBoth, in: run) }
+      if comparesBytes && partialInBoth != 0 {
+        changed &=
+          isTurning
+          ? ~partialInBoth | old.endsOfArc(in: run) | new.endsOfArc(in: run)
+          : ~equalTiles(old, new, among: partialInBoth, in: run)
+      }
       if changed != 0 { body(run, changed) }
     }
   }
@@ -47,6 +53,14 @@ public final class StencilComparer {
     }
   }
 
+  /// Whether both are arcs, and both ends have moved. On one ring, they then differ where an end is and nowhere else.
+  private func isTurningArc(_ old: Stencil, _ new: Stencil) -> Bool {
+    guard case (.analytic, .analytic) = (old.source, new.source), let before = old.shape.start.pointee.wedge,
+      let after = new.shape.start.pointee.wedge
+    else { return false }
+    return before.first != after.first && before.second != after.second
+  }
+
   private func equalTiles(_ old: Stencil, _ new: Stencil, among tiles: TileSet, in run: Run) -> TileSet {
     let patch = Patch(x: run.x, y: run.y, tiles: tiles)
     let before = old.coverage(of: patch, in: run, scratch: scratch.raw, kernels: kernels)
@@ -63,6 +77,15 @@ public final class StencilComparer {
       if difference == 0 { equal |= 1 << tile }
     }
     return equal
+  }
+}
+
+extension Stencil {
+  /// The tiles in which an arc's coverage is not simply its ring's. The run must lie within the stencil's area.
+  fileprivate func endsOfArc(in run: Run) -> TileSet {
+    func tiles(of cap: RoundedBox?) -> TileSet { cap.map { TileArea($0).tiles(in: run) } ?? 0 }
+    let arc = shape.start
+    return cells[area.position(of: run)].cut | tiles(of: arc.pointee.startCap) | tiles(of: arc.pointee.endCap)
   }
 }
 

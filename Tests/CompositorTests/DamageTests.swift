@@ -37,6 +37,36 @@ struct DamageTests {
     #expect(area(damage) > 0 && area(damage) <= 48 * 48)
   }
 
+  @Test(arguments: [LineCap.butt, .round]) func aTurningArcDamagesOnlyItsEnds(cap: LineCap) {
+    let ring = make(ShapeLayer(), .zero) {
+      ($0.fillColor, $0.strokeColor, $0.lineWidth, $0.lineCap) = (nil, .white, 7, cap)
+    }
+    let stage = Stage(width: 128, height: 128, ring)
+    var shown = stage.picture()
+    var (missed, smallest) = (0, Int.max)
+    for step in 0..<60 {
+      // Small and large steps, through every width of wedge.
+      let start = Double(step) * (step % 7 == 0 ? 1.3 : 0.11)
+      var path = Path()
+      path.addArc(
+        center: Point(x: 63.3, y: 64.6), radius: 55, startAngle: start, endAngle: start + 0.1 * Double(step + 1),
+        clockwise: true)
+      let damage = stage.step { ring.path = path }
+      let picture = stage.picture()
+      let (before, after) = (shown.pixels, picture.pixels)
+      for index in before.indices where before[index] != after[index] {
+        let (x, y) = (index % 128, index / 128)
+        if !damage.contains(where: { ($0.minX..<$0.maxX).contains(x) && ($0.minY..<$0.maxY).contains(y) }) {
+          missed += 1
+        }
+      }
+      if step > 40 { smallest = min(smallest, area(damage)) }
+      shown = picture
+    }
+    #expect(missed == 0)
+    #expect(smallest <= 10 * 16 * 16)
+  }
+
   @Test func aShimmerDamagesOnlyItsBand() {
     let shimmer = make(GradientLayer(), rect(0, 0, 1920, 16)) {
       ($0.colors, $0.locations, $0.startPoint, $0.endPoint) = (
