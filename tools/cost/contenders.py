@@ -45,12 +45,13 @@ def plymouth() -> Contender:
     return Contender("Plymouth", files, flushes_per_picture=2, uncounted=_with_libraries(root, ["/usr/bin/fc-cache"]))
 
 
-def ours() -> Contender:
+def ours(frame_rate_limit: int | None) -> Contender:
     with tempfile.TemporaryDirectory() as folder:
         vitrine("bundle", "spinner", "-o", folder)
         files: initramfs.Files = {name: path.read_bytes() for name, path in _tree(Path(folder), "/").items()}
     links = "mkdir -p /usr/sbin && ln -s vitrine /usr/bin/plymouth && ln -s ../bin/vitrine /usr/sbin/plymouthd"
-    return Contender("Vitrine", files, flushes_per_picture=1, preparation=links)
+    limit = f" && echo fps={frame_rate_limit} >>/etc/vitrine/vitrine.conf" if frame_rate_limit else ""
+    return Contender("Vitrine", files, flushes_per_picture=1, preparation=links + limit)
 
 
 def _plymouth_packages() -> list[str]:
