@@ -19,6 +19,8 @@ public func main(_ count: Int32, _ values: UnsafeMutablePointer<UnsafeMutablePoi
     vitrine_unbuffer_stdout()
     CrashHandler.install()
   #endif
+  // A write past `ulimit -f` is then an error like a full disk, and not the end of the process.
+  vitrine_ignore_signal(SIGXFSZ)
   let words = UnsafeBufferPointer(start: values, count: Int(count)).map { String(cString: $0!) }
   // Under these names it stands in for Plymouth's programs.
   let name = FilePath.name(of: words.first ?? "")

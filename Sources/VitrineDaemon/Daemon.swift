@@ -39,6 +39,7 @@ package final class Daemon {
   private let server: ControlServer?
   private var hangUps: SignalWatch?
   private var fileWatch: FileWatch?
+  private var watchedFiles: Set<String> = []
   /// Replies to `resume` that wait for another program to let go.
   private var resumers: [(Reply) -> Void] = []
   private var resumeTimer: EventLoop.Timer?
@@ -47,6 +48,7 @@ package final class Daemon {
 
   package init(options: DaemonOptions, loop: EventLoop = EventLoop()) throws(ControlError) {
     self.options = options
+    Log.dropsLinesWhenStalled = true
     // First, so that a second daemon is turned away before it has touched the display.
     server = try Self.listen(options).map { ControlServer(listener: $0, loop: loop) }
     player = try Self.makePlayer(options, loop: loop)
@@ -133,7 +135,9 @@ package final class Daemon {
   }
 
   @discardableResult
-  private func reload() -> Reply {
+  private func reload(afterSave: Bool = false) -> Reply {
+    // A new watch would miss a save that was made during the reload, so the old one stays if it can.
+    defer { if !afterSave || filesToWatch != watchedFiles { watchFiles() } }
     do {
       try player.reload()
     } catch {
@@ -142,14 +146,16 @@ package final class Daemon {
       return .error(error.message)
     }
     Log.write("reloaded \(player.source)")
-    watchFiles()
     return .ok()
   }
+
+  private var filesToWatch: Set<String> { Set(player.files + player.files.compactMap(Files.resolve)) }
 
   private func watchFiles() {
     guard options.watchesFiles else { return }
     do {
-      fileWatch = try FileWatch(player.scene.sourceFiles, on: runtime.loop) { [unowned(unsafe) self] in reload() }
+      fileWatch = try FileWatch(player.files, on: runtime.loop) { [unowned(unsafe) self] in reload(afterSave: true) }
+      watchedFiles = filesToWatch
     } catch {
       Log.write("cannot watch the scene's files: \(error.description)")
     }

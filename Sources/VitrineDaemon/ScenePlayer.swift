@@ -11,6 +11,10 @@ package final class ScenePlayer {
   /// Is given each change of values that has been accepted.
   package var onSet: (([Assignment]) -> Void)?
 
+  /// The files whose saving calls for a reload: the scene's, and those that the last reload could not read.
+  package var files: [String] { scene.sourceFiles + unreadFiles }
+
+  private var unreadFiles: [String] = []
   private let options: Scene.Options
   /// Only what has been set, so that an edited default shows after a reload.
   private var assigned: [String: String] = [:]
@@ -21,7 +25,8 @@ package final class ScenePlayer {
     source: String, options: Scene.Options = Scene.Options(), values: [Assignment],
     makeRuntime: (_ content: @escaping (Size) -> ScreenContent?) -> Runtime
   ) throws(ControlError) {
-    let scene = try Self.load(source, options)
+    let scene: Scene
+    do { scene = try Self.load(source, options) } catch { throw ControlError(error.description) }
     do { try scene.set(values, animated: false) } catch { throw ControlError(error.description) }
     self.options = options
     (self.source, self.scene, runtime) = (source, scene, makeRuntime(Self.content(of: scene)))
@@ -41,7 +46,13 @@ package final class ScenePlayer {
 
   /// Reads the scene again. If that fails, the old one stays up.
   package func reload() throws(ControlError) {
-    let new = try Self.load(source, options)
+    let new: Scene
+    do {
+      (new, unreadFiles) = (try Self.load(source, options), [])
+    } catch {
+      unreadFiles = error.unreadFiles
+      throw ControlError(error.description)
+    }
     for (name, text) in assigned.sorted(by: { $0.key < $1.key }) {
       do {
         try new.set([(name, text)], animated: false)
@@ -50,6 +61,7 @@ package final class ScenePlayer {
         assigned[name] = nil
       }
     }
+    new.takeOverPast(of: scene)
     scene = new
     refresh()
     runtime.replaceContent(by: Self.content(of: new))
@@ -66,14 +78,10 @@ package final class ScenePlayer {
     planRefresh()
   }
 
-  private static func load(_ source: String, _ options: Scene.Options) throws(ControlError) -> Scene {
-    do {
-      let scene = try Scene.load(source, options: options)
-      for warning in scene.warnings { Log.write(warning) }
-      return scene
-    } catch {
-      throw ControlError(error.description)
-    }
+  private static func load(_ source: String, _ options: Scene.Options) throws(SceneError) -> Scene {
+    let scene = try Scene.load(source, options: options)
+    for warning in scene.warnings { Log.write(warning) }
+    return scene
   }
 
   private static func content(of scene: Scene) -> (Size) -> ScreenContent? {

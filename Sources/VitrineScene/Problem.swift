@@ -17,6 +17,8 @@ extension Problem {
 public struct SceneError: Error, Sendable, CustomStringConvertible {
   /// In the order of their places, warnings included.
   public let problems: [Problem]
+  /// The pictures that could not be read.
+  package var unreadFiles: [String] = []
 
   /// One problem a line.
   public var description: String { problems.map { $0.description }.joined(separator: "\n") }
@@ -31,6 +33,7 @@ public struct ValueError: Error, Sendable, CustomStringConvertible {
 final class Report {
   private(set) var errors: [Problem] = []
   private(set) var warnings: [Problem] = []
+  var unreadFiles: [String] = []
 
   /// Whether there are so many errors that looking for more would only waste time.
   var isFull: Bool { errors.count >= Limits.problems }
@@ -62,7 +65,7 @@ final class Report {
     func place(_ problem: Problem) -> (String, Int, Int) {
       (problem.file, problem.line == 0 ? .max : problem.line, problem.column)
     }
-    return SceneError(problems: (errors + warnings).sorted { place($0) < place($1) })
+    return SceneError(problems: (errors + warnings).sorted { place($0) < place($1) }, unreadFiles: unreadFiles)
   }
 }
 

@@ -90,6 +90,20 @@ public final class Scene {
     for value in values { schedule.noteSetting(of: value) }
   }
 
+  /// For a reload, once the values have been set again: they keep their histories, and go stale when they would have.
+  package func takeOverPast(of old: Scene) {
+    schedule.takeOverExpiries(of: old.schedule)
+    for value in table.all where value.historyLimit > 0 {
+      guard let past = old.table[value.name], past.historyLimit > 0, past.state.isSet || past.source != nil else {
+        continue
+      }
+      // The edited scene may have no use for the old entries.
+      try? change([value], animated: false) { _ in
+        value.state.history = Array(past.state.history.suffix(value.historyLimit))
+      }
+    }
+  }
+
   /// Makes the layers for one screen, as the values stand now.
   public func makeInstance(size: Size) -> SceneInstance {
     reader.assets.isSealed = true
@@ -145,6 +159,7 @@ public final class Scene {
           if try reevaluate(number, of: setting, by: binding) { updates[index].changedVariants.append(number) }
         }
       }
+      if updates.contains(where: { $0.setting.key.name == "instanceCount" }) { try blueprint.checkReplication() }
     } catch {
       for (value, state) in zip(values, states) { value.state = state }
       for (update, variants) in zip(updates, variants) { update.setting.variants = variants }

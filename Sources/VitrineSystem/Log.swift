@@ -2,6 +2,10 @@ import CSystem
 
 /// Messages for people, on standard error.
 public enum Log {
+  /// Whether lines are dropped while their reader has stopped reading. A daemon must not stand still for its log.
+  nonisolated(unsafe) package static var dropsLinesWhenStalled = false
+  nonisolated(unsafe) private static var isStalled = false
+
   /// Writes `vitrine: MESSAGE` as one line.
   public static func write(_ message: String) { writeLine("vitrine: " + message) }
 
@@ -13,10 +17,23 @@ public enum Log {
     pthread_sigmask(SIG_BLOCK, &brokenPipe, &previous)
     defer { pthread_sigmask(SIG_SETMASK, &previous, nil) }
     do {
-      try FileDescriptor.write(Array(line.utf8) + [UInt8(ascii: "\n")], to: STDERR_FILENO)
+      var rest = (Array(line.utf8) + [UInt8(ascii: "\n")])[...]
+      while !rest.isEmpty && (!dropsLinesWhenStalled || waitForRoom()) {
+        // A pipe that has any room takes this much without waiting.
+        let piece = Array(rest.prefix(4096))
+        try FileDescriptor.write(piece, to: STDERR_FILENO)
+        rest = rest.dropFirst(piece.count)
+      }
     } catch {
       var now = timespec()
       if error.code == EPIPE { sigtimedwait(&brokenPipe, nil, &now) }
     }
+  }
+
+  /// Gives a slow reader a quarter of a second, and one that has already missed that no time at all.
+  private static func waitForRoom() -> Bool {
+    var request = pollfd(fd: STDERR_FILENO, events: Int16(POLLOUT), revents: 0)
+    isStalled = poll(&request, 1, isStalled ? 0 : 250) == 0
+    return !isStalled
   }
 }

@@ -33,7 +33,8 @@ public struct FontFinder: Sendable {
     if location.path.contains(where: { $0 == "/" }) { return location }
 
     let isFileName = FontFinder.isFontFile(location.path)
-    let wanted = FontFinder.key(location.path)
+    let generic = ["sansserif": "dejavusans", "serif": "dejavuserif", "monospace": "dejavusansmono"]
+    let wanted = generic[FontFinder.key(location.path)] ?? FontFinder.key(location.path)
     let spellings = [wanted, wanted + "regular", wanted + "book"]
     let files = folders.flatMap { FontFinder.fontFiles(in: $0, depth: 4) }
     for path in files {

@@ -31,11 +31,30 @@ struct Blueprint {
     for entry in layers {
       let layer = entry.type.entry.make()
       if let parent = entry.parent { Self.link(layer, to: made[parent], as: entry.role) }
-      if entry.isPlaced { layer.placement = Placement() }
+      // A bar would otherwise swell to take a share of a column.
+      let isThin = layer is ProgressBar && layer.superlayer is StackLayer
+      if entry.isPlaced { layer.placement = Placement(height: isThin ? 8 : nil) }
       made.append(layer)
     }
     return made
   }
+
+  /// Refuses the `instanceCount`s that values have given, if they make more layers than a file may have.
+  func checkReplication() throws(Problem) {
+    var counts: [Int: Setting] = [:]
+    for setting in settings where setting.key.name == "instanceCount" { counts[setting.layer] = setting }
+    var (copies, total) = ([1], 0)
+    for entry in layers.dropFirst() {
+      let parent = entry.parent ?? 0
+      let count = entry.role == .sublayer ? counts[parent] : nil
+      copies.append(copies[parent] * (count?.instanceCount ?? 1))
+      total += copies[copies.count - 1]
+      // A stage adds two layers that do not count.
+      guard total <= Limits.layers + 2 else { throw Problem(file: "", Self.tooManyLayers) }
+    }
+  }
+
+  static var tooManyLayers: String { "with aliases and replication, the layers are over the limit of 100,000" }
 
   private static func link(_ layer: Layer, to parent: Layer, as role: Role) {
     switch role {

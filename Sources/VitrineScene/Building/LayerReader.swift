@@ -62,7 +62,7 @@ final class LayerReader {
     guard depth <= Limits.nesting else { throw written.problem("nesting is over the limit of \(Limits.nesting)") }
     if parent != nil { layerCount += copies }
     guard layerCount <= Limits.layers else {
-      throw written.problem("with aliases and replication, the layers are over the limit of 100,000")
+      throw written.problem(Blueprint.tooManyLayers)
     }
     guard !report.isFull else { return }
     guard written.form == .mapping else {
@@ -76,7 +76,10 @@ final class LayerReader {
     guard let type = readType(of: node, role: role) else { return }
 
     let given = keys(of: node, type: type, isRoot: parent == nil)
-    let isPlacedByHand = given.contains { ["frame", "bounds", "position"].contains(type.keys[$0.index].name) }
+    func gives(_ names: String...) -> Bool { given.contains { names.contains(type.keys[$0.index].name) } }
+    // With only a position, these are an origin for their path or sublayers. The others need a size to show.
+    let canBePoint = ["layer", "shape", "replicator"].contains(type.name) && !gives("contents", "frames", "viewBox")
+    let isPlacedByHand = gives("frame", "bounds") || (canBePoint && gives("position"))
     let placing = given.first { type.keys[$0.index].isPlacement }
     if parent == nil || role == .ring, let key = (placing ?? given.first { type.keys[$0.index].name == "frame" })?.key {
       report.add(
@@ -115,8 +118,7 @@ final class LayerReader {
 
   private func instanceCount(ofLayer layer: Int) -> Int {
     let setting = blueprint.settings.reversed().prefix { $0.layer == layer }.first { $0.key.name == "instanceCount" }
-    let counts = setting?.variants.compactMap { $0.node.flatMap { Quantity($0.text)?.number } } ?? []
-    return Int((counts.max() ?? 1).clamped(to: 1...Double(Limits.layers)))
+    return setting?.instanceCount ?? 1
   }
 
   /// The properties that a layer gives, in the order in which they apply.

@@ -101,6 +101,12 @@ final class Setting {
 
   var key: Key { type.keys[keyIndex] }
 
+  /// For the key of that name, the most that any variant gives.
+  var instanceCount: Int {
+    let counts = variants.compactMap { $0.node.flatMap { Quantity($0.text)?.number } }
+    return Int((counts.max() ?? 1).clamped(to: 1...Double(Limits.layers)))
+  }
+
   func choice(in circumstances: Circumstances) -> Int {
     variants.count == 1 ? 0 : variants.lastIndex { $0.condition?.holds(in: circumstances) ?? true } ?? 0
   }

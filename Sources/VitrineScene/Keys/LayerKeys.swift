@@ -34,7 +34,7 @@ enum LayerKeys {
       ("flexibleTopMargin", .flexibleTopMargin), ("flexibleBottomMargin", .flexibleBottomMargin),
     ]
     keys.add("autoresizingMask", Kind.choice(springs).list) { $0.autoresizingMask = AutoresizingMask($1) }
-    keys.animatable("transform", .transform)
+    keys.animatable("transform affineTransform", .transform)
     keys.animatable("rotation", .angle, keyPath: "transform.rotation")
     keys.animatable("scale", .number, keyPath: "transform.scale")
     keys.animatable("translation", .point, keyPath: "transform.translation")
@@ -44,7 +44,7 @@ enum LayerKeys {
 
   private static func appearance() -> [Key] {
     var keys = Keys<Layer>()
-    keys.animatable("opacity", .number)
+    keys.animatable("opacity", .share)
     keys.animatable("isHidden hidden", .flag)
     keys.animatable("backgroundColor", color)
     keys.animatable("cornerRadius", .extent)
@@ -56,7 +56,7 @@ enum LayerKeys {
     keys.add("masksToBounds clipsToBounds", .flag) { $0.masksToBounds = $1 }
     keys.add("shouldRasterize", .flag) { $0.shouldRasterize = $1 }
     keys.animatable("shadowColor", color)
-    keys.animatable("shadowOpacity", .number)
+    keys.animatable("shadowOpacity", .share)
     keys.animatable("shadowOffset", .size)
     keys.animatable("shadowRadius", .extent)
     keys.animatable("shadowPath", Kind<Path>.path.optional)
@@ -91,7 +91,7 @@ enum LayerKeys {
       layer.type = type
     }
     keys.animatable("colors", .ramp)
-    keys.animatable("locations", Kind<Double>.number.list)
+    keys.animatable("locations", Kind<Double>.share.list)
     keys.animatable("startPoint", .unitPoint)
     keys.animatable("endPoint", .unitPoint)
     keys.animatable("startAngle", .angle)
@@ -108,8 +108,8 @@ enum LayerKeys {
     keys.add("fillRule", .choice([("nonZero", FillRule.nonZero), ("evenOdd", .evenOdd)])) { $0.fillRule = $1 }
     keys.animatable("strokeColor", color)
     keys.animatable("strokeGradient", Kind<Gradient>.gradient.optional)
-    keys.animatable("strokeStart", .number)
-    keys.animatable("strokeEnd", .number)
+    keys.animatable("strokeStart", .share)
+    keys.animatable("strokeEnd", .share)
     keys.animatable("lineWidth", .extent)
     keys.add("lineCap", .choice([("butt", LineCap.butt), ("round", .round), ("square", .square)])) { $0.lineCap = $1 }
     keys.add("lineJoin", .choice([("miter", LineJoin.miter), ("round", .round), ("bevel", .bevel)])) {
@@ -190,7 +190,7 @@ enum LayerKeys {
     }
     let (size, anchor) = (layer.bounds.size, layer.anchorPoint)
     let sized = Placement(width: Length(pixels: size.width), height: Length(pixels: size.height))
-    var rule = layer.placement ?? (size == .zero ? Placement() : sized)
+    var rule = layer.placement ?? (size == .zero && !(layer is ShapeLayer) ? Placement() : sized)
     // Aligning by the anchor puts it at that share of the parent, from where it is moved to the position.
     rule.alignment = Alignment(x: anchor.x, y: anchor.y)
     (rule.x, rule.y) = (position[0] - Length(parentShare: anchor.x), position[1] - Length(parentShare: anchor.y))

@@ -9,7 +9,7 @@ enum WidgetKeys {
 
   static func retroProgressBar() -> [Key] {
     var keys = Keys<RetroProgressBar>()
-    keys.add("value progress", .number) { $0.value = $1 }
+    keys.add("value progress", .share) { $0.value = $1 }
     keys.markAnimatable(Property.barValue.key, .number)
     keys.add("progressColor color", .color) { $0.progressColor = $1 }
     keys.add("borderColors", Kind<Color>.color.list) { $0.borderColors = $1 }
@@ -25,7 +25,7 @@ enum WidgetKeys {
     keys.add("ringRadius", .extent) { $0.ringRadius = $1 }
     keys.add("ringWidth", .extent) { $0.ringWidth = $1 }
     keys.add("revealDuration", .duration) { $0.revealDuration = $1 }
-    keys.add("progress value", .number) { $0.progress = $1 }
+    keys.add("progress value", .share) { $0.progress = $1 }
     keys.add("isRevealed revealed", .flag) { loader, isRevealed, reader in
       let (progress, duration) = (loader.progress, loader.revealDuration)
       if isRevealed {
@@ -54,7 +54,7 @@ enum WidgetKeys {
   static func progressRing() -> [Key] {
     var keys = Keys<ProgressRing>()
     keys.add("animationDuration", .duration) { $0.animationDuration = $1 }
-    keys.add("progress value", .number) { $0.progress = $1 }
+    keys.add("progress value", .share) { $0.progress = $1 }
     keys.markAnimatable(Property.ringProgress.key, .number)
     keys.add("gradient colors", .gradient) { $0.gradient = $1 }
     keys.add("startAngle", .angle) { $0.startAngle = $1 }
@@ -93,7 +93,7 @@ enum WidgetKeys {
 
   static func bar() -> [Key] {
     var keys = Keys<ProgressBar>()
-    keys.add("value progress", .number) { $0.value = $1 }
+    keys.add("value progress", .share) { $0.value = $1 }
     keys.markAnimatable(Property.barValue.key, .number)
     keys.add("progressColor color", .color) { $0.progressColor = $1 }
     keys.add("trackColor", Kind<Color>.color.optional) { $0.backgroundColor = $1 }

@@ -50,7 +50,9 @@ struct AnimationReader {
   private func sort(of node: Node) throws(Problem) -> Sort {
     if let type = node["type"] {
       let sorts: [(String, Sort)] = [
-        ("basic", .basic), ("spring", .spring), ("keyframe", .keyframe), ("group", .group),
+        ("basic BasicAnimation CABasicAnimation", .basic), ("spring SpringAnimation CASpringAnimation", .spring),
+        ("keyframe KeyframeAnimation CAKeyframeAnimation", .keyframe),
+        ("group AnimationGroup CAAnimationGroup", .group),
       ]
       return try Kind.choice(sorts).read(type, reader)
     }

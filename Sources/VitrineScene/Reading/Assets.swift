@@ -29,6 +29,7 @@ final class Assets {
         files += isFolder ? try Image.framePaths(inFolder: path) : [path]
         return images
       }
+      if case .failure(let error)? = pictures[key] { report.unreadFiles.append(error.path) }
     }
     do { return try pictures[key]?.get() ?? [] } catch {
       throw node.problem(error.path == node.place.file ? error.cause : error.description)

@@ -64,6 +64,13 @@ extension Kind<Color> {
   static var color: Kind { Kind("colour", read: readColor) }
 
   private static func readColor(_ node: Node, _ reader: Reader) throws(Problem) -> Color {
+    if node["red"] != nil {
+      let fields = try Fields(node, of: "a colour", keys: ["red", "green", "blue", "alpha"], reader)
+      let channel = Kind<Double>.number.requiring("a number from 0 to 1") { (0...1).contains($0) }
+      return Color(
+        red: try fields.require("red", channel), green: try fields.require("green", channel),
+        blue: try fields.require("blue", channel), alpha: fields.get("alpha", channel) ?? 1)
+    }
     if node.form == .mapping {
       let fields = try Fields(node, of: "a colour", keys: keys, reader)
       let base = try fields.require("color", color)
@@ -100,7 +107,7 @@ extension Kind<Gradient> {
       let fields = try Fields(node, of: "a list of colours, or a mapping with `colors`", keys: keys, reader)
       var gradient = Gradient(colors: try fields.require("colors", .ramp))
       try node.checkLocations()
-      gradient.locations = fields.get("locations", Kind<Double>.number.list)
+      gradient.locations = fields.get("locations", Kind<Double>.share.list)
       fields.read("type", .gradientType, into: &gradient.type)
       if gradient.type != .axial { (gradient.startPoint, gradient.endPoint) = gradient.type.centeredPoints }
       fields.read("startPoint", .unitPoint, into: &gradient.startPoint)

@@ -4,7 +4,9 @@ extension Node {
   /// The named parts of a value, written as a list in their order or as a mapping.
   func parts<Value>(_ names: String, _ kind: Kind<Value>, _ reader: Reader) throws(Problem) -> [Value] {
     var values: [Value] = []
-    if form == .mapping {
+    if names == "x y width height", entries.count == 2, let origin = self["origin"], let size = self["size"] {
+      values = try origin.parts("x y", kind, reader) + size.parts("width height", kind, reader)
+    } else if form == .mapping {
       let fields = try Fields(self, of: "a mapping", keys: names.words(), reader)
       for name in names.words() { values.append(try fields.require(name, kind)) }
     } else {
@@ -109,7 +111,7 @@ extension Kind<Size> {
       // `800x480`, as on the command line.
       let sides = node.text.words(separatedBy: "xX").map { Node($0, at: node.place) }
       let list = sides.count == 2 ? Node(list: sides, at: node.place) : node
-      let parts = try list.parts("width height", .distance, reader)
+      let parts = try list.parts(node["x"] == nil ? "width height" : "x y", .distance, reader)
       return Size(width: parts[0], height: parts[1])
     }
   }
@@ -163,7 +165,7 @@ extension Kind<AffineTransform> {
   static var transform: Kind {
     Kind("transform") { node, reader throws(Problem) in
       if node.isNone || node.text == "identity" { return .identity }
-      if node.form == .list {
+      if node.form == .list || node["a"] != nil {
         let m = try node.parts("a b c d tx ty", .number, reader)
         return AffineTransform(a: m[0], b: m[1], c: m[2], d: m[3], tx: m[4], ty: m[5])
       }

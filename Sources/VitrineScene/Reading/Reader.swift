@@ -73,7 +73,7 @@ struct Kind<Value> {
 
 extension Node {
   /// Whether it says that there is nothing, as opposed to being left empty.
-  var isNone: Bool { (isNull && !text.isEmpty) || (text.utf8.count == 4 && text.folded == "none") }
+  var isNone: Bool { (isNull && !text.isEmpty) || text == "nil" || (text.utf8.count == 4 && text.folded == "none") }
 }
 
 /// The entries of a mapping whose keys are known. Unknown keys and bad values are reported, and read as absent.

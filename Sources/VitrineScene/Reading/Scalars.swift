@@ -40,7 +40,10 @@ extension Kind<Double> {
   static var number: Kind { Kind("number", expecting: "a number or a percentage") { Quantity($0)?.fraction } }
   static var angle: Kind {
     Kind("angle", expecting: "an angle such as 90deg, 0.25turn or 1.57") { Quantity($0)?.radians }
+      .suspecting("deg", since: "an angle with no unit is in radians")
   }
+  /// A number that is usually from 0 to 1.
+  static var share: Kind { number.suspecting("%", since: "the whole is 1") }
   /// In seconds. It may be negative.
   static var time: Kind { Kind("time", expecting: "a time such as 1.5s or 1500ms") { Quantity($0)?.seconds } }
   static var duration: Kind { time.requiring("a time of zero or more") { $0 >= 0 } }
@@ -50,6 +53,17 @@ extension Kind<Double> {
     Kind("number or infinity", expecting: "a number of zero or more, or infinity") { text in
       ["infinity", ".infinity", "infinite", "inf", ".inf", "forever"].contains(text.folded)
         ? .infinity : Quantity(text)?.fraction.flatMap { $0 >= 0 ? $0 : nil }
+    }
+  }
+
+  /// The same kind, with a warning where a file has a whole number so large that its `unit` must have been left off.
+  private func suspecting(_ unit: String, since reason: String) -> Kind {
+    Kind(name) { node, reader throws(Problem) in
+      let value = try read(node, reader)
+      if abs(value) >= 10, node.form == .plain, Int(node.text) != nil {
+        reader.report.warn(node.problem("\(reason); did you mean \(node.text)\(unit)? If not, write \(node.text).0"))
+      }
+      return value
     }
   }
 }

@@ -40,7 +40,8 @@ package final class DeviceSensors: Sensors {
     guard let age = source.maximumAge else { return true }
     var status = stat()
     guard stat(path, &status) == 0 else { return false }
-    return Double(now) / 1e9 - Double(status.st_mtim.tv_sec) - Double(status.st_mtim.tv_nsec) / 1e9 < age
+    // A file from the future was written before the clock was put back, and would otherwise stay fresh until then.
+    return abs(Double(now) / 1e9 - Double(status.st_mtim.tv_sec) - Double(status.st_mtim.tv_nsec) / 1e9) < age
   }
 
   private func contents(of path: String, limit: Int = Limits.text) -> String? {

@@ -112,5 +112,9 @@ final class NamedValue {
 }
 
 extension Node {
-  fileprivate var listedText: String { isNull ? "" : isScalar ? text : items.map { $0.text }.joined(separator: ", ") }
+  fileprivate var listedText: String {
+    if isScalar { return isNull ? "" : text }
+    if form == .list { return items.map { $0.listedText }.joined(separator: ", ") }
+    return "{" + entries.map { $0.key.text + ": " + $0.value.listedText }.joined(separator: ", ") + "}"
+  }
 }

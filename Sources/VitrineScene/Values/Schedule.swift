@@ -36,6 +36,18 @@ struct Schedule {
     watches[index].isRenewed = value.staleAfter != nil
   }
 
+  /// Setting a value again after a reload is no sign of life from its feeder.
+  mutating func takeOverExpiries(of old: Schedule) {
+    var expiries: [String: Nanoseconds] = [:]
+    for watch in old.watches where watch.value.staleAfter != nil && !watch.isRenewed {
+      expiries[watch.value.name] = watch.expiry ?? 0
+    }
+    for index in watches.indices where watches[index].isRenewed {
+      guard let expiry = expiries[watches[index].value.name] else { continue }
+      (watches[index].expiry, watches[index].isRenewed) = (expiry, false)
+    }
+  }
+
   /// Returns the values that have a new reading, and with no text those that have gone stale.
   mutating func advance(to now: Nanoseconds) -> [(value: NamedValue, text: String?)] {
     time = max(time, min(now, .max / 2))

@@ -34,6 +34,11 @@ final class ValueTable {
     all = declaredNames.compactMap { byName[$0] } + all.filter { declarations[$0.name] == nil }
   }
 
+  deinit {
+    // Settings hold the values that they read, so nothing would free either.
+    for value in byName.values { value.dependents = [] }
+  }
+
   subscript(name: String) -> NamedValue? { byName[name] }
 
   /// The value that `site` refers to.

@@ -23,6 +23,12 @@ public final class StatusLight: Layer {
     applyColors()
   }
 
+  /// In a stack, a light that has been given no size is about as high as a line of text.
+  public override func preferredSize(fitting available: Size) -> Size? {
+    guard superlayer is StackLayer, let placement, placement.width == nil, placement.height == nil else { return nil }
+    return Size(width: 24, height: 24)
+  }
+
   public override func display() {
     for (disc, share) in [(halo, 1), (lamp, 0.6)] {
       let side = min(bounds.width, bounds.height) * share
