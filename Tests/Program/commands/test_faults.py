@@ -80,7 +80,7 @@ def test_a_full_disk_spoils_no_file(command, tmp_path):
 
 
 def test_a_limit_on_file_size_is_reported_and_leaves_nothing(tmp_path):
-    limited = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh", BINARY, "render", "retro", "-o", "bar.png"]
+    limited = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh", str(BINARY), "render", "retro", "-o", "bar.png"]
     done = subprocess.run(limited, cwd=tmp_path, capture_output=True, timeout=PATIENCE, check=False)
     assert (done.returncode, done.stderr) == (1, b"vitrine: bar.png: File too large\n")
     assert not list(tmp_path.iterdir())
