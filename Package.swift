@@ -64,6 +64,7 @@ func tests(_ name: String, _ imports: [String], exclude: [String] = []) -> Targe
 }
 
 /// For the device binary: equal functions are merged, and Main.swift supplies the random numbers.
+/// tools/build-arm64 links by itself, and repeats these.
 let linking = ["--icf=all", "--wrap=arc4random_buf"].flatMap { ["-Xlinker", $0] }
 
 let kernelBuilds = ["VitrineKernels", "VitrineKernelsBase", "VitrineKernelsV3", "VitrineKernelsV4"]
@@ -147,6 +148,16 @@ func imports(of target: Target) -> [String] {
 if Context.environment["VITRINE_ONLY"] == "HarnessBenchmark" {
   targets.append(
     .testTarget(name: "HarnessBenchmark", dependencies: ["VitrineTesting"], path: "tools/harness-benchmark"))
+}
+
+// It links only with libFuzzer, which tools/fuzz asks for.
+if Context.environment["VITRINE_ONLY"] == "Fuzzer" {
+  targets.append(
+    .executableTarget(
+      name: "Fuzzer", dependencies: ["VitrineSnapshot", "TestSupport"], path: "tools/fuzzer",
+      swiftSettings: strict + [.unsafeFlags(["-parse-as-library"])],
+      // Gold warns about each of AddressSanitizer's symbols.
+      linkerSettings: [.unsafeFlags(["-use-ld=lld"])]))
 }
 
 // `VITRINE_ONLY=ModelTests swift test` builds just the named targets and what they import.

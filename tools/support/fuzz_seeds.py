@@ -1,0 +1,70 @@
+"""Writes a fuzz target's starting inputs and dictionary, from the themes and docs. Arguments: TARGET FOLDER."""
+
+import random
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+THEMES = {path.stem: path.read_text() for path in sorted(ROOT.glob("kiosk/themes/*.yaml"))}
+DOCS = "\n".join(path.read_text() for path in sorted(ROOT.glob("docs/*.md")))
+NUMBERS = ["0", "-1", "1e-300", "1e308", "1e18", "2147483648", "9223372036854775807", "65536", "nan", ".inf", "50%"]
+
+
+def quoted_in(*pages: str) -> list[str]:
+    """Return what the pages set as code within their text."""
+    return [code for page in pages for code in re.findall(r"`([^`\n]+)`", (ROOT / "docs" / page).read_text())]
+
+
+def assignments(theme: str) -> list[str]:
+    declarations = re.findall(r"^values:\n((?:[ #].*\n|\n)+)", theme, re.MULTILINE)
+    names = re.findall(r"^  (\w+):", "".join(declarations), re.MULTILINE)
+    return [f"{name}={value}" for name in names for value in ("0.6", "failed", "#fc0", '"Wäg\\n\\u05d0 1"')]
+
+
+def seeds_and_words(target: str) -> tuple[list[str], list[str]]:
+    match target:
+        case "scene":
+            examples = re.findall(r"```yaml\n(.*?)```", DOCS, re.DOTALL)
+            # Small scenes run faster, and leave a mutation fewer places to miss.
+            types = re.findall(r"^#+ `(\w+)`", DOCS, re.MULTILINE) + re.findall(r"type: (\w+)", str(THEMES) + DOCS)
+            layers = [f"sublayers:\n- type: {name}\n  frame: [5, 5, 60, 40]\n" for name in sorted(set(types))]
+            words = quoted_in("scenes.md")
+            return [*THEMES.values(), *examples, *layers], words + [f"\n  {word}: 1" for word in words]
+        case "values":
+            lines = [f"{name}\n{line}\n" for name, theme in THEMES.items() for line in assignments(theme)]
+            return lines, quoted_in("scenes.md")
+        case "path":
+            paths = re.findall(r"\bM ?-?\d[-\d., MLHVCSQTAZmlhvcsqtaz]+", str(THEMES) + DOCS)
+            return [*paths, "M9 9h40v9l-5 5c1 2 3 4 5 6s1 2 3 4q9 0 9 9t5 5a20 9 30 1 0 9 9z"], []
+        case "color":
+            colors = re.findall(r"#[0-9A-Fa-f]{3,8}\b|\b(?:rgb|hsl|hwb)a?\([^)]*\)", str(THEMES) + DOCS)
+            return [*colors, "teal", "hsl(20deg 50% 50% / 0.5)"], ["rgb(", "rgba(", "hwb(", "turn", "rad", "none"]
+        case "script":
+            scripts = [path.read_text() for path in sorted(ROOT.glob("Tests/Themes/*.script"))]
+            return [*scripts, "size 64x48\n0 set progress=1\n+10ms rotate 90\n"], quoted_in("testing.md")
+        case "control":
+            lines = [f"set {line}\n" for line in assignments(THEMES["retro"])]
+            return lines + quoted_in("control.md"), quoted_in("control.md")
+        case "plymouth":
+            words = ["fsckd:1:50,5:Checking", "fsckd-cancel-msg:Press C"]
+            return ["P\0", *(f"{letter}\2{chr(len(word) + 1)}{word}\0" for letter in "UMm" for word in words)], words
+        case "psplash":
+            return ["MSG Starting\0PROGRESS -50\nQUIT"], quoted_in("boot-protocols.md")
+        case _:
+            return [], []
+
+
+def main(target: str, folder: Path) -> None:
+    texts, words = seeds_and_words(target)
+    # The drawing targets read no text, and start from noise.
+    seeds = [text.encode() for text in texts] or [random.Random(seed).randbytes(200) for seed in range(50)]
+    (folder / "seeds").mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(seeds):
+        (folder / "seeds" / str(number)).write_bytes(seed)
+    # libFuzzer takes words of up to 64 bytes.
+    entries = sorted({word.encode() for word in words + NUMBERS if len(word.encode()) <= 64})
+    (folder / "words").write_text("".join('"\\x' + entry.hex(" ").replace(" ", "\\x") + '"\n' for entry in entries))
+
+
+main(sys.argv[1], Path(sys.argv[2]))
