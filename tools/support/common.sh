@@ -20,13 +20,17 @@ apt_get() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@" >&2
 }
 
-# install_packages GROUP...: installs what is missing from those groups of packages.txt.
+# packages_of GROUP...: prints the packages in those groups of packages.txt.
+packages_of() {
+  awk -v groups=" $* " 'NF > 1 && index(groups, " " $1 " ") { print $2 }' "$root/tools/support/packages.txt"
+}
+
+# install_packages GROUP...: installs what is missing from those groups.
 install_packages() {
-  local group package missing=()
-  while read -r group package _; do
-    [[ -n $package && " $* " == *" $group "* ]] || continue
+  local package missing=()
+  for package in $(packages_of "$@"); do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
-  done <"$root/tools/support/packages.txt"
+  done
   ((${#missing[@]})) || return 0
   command -v apt-get >/dev/null || fail "this is not Debian; install the equivalents of: ${missing[*]}"
   echo "Installing ${missing[*]}" >&2
