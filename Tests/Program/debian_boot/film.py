@@ -21,7 +21,6 @@ KINDS = {
     (170, 0, 0): "console",
     (0, 0, 0): "black",
 }
-ACCENT = (0x5A, 0xA2, 0xFF)
 FAILURE = (0xF8, 0x71, 0x71)
 
 
@@ -35,8 +34,10 @@ def count(frame: Image.Image, color: tuple[int, int, int]) -> int:
     return sum(number for number, found in frame.getcolors(1 << 24) or [] if found == color)
 
 
-def bar_area(frame: Image.Image) -> int:
-    return count(frame.crop((0, 530, 800, 570)), ACCENT)
+def bar_length(frame: Image.Image) -> int:
+    """Return the width of the bar's filled part, which is bright whatever colour the state gives it."""
+    box = frame.crop((0, 530, 800, 570)).convert("L").point([0] * 110 + [255] * 146).getbbox()
+    return box[2] - box[0] if box else 0
 
 
 def dots(frame: Image.Image) -> int:
@@ -52,7 +53,7 @@ class Film:
         self.kinds: list[str] = []
         """What has been on screen since the last `cut`, without repeats."""
         self.bar: list[int] = []
-        """The bar's area in each frame of the splash."""
+        """The bar's length in each frame of the splash."""
         self._saved = 0
 
     def until(self, name: str, condition: Callable[[Image.Image], object] | None = None) -> Image.Image:
@@ -65,7 +66,7 @@ class Film:
                 self.kinds.append(seen)
                 self.save(frame, f"first-{seen}")
             if seen == "splash":
-                self.bar.append(bar_area(frame))
+                self.bar.append(bar_length(frame))
             if condition(frame) if condition else seen == name:
                 self.save(frame, name)
                 return frame

@@ -1,6 +1,7 @@
 """Debian 12 with systemd, an encrypted root and our package, from power on to power off."""
 
 import json
+from itertools import accumulate
 
 import pytest
 
@@ -65,9 +66,10 @@ def test_from_the_initramfs_to_the_kiosk_and_off(power_on, generator):
     film.until("application")
     *before, last = film.cut()
     assert (set(before), last) == ({"prompt", "splash"}, "application")
-    while film.bar[-1] < max(film.bar):  # The bar changes colour once it is full.
+    while not film.bar[-1]:  # The bar fades once it is full.
         film.bar.pop()
-    assert film.bar == sorted(film.bar)
+    # A change of colour can move its soft edges by a pixel each.
+    assert all(length >= most - 2 for length, most in zip(film.bar, accumulate(film.bar, max), strict=True)), film.bar
 
     guest.wait_for_shell()
     assert guest.run(f"echo {DAEMON}") == daemon
@@ -115,7 +117,8 @@ def test_killed_later(power_on):
     enter_password(film, PASSWORD, "password")
     guest.wait_for_shell()
     film.until("splash")
-    guest.run(f"kill -KILL {DAEMON}")
+    # Before that unit has run, it would simply start another daemon.
+    guest.run(f"systemctl start vitrine-start.service && kill -KILL {DAEMON}")
     expect_login(film)
 
 
