@@ -1,5 +1,6 @@
 """Writes a fuzz target's starting inputs and dictionary, from the themes and docs. Arguments: TARGET FOLDER."""
 
+import itertools
 import random
 import re
 import sys
@@ -9,6 +10,17 @@ ROOT = Path(__file__).resolve().parents[2]
 THEMES = {path.stem: path.read_text() for path in sorted(ROOT.glob("kiosk/themes/*.yaml"))}
 DOCS = "\n".join(path.read_text() for path in sorted(ROOT.glob("docs/*.md")))
 NUMBERS = ["0", "-1", "1e-300", "1e308", "1e18", "2147483648", "9223372036854775807", "65536", "nan", ".inf", "50%"]
+# What some types of layer need in order to draw anything.
+CONTENTS = {
+    "gradient": "colors: [red, blue], ",
+    "shape": "path: M5 5Q50 0 40 30Z, strokeColor: red, ",
+    "text": "text: Wäg jé, ",
+    "replicator": "instanceCount: 3, sublayers: [{backgroundColor: red}], ",
+    "stack": "sublayers: [{type: spinner}, {type: bar}], ",
+    "sparkline": "samples: [1, 3, 2], ",
+    "log": "lines: [a, b], ",
+    "qrCode": "text: a, ",
+}
 
 
 def quoted_in(*pages: str) -> list[str]:
@@ -22,15 +34,34 @@ def assignments(theme: str) -> list[str]:
     return [f"{name}={value}" for name in names for value in ("0.6", "failed", "#fc0", '"Wäg\\n\\u05d0 1"')]
 
 
+def extreme_scenes() -> list[str]:
+    """Return small scenes that give each key in the reference's tables of layers and animations extreme numbers."""
+    scenes = []
+    for section in re.split(r"\n#+ ", (ROOT / "docs/scenes.md").read_text()):
+        if section.startswith("Animations"):
+            start = "backgroundColor: red, animations: [{keyPath: scale, from: 0, to: 2, "
+        elif section.startswith("Every layer"):
+            start = "backgroundColor: red, shadowOpacity: 1, "
+        elif heading := re.match(r"`(\w+)`", section):
+            start = f"type: {heading[1]}, " + CONTENTS.get(heading[1], "")
+        else:
+            continue
+        for names, kind in re.findall(r"^\| (`.*?) \| (.*?) \|", section, re.MULTILINE):
+            for key, number in itertools.product(
+                re.findall(r"`(\w+)`", names), ("0", "1e-300", "3e9", "-1e308", "1e308")
+            ):
+                value = f"[{number}, {number}]" if re.search(r"point|size|list|\[", kind) else number
+                end = "}]}" if "animations" in start else "}"
+                scenes.append(f"sublayers:\n- {{frame: [5, 5, 60, 40], {start}{key}: {value}{end}\n")
+    return scenes
+
+
 def seeds_and_words(target: str) -> tuple[list[str], list[str]]:
     match target:
         case "scene":
             examples = re.findall(r"```yaml\n(.*?)```", DOCS, re.DOTALL)
-            # Small scenes run faster, and leave a mutation fewer places to miss.
-            types = re.findall(r"^#+ `(\w+)`", DOCS, re.MULTILINE) + re.findall(r"type: (\w+)", str(THEMES) + DOCS)
-            layers = [f"sublayers:\n- type: {name}\n  frame: [5, 5, 60, 40]\n" for name in sorted(set(types))]
             words = quoted_in("scenes.md")
-            return [*THEMES.values(), *examples, *layers], words + [f"\n  {word}: 1" for word in words]
+            return [*THEMES.values(), *examples, *extreme_scenes()], words + [f"\n  {word}: 1" for word in words]
         case "values":
             lines = [f"{name}\n{line}\n" for name, theme in THEMES.items() for line in assignments(theme)]
             return lines, quoted_in("scenes.md")
