@@ -7,6 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 BINARY = sys.argv[1]
@@ -39,14 +41,15 @@ def time_loading(folder: Path) -> None:
         time_process(f"render {count:,} layers, 64x64", 3, "render", scene, "--size", "64x64", "-o", folder / "out.png")
 
 
-def frame_counts() -> tuple[int, int]:
+def frame_totals() -> tuple[int, int, float]:
+    """The frames shown and missed so far, and the milliseconds that they took."""
     output = json.loads(subprocess.check_output([BINARY, "status", "--json"]))["outputs"][0]
-    return output["frames_shown"], output["frames_missed"]
+    return output["frames_shown"], output["frames_missed"], output["frames_shown"] * output["frame_ms"]["mean"]
 
 
 def time_stream(rate: int, seconds: int) -> None:
     """Feed `vitrine set -` in batches of 10 ms. It ends only when the daemon has answered every line."""
-    before, start, batch = frame_counts(), time.perf_counter(), rate // 100
+    before, start, batch = frame_totals(), time.perf_counter(), rate // 100
     with subprocess.Popen([BINARY, "set", "-"], stdin=subprocess.PIPE, bufsize=0) as client:
         assert client.stdin
         for tick in range(100 * seconds):
@@ -56,22 +59,38 @@ def time_stream(rate: int, seconds: int) -> None:
             )
     if client.returncode != 0:
         sys.exit("set - failed")
-    achieved, after = rate * seconds / (time.perf_counter() - start), frame_counts()
+    achieved, after = rate * seconds / (time.perf_counter() - start), frame_totals()
     print(f"{'set -':32}{achieved:9,.0f} a second, {after[0] - before[0]} frames, {after[1] - before[1]} missed")
 
 
-def time_control(socket: Path) -> None:
-    os.environ["VITRINE_SOCKET"] = str(socket)
-    with subprocess.Popen([BINARY, "show", "update", "--output", "offscreen", "--size", "1920x1080"]) as daemon:
+@contextmanager
+def showing(theme: str) -> Iterator[None]:
+    with subprocess.Popen([BINARY, "show", theme, "--output", "offscreen", "--size", "1920x1080"]) as daemon:
         try:
-            while not socket.exists() and daemon.poll() is None:
+            while not Path(os.environ["VITRINE_SOCKET"]).exists() and daemon.poll() is None:
                 time.sleep(0.05)
-            time_process("set progress=0.5", 101, "set", "progress=0.5")
-            time_stream(rate=10_000, seconds=3)
+            yield
         finally:
             daemon.terminate()
 
 
+def time_theme(theme: str) -> None:
+    """Play a boot of three seconds, with a new progress and message every 0.3 s."""
+    with showing(theme):
+        time.sleep(0.2)
+        before = frame_totals()
+        for step in range(1, 11):
+            subprocess.run([BINARY, "set", f"progress={step / 10}", f"message=Step {step}"], check=True)
+            time.sleep(0.3)
+        shown, missed, spent = (new - old for new, old in zip(frame_totals(), before, strict=True))
+    print(f"{'show ' + theme:32}{spent / shown:9.3f} ms a frame, {shown} frames, {missed} missed")
+
+
 with tempfile.TemporaryDirectory() as scratch:
+    os.environ["VITRINE_SOCKET"] = f"{scratch}/socket"
     time_loading(Path(scratch))
-    time_control(Path(scratch, "socket"))
+    with showing("update"):
+        time_process("set progress=0.5", 101, "set", "progress=0.5")
+        time_stream(rate=10_000, seconds=3)
+    for name in ("retro", "rings", "reveal", "spinner", "status", "update"):
+        time_theme(name)
