@@ -35,7 +35,12 @@ func store(_ source: Plane, _ scanout: Scanout, _ patch: Patch) {
   }
   let isNative = scanout.isNativeFormat
   if isWhole && isNative {
-    eachRow { row($0).store(to: $1) }
+    // A turned run walks down the framebuffer, in steps too long for the processor to foresee.
+    let ahead = (scanout.quarterTurns & 1) &* (2 &- scanout.quarterTurns) &* 2 &* Tile.side &* scanout.pitch
+    eachRow {
+      row($0).store(to: $1)
+      prepareToWrite($1 + ahead + (ahead > 0 ? 0 : 63))
+    }
   } else if isWhole && size == 2 {
     eachRow { pack(row($0), for: scanout, x: x, y: y &+ $0).storeLowHalves(to: $1) }
   } else if isWhole && size == 4 {
