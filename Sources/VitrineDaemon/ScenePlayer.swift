@@ -41,7 +41,8 @@ package final class ScenePlayer {
     for (name, text) in values { assigned[name] = text }
     onSet?(values)
     runtime.wake()
-    planRefresh()
+    // A value starts to age at the next refresh, and none is planned while another program has the screen.
+    if runtime.state == .released { refresh() } else { planRefresh() }
   }
 
   /// Reads the scene again. If that fails, the old one stays up.

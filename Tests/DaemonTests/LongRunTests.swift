@@ -60,7 +60,8 @@ private final class Kiosk {
     for (kiosk, age) in [(young, 0), (old, 400 * day)] {
       kiosk.run(for: second)
       // Resuming starts the beat of the frames afresh, so that the two have theirs at the same instants.
-      kiosk.player.runtime.release(patience: 0)
+      kiosk.player.runtime.onStateChange = { [unowned kiosk] in kiosk.player.planRefresh() }
+    kiosk.player.runtime.release(patience: 0)
       kiosk.run(for: second)
       kiosk.loop.skip(age)
       kiosk.player.runtime.resume()
@@ -98,6 +99,18 @@ private final class Kiosk {
     kiosk.wallClockOffset -= 3650 * day
     kiosk.run(for: 3 * second)
     #expect(kiosk.value("job") == "--")
+  }
+
+  @Test func aValueAgesWhileTheDisplayIsReleased() throws {
+    let kiosk = try Kiosk("values: {pump: {default: unknown, staleAfter: 10s}}")
+    kiosk.player.runtime.onStateChange = { [unowned kiosk] in kiosk.player.planRefresh() }
+    kiosk.player.runtime.release(patience: 0)
+    kiosk.run(for: second)
+    try kiosk.player.set([("pump", "ok")])
+    kiosk.run(for: 100 * second)
+    kiosk.player.runtime.resume()
+    kiosk.run(for: second)
+    #expect(kiosk.value("pump") == "--")
   }
 
   @Test func aReloadNeitherRevivesAValueNorAgesIt() throws {

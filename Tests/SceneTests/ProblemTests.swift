@@ -16,6 +16,7 @@ import Testing
       ("backgroundColor: #0B0B10", "1:18: an unquoted # starts a comment; put the colour in quotes, as \"#0B0B10\""),
       ("values:\n  tint: #f60", "2:9: an unquoted # starts a comment"),
       ("type: gradient\ncolors:\n  - red\n  - #00f", "4:5: an unquoted # starts a comment"),
+      ("type: text\ntext: Étape #2 of 3", "2:12: an unquoted # starts a comment, so the rest of the line is lost"),
       ("backgroundColor: whit", "1:18: unknown colour 'whit'; did you mean 'white'?"),
       ("contents: missing.png", "missing.png: No such file or directory"),
       ("type: text\nfont: No Such Font", "2:7: No Such Font: No such font"),

@@ -18,6 +18,9 @@ extension Command {
       options: [.pictures, .size, .at, .set, .background, .rotate, .format, .script, .duration, .rate, .overlay]
     ) { arguments throws(Failure) in
       guard let path = arguments.texts(.pictures).last else { throw .usage("render needs -o FILE") }
+      if let other = [".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".svg", ".mp4"].first(where: { path.hasSuffix($0) }) {
+        throw .usage("render writes PNG, not \(other)")
+      }
       let at = try arguments.duration(.at, atMost: Stage.longestRun)
       let duration = try arguments.duration(.duration, atMost: Stage.longestRun)
       let rate = try arguments.integer(.rate, in: 1...240)

@@ -19,6 +19,11 @@ struct YAMLParser {
   private var expandedSize = 0
   private lazy var lines = bytes.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
 
+  /// Spares most files a look past each of their values.
+  private lazy var mayHaveCommentedNumber = zip(bytes, bytes.dropFirst()).contains {
+    $0 == UInt8(ascii: " ") && $1 == UInt8(ascii: "#")
+  }
+
   /// A layer takes two levels, and its properties a few more.
   private static var maximumDepth: Int { 2 * Limits.nesting + 16 }
 
@@ -67,6 +72,7 @@ struct YAMLParser {
       let isPlain = try !isString(tag: name(scalar.tag), at: place) && scalar.style == YAML_PLAIN_SCALAR_STYLE
       let trap = isPlain && text.isEmpty ? commentedColor(onLine: event.start_mark.line, from: place.column) : nil
       if let trap { report.add(trap.problem("")) }
+      if isPlain && !text.isEmpty { warnOfCommentedNumber(after: event.end_mark) }
       let node = trap ?? Node(text, isPlain ? .plain : .quoted, at: place)
       try add(node, anchor: name(scalar.anchor), growth: node.weight)
     case YAML_ALIAS_EVENT:
@@ -166,6 +172,18 @@ struct YAMLParser {
       return Node("#" + digits.text, .commentedColor, at: place)
     }
     return nil
+  }
+
+  /// `text: Step #2` is valid YAML for "Step", which is rarely what was meant.
+  private mutating func warnOfCommentedNumber(after end: yaml_mark_t) {
+    guard mayHaveCommentedNumber, end.line < lines.count, lines[end.line].count < 1000 else { return }
+    let rest = lines[end.line].text.unicodeScalars.dropFirst(end.column).map { UInt8(clamping: $0.value) }
+    guard rest.starts(with: " #".utf8), case let word = rest.dropFirst(2).prefix(while: { $0.isInName }),
+      !word.isEmpty, word.allSatisfy({ $0.isDigit })
+    else { return }
+    report.warn(
+      problem("an unquoted # starts a comment, so the rest of the line is lost; put the text in quotes", place(of: end))
+    )
   }
 
   private mutating func syntaxProblem(in state: yaml_parser_t) -> Problem {

@@ -39,3 +39,8 @@ def test_a_failure_leaves_the_old_file(arguments, tmp_path):
 def test_a_missing_folder_is_named(tmp_path):
     path = tmp_path / "missing/bar.png"
     assert f"{path}: No such file" in vitrine("render", "retro", "--size", "8x8", "-o", path, status=1).stderr.decode()
+
+
+def test_a_name_that_promises_another_format_is_refused(tmp_path):
+    assert b"writes PNG" in vitrine("render", "retro", "-o", tmp_path / "bar.jpg", status=2).stderr
+    assert not list(tmp_path.iterdir())
