@@ -21,7 +21,7 @@ KINDS = {
     (170, 0, 0): "console",
     (0, 0, 0): "black",
 }
-FAILURE = (0xF8, 0x71, 0x71)
+FAILURE = (0xF8, 0x71, 0x71)  # site.yaml
 
 
 def kind(frame: Image.Image) -> str:
