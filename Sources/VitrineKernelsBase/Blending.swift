@@ -24,7 +24,7 @@ extension Plane {
 
 extension CoveragePlane {
   @inline(__always) fileprivate func weight(_ tile: Int, _ row: Int) -> Halves {
-    Lanes(Bytes(loading: start(ofTile: tile) + row &* rowStep)).doubled
+    (Lanes(Bytes(loading: start(ofTile: tile) + row &* rowStep)) << 16).upperHalvesDoubled
   }
 }
 
@@ -62,12 +62,7 @@ extension CoveragePlane {
 
 func copy(_ source: Plane, _ output: Plane, _ patch: Patch) {
   patch.tiles.forEachStretch { first, count in
-    // Long stretches go row by row, so that a framebuffer sees its addresses in order.
-    guard count >= 8 else {
-      return repeating(count) { index in
-        repeating(patch.rows) { source.pixels(first &+ index, $0).store(to: output[first &+ index, $0]) }
-      }
-    }
+    // Row by row, so that a framebuffer sees its addresses in order.
     repeating(patch.rows) { row in
       if source.tileStep == 0 {
         let pixels = source.pixels(0, row)

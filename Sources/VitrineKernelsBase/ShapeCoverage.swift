@@ -46,17 +46,15 @@ func coverBox(_ box: RoundedBox, _ target: CoverageTarget, _ patch: Patch) {
   }
 
   // d² / 2r is the sum of a term for the column and a term for the row.
-  let radius = box.radius
-  let shift = 62 &- radius.leadingZeroBitCount
-  let reciprocal = Lanes(1 &<< (29 &+ shift) / radius)
+  let (radius, shift, reciprocal) = (box.radius, box.shift, Lanes(Int(box.reciprocal)))
   @inline(__always) func fall(from first: Int, _ low: Int, _ high: Int) -> Lanes {
     let centers = (Lanes(first) + Lanes.indices) << 8 + Lanes(128)
     let distance = (Lanes(low &+ radius) - centers).max(centers - Lanes(high &- radius)).clamped(0, radius &+ 256)
     return (distance.wideProduct(reciprocal, shift: shift).wideProduct(distance, shift: 29) + Lanes(1)) >> 1
   }
   rows.1 =
-    Lanes(((radius &+ 128) &* (radius &+ 128) &+ radius) / (2 &* radius)) - fall(from: patch.y, box.minY, box.maxY)
-  let bow = Halves(1 << 15 / radius)
+    Lanes(Int(box.peak)) - fall(from: patch.y, box.minY, box.maxY)
+
   // Sides come out of the same formula a little bowed; the exact overlap caps them.
   let isLargeCircle = radius >= 64 << 8 && box.isCircle
   patch.tiles.forEachTile { tile in
@@ -67,6 +65,7 @@ func coverBox(_ box: RoundedBox, _ target: CoverageTarget, _ patch: Patch) {
       return
     }
     let across = overlap(from: x, box.minX, box.maxX).lowBytes
+    let bow = Halves(Int(box.reciprocal) &>> (14 &+ shift))
     target.update(tile: tile, rows: patch.rows) { row in
       let q = (rowValue(1, row) - columnFall).packed(upTo: 256)
       return straightened(q, bow: bow).packedBytes.min(across).min(rowValue(0, row).lowBytes)

@@ -68,13 +68,13 @@ public final class StencilComparer {
     var equal: TileSet = 0
     tiles.forEachTile { tile in
       let (a, b) = (before.start(ofTile: tile), after.start(ofTile: tile))
-      var difference: UInt64 = 0
-      for word in 0..<Tile.coverageBytes / 8 {
+      var difference = SIMD2<UInt64>.zero
+      for row in 0..<Tile.side {
         difference |=
-          a.loadUnaligned(fromByteOffset: 8 * word, as: UInt64.self)
-          ^ b.loadUnaligned(fromByteOffset: 8 * word, as: UInt64.self)
+          a.loadUnaligned(fromByteOffset: 16 &* row, as: SIMD2<UInt64>.self)
+          ^ b.loadUnaligned(fromByteOffset: 16 &* row, as: SIMD2<UInt64>.self)
       }
-      if difference == 0 { equal |= 1 << tile }
+      equal |= (difference.x | difference.y == 0 ? 1 : 0) &<< TileSet(truncatingIfNeeded: tile)
     }
     return equal
   }

@@ -3,7 +3,7 @@ import VitrineRaster
 
 /// A set of a canvas's tiles.
 final class TileGrid {
-  /// The whole canvas.
+  /// The whole canvas, from its top left corner.
   let area: TileArea
   private var runs: Buffer<TileSet>
   /// The strips that may hold tiles, so that a small change costs little on a large canvas.
@@ -34,17 +34,23 @@ final class TileGrid {
 
   func insertAll() { area.forEachRun { insert(area.tiles(in: $0), in: $0) } }
 
-  func formUnion(_ other: TileGrid) { other.strips.forEachRun { insert(other[$0], in: $0) } }
+  /// Where `strips` are in `runs`.
+  private var occupied: Range<Int> { isEmpty ? 0..<0 : firstStrip * area.runsPerStrip..<endStrip * area.runsPerStrip }
+
+  /// `other` has the same area.
+  func formUnion(_ other: TileGrid) {
+    let (own, others) = (runs.start, other.runs.start)
+    for index in other.occupied { own[index] |= others[index] }
+    (firstStrip, endStrip) = (min(firstStrip, other.firstStrip), max(endStrip, other.endStrip))
+  }
 
   func removeAll() {
-    strips.forEachRun { runs[area.position(of: $0)] = 0 }
+    (runs.start + occupied.lowerBound).update(repeating: 0, count: occupied.count)
     (firstStrip, endStrip) = (.max, 0)
   }
 
   var tileCount: Int {
-    var count = 0
-    strips.forEachRun { count += self[$0].nonzeroBitCount }
-    return count
+    occupied.reduce(0) { $0 + runs[$1].nonzeroBitCount }
   }
 
   /// At most `limit` disjoint rectangles that hold every tile. They hold nothing else where the limit allows.

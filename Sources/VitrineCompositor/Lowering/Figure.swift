@@ -110,11 +110,11 @@ struct Projection {
       let position = value.fixed(bits: 8)
       return position >= size << 8 + (radius == 0 ? 0 : margin) ? size << 8 + margin : max(position, -margin)
     }
-    var result = RoundedBox(
-      minX: edge(rect.minX, size: width), minY: edge(rect.minY, size: height), maxX: edge(rect.maxX, size: width),
-      maxY: edge(rect.maxY, size: height), radius: radius)
-    result.radius = min(radius, (result.maxX - result.minX) / 2, (result.maxY - result.minY) / 2)
-    return result.radius == 0 || result.radius >= RoundedBox.minimumRadius ? result : nil
+    let (left, right) = (edge(rect.minX, size: width), edge(rect.maxX, size: width))
+    let (top, bottom) = (edge(rect.minY, size: height), edge(rect.maxY, size: height))
+    let fitted = min(radius, (right - left) / 2, (bottom - top) / 2)
+    guard fitted == 0 || fitted >= RoundedBox.minimumRadius else { return nil }
+    return RoundedBox(minX: left, minY: top, maxX: right, maxY: bottom, radius: fitted)
   }
 
   private func circle(_ center: Point, radius: Double) -> RoundedBox? {

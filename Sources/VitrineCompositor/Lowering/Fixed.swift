@@ -13,7 +13,7 @@ extension Double {
   @inline(__always) func floored(limit: Int = 1 << 24) -> Int {
     let value = clamped(to: -Double(limit)...Double(limit))
     let whole = Int(value)
-    return Double(whole) > value ? whole &- 1 : whole
+    return whole &- (Double(whole) > value ? 1 : 0)
   }
 
   /// A share from 0 to 1 as a byte.

@@ -11,7 +11,7 @@ struct Lowering {
   /// `context` is nil below a layer that is not drawn. `isNew` says that it may differ from the last one.
   func update(_ node: Node, in context: Context?, isNew: Bool) {
     node.isListedAsChanged = false
-    guard isNew || node.isChanged || node.effects?.dependsOnDescendants == true && !node.changedBranches.isEmpty else {
+    guard isNew || node.isChanged || isAffectedByDescendants(node) else {
       return updateBranches(of: node, childrenAreNew: false, maskIsNew: false)
     }
     node.isChanged = false
@@ -29,6 +29,13 @@ struct Lowering {
     } else {
       drawWithEffects(node, in: context)
     }
+  }
+
+  /// Offscreens follow their content. A shadow that is cast by the background alone stands while that remains so.
+  private func isAffectedByDescendants(_ node: Node) -> Bool {
+    guard let effects = node.effects, !node.changedBranches.isEmpty else { return false }
+    if node.layer.style.shouldRasterize { return true }
+    return node.layer.style.castsShadow && !(effects.hasSilhouette && node.silhouette(tools: tools) != nil)
   }
 
   private func hide(_ node: Node) {

@@ -75,6 +75,6 @@ final class Effects {
   var raster: Offscreen?
   var shadowSource: Offscreen?
   var shadow: ShadowCache.Entry?
-  /// Whether a change in a descendant can change how this layer is lowered.
-  var dependsOnDescendants = false
+  /// Whether the shadow was cast by one shape, and not from `shadowSource`.
+  var hasSilhouette = false
 }
