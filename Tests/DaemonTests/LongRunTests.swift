@@ -61,7 +61,7 @@ private final class Kiosk {
       kiosk.run(for: second)
       // Resuming starts the beat of the frames afresh, so that the two have theirs at the same instants.
       kiosk.player.runtime.onStateChange = { [unowned kiosk] in kiosk.player.planRefresh() }
-    kiosk.player.runtime.release(patience: 0)
+      kiosk.player.runtime.release(patience: 0)
       kiosk.run(for: second)
       kiosk.loop.skip(age)
       kiosk.player.runtime.resume()
