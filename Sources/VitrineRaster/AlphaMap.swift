@@ -4,8 +4,10 @@ public final class AlphaMap {
   public let height: Int
   /// The rows, with both sides rounded up to whole tiles. Valid for as long as the map is.
   public let block: ByteBlock
-  /// The columns that are all alike, and the rows that are, once `findStraights` has looked.
+  /// The columns that are all alike, and the rows that are, once `survey` has looked.
   private(set) var straights = (columns: 0..<0, rows: 0..<0)
+  /// For each four rows, columns outside which they are empty. Nothing until `survey` has looked.
+  private var inkedColumns: [Range<Int>] = []
   private var memory: Buffer<UInt8>
 
   /// An empty map.
@@ -30,12 +32,40 @@ public final class AlphaMap {
     CoveragePlane(rows: block.base + run.y * block.pitch + run.x, pitch: block.pitch)
   }
 
-  /// Notes how far the middle column and the middle row repeat, as they do in the shadow of a box. Call it once the map is
-  /// finished.
-  public func findStraights() {
-    func word(_ x: Int, _ y: Int) -> UInt64 {
-      block.base.loadUnaligned(fromByteOffset: y * block.pitch + x, as: UInt64.self)
+  /// Notes where a finished map is empty and where it repeats, which makes it cheaper to paint.
+  public func survey() {
+    findInk()
+    findStraights()
+  }
+
+  /// Columns outside which a strip's rows, from `top`, are empty.
+  func inkedColumns(inStripFrom top: Int) -> Range<Int> {
+    guard !inkedColumns.isEmpty else { return 0..<width }
+    var (first, end) = (width, 0)
+    for band in inkedColumns[max(0, top >> 2)...min(inkedColumns.count - 1, (top + Tile.side - 1) >> 2)]
+    where !band.isEmpty {
+      (first, end) = (min(first, band.lowerBound), max(end, band.upperBound))
     }
+    return min(first, end)..<end
+  }
+
+  /// Eight bytes of a row.
+  private func word(_ x: Int, _ y: Int) -> UInt64 {
+    block.base.loadUnaligned(fromByteOffset: y * block.pitch + x, as: UInt64.self)
+  }
+
+  private func findInk() {
+    inkedColumns = stride(from: 0, to: height, by: 4).map { y in
+      func ink(at x: Int) -> UInt64 { word(x, y) | word(x, y + 1) | word(x, y + 2) | word(x, y + 3) }
+      guard let first = stride(from: 0, to: width, by: 8).first(where: { ink(at: $0) != 0 }),
+        let last = stride(from: (width - 1) & ~7, through: first, by: -8).first(where: { ink(at: $0) != 0 })
+      else { return 0..<0 }
+      return first + ink(at: first).trailingZeroBitCount / 8..<last + 8 - ink(at: last).leadingZeroBitCount / 8
+    }
+  }
+
+  /// The middle column and the middle row repeat in the shadow of a box.
+  private func findStraights() {
     func equalsMiddleRow(_ y: Int) -> Bool {
       stride(from: 0, to: width, by: 8).allSatisfy { word($0, y) == word($0, height / 2) }
     }

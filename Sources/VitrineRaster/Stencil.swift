@@ -61,7 +61,11 @@ public struct Stencil {
       of: RoundedBox(
         minX: (x + columns.lowerBound) << 8, minY: (y + lines.lowerBound) << 8, maxX: (x + columns.upperBound) << 8,
         maxY: (y + lines.upperBound) << 8, radius: 0))
-    area.forEachRun { cells[area.position(of: $0)].touched = area.tiles(in: $0) }
+    area.forEachRun { run in
+      let inked = map.inkedColumns(inStripFrom: run.y - y)
+      let tiles = inked.isEmpty ? 0 : run.tiles(from: (x + inked.lowerBound) >> 4, to: (x + inked.upperBound + 15) >> 4)
+      cells[area.position(of: run)].touched = tiles & area.tiles(in: run)
+    }
   }
 
   /// The classes of a run's tiles.

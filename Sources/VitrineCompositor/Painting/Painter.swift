@@ -5,8 +5,10 @@ final class Painter {
   private let kernels: KernelTable
   private var culler = Culler()
   private var sheets = Sheets()
-  /// Tiles that the present step has written.
+  /// Tiles that the present step has written to scratch.
   private var moved = Buffer<Sheets.Sheet>()
+  /// Tiles that are in the target, which nothing reads again.
+  private var finished: TileSet = 0
   /// The backdrops of the open groups, innermost last, and where each group's start.
   private var backdrops = Buffer<Sheets.Sheet>()
   private var backdropStarts = Buffer<Int>()
@@ -57,15 +59,15 @@ final class Painter {
     target = Plane(rows: scanout.pixels + run.y * scanout.pitch + 4 * run.x, pitch: scanout.pitch)
     let patch = Patch(x: run.x, y: run.y, tiles: tiles, rows: min(Tile.side, height - run.y))
     compose(bins, in: run, patch: patch, background: background, direct: direct)
-    sheets.forEach(of: direct) { if $0 != target { kernels.copy($0, target, patch.with($1)) } }
+    sheets.forEach(of: direct & ~finished) { kernels.copy($0, target, patch.with($1)) }
     sheets.forEach(of: ~direct) { kernels.store($0, scanout, patch.with($1)) }
   }
 
-  /// Leaves the result in `sheets`. Tiles in `direct` may already be in `target`.
+  /// Leaves the result in `sheets`. Tiles in `direct` may be `finished` instead.
   private func compose(
     _ bins: UnsafePointer<Bins>, in run: Run, patch: Patch, background color: UInt32, direct: TileSet
   ) {
-    (self.run, self.patch, samplesUsed) = (run, patch, 0)
+    (self.run, self.patch, samplesUsed, finished) = (run, patch, 0, 0)
     if background.count == 0 || background[0] != color { background.reset(repeating: color, count: Tile.side) }
     sheets.removeAll()
     sheets.assign(patch.tiles, to: Plane(base: background.raw, tileStep: 0, rowStep: 0))
@@ -90,7 +92,7 @@ final class Painter {
     while rest != 0 {
       let (output, part) = rest & last != 0 ? (target, rest & last) : (scratch, rest)
       body(output, patch.with(part))
-      moved.append(Sheets.Sheet(plane: output, tiles: part))
+      if part & last != 0 { finished |= part } else { moved.append(Sheets.Sheet(plane: output, tiles: part)) }
       rest &= ~part
     }
   }
