@@ -41,7 +41,7 @@ def tree(tmp_path):
 def scene(tmp_path, monkeypatch):
     """A scene that names files in every way: beside it, above it, by absolute path and by font name."""
     project = tmp_path / "my project"
-    paint(project / "shared/logo.png", "red")
+    paint(project / "common/logo.png", "red")
     paint(project / "boot/frames/1.png", "blue")
     paint(project / "boot/unused.png", "white")
     (project / "boot/empty").mkdir()
@@ -49,12 +49,12 @@ def scene(tmp_path, monkeypatch):
     (tmp_path / ".fonts").mkdir()
     shutil.copy(FONTS / "DejaVuSansMono.ttf", tmp_path / ".fonts/Personal.ttf")
     monkeypatch.setenv("HOME", str(tmp_path))
-    (project / "shared/base.yaml").write_text("vitrine: 1\nbackgroundColor: navy\n")
+    (project / "common/base.yaml").write_text("vitrine: 1\nbackgroundColor: navy\n")
     (project / "boot/scene #1.yaml").write_text(f"""
 vitrine: 1
-extends: ../shared/base.yaml
+extends: ../common/base.yaml
 sublayers:
-  - {{type: image, frame: [0, 0, 40, 40], contents: ../shared/logo.png}}
+  - {{type: image, frame: [0, 0, 40, 40], contents: ../common/logo.png}}
   - {{type: image, frame: [50, 0, 40, 40], contents: empty/../frames/1.png}}
   - {{type: image, frame: [100, 0, 40, 40], contents: "{paint(project / "boot/fixed.png", "lime")}"}}
   - {{type: text, frame: [0, 60, 320, 50], text: Brand, font: brand.ttf, foregroundColor: white}}
@@ -87,7 +87,7 @@ def test_a_picture_is_a_scene(tree, tmp_path, name):
     assert render_inside(tree) == render(picture, *SIZE)
 
 
-@pytest.mark.parametrize("lost", ["../shared/logo.png", "../shared/base.yaml", "brand.ttf", "scene #1.yaml"])
+@pytest.mark.parametrize("lost", ["../common/logo.png", "../common/base.yaml", "brand.ttf", "scene #1.yaml"])
 def test_anything_missing_fails_and_writes_nothing(tree, scene, lost):
     (scene.parent / lost).unlink()
     assert Path(lost).name in vitrine("bundle", scene, "-o", tree, status=1).stderr.decode()
