@@ -32,6 +32,10 @@ public enum Log {
 
   /// Gives a slow reader a quarter of a second, and one that has already missed that no time at all.
   private static func waitForRoom() -> Bool {
+    // The kernel's log never blocks, and never reports room either.
+    var status = stat()
+    let isDevice = fstat(STDERR_FILENO, &status) == 0 && status.st_mode & mode_t(S_IFMT) == mode_t(S_IFCHR)
+    if isDevice && isatty(STDERR_FILENO) == 0 { return true }
     var request = pollfd(fd: STDERR_FILENO, events: Int16(POLLOUT), revents: 0)
     isStalled = poll(&request, 1, isStalled ? 0 : 250) == 0
     return !isStalled
