@@ -1,4 +1,5 @@
 import json
+import shutil
 import socket
 import subprocess
 import tempfile
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.program import BINARY, PATIENCE, decode, vitrine, wait_until
+from support.sandbox import sandbox
 
 
 class Daemon:
@@ -62,3 +64,11 @@ def show(socket_path, tmp_path):
     for daemon in daemons:
         daemon.process.kill()
         daemon.process.wait()
+
+
+@pytest.fixture
+def box():
+    with sandbox() as box:
+        shutil.copy(Path(__file__).with_name("boot.yaml"), box.folder)
+        box.configure("scene = boot.yaml")
+        yield box

@@ -1,23 +1,11 @@
 """The configuration, psplash's FIFO and systemd."""
 
 import json
-import shutil
 import socket
-from pathlib import Path
-
-import pytest
 
 from support.program import PATIENCE, decode, wait_until
-from support.sandbox import finish, sandbox
+from support.sandbox import finish
 from support.systemd import Manager
-
-
-@pytest.fixture
-def box():
-    with sandbox() as box:
-        shutil.copy(Path(__file__).with_name("boot.yaml"), box.folder)
-        box.configure("scene = boot.yaml")
-        yield box
 
 
 def show(box, options, variables=""):

@@ -1,7 +1,6 @@
 """Plymouth's socket. What Debian's own client does against us is the standard for ours too."""
 
 import os
-import shutil
 import termios
 from pathlib import Path
 
@@ -9,17 +8,9 @@ import pytest
 
 from support import debian
 from support.program import decode, wait_until
-from support.sandbox import finish, sandbox
+from support.sandbox import finish
 
 SOCAT = "socat -t 15 - ABSTRACT-CONNECT:/org/freedesktop/plymouthd"
-
-
-@pytest.fixture
-def box():
-    with sandbox() as box:
-        shutil.copy(Path(__file__).with_name("boot.yaml"), box.folder)
-        box.configure("scene = boot.yaml")
-        yield box
 
 
 @pytest.fixture(params=["debian", "ours"])
