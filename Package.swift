@@ -75,7 +75,7 @@ let device: [Target] = [
   library("CDRM", pkgConfig: "libdrm", debian: "libdrm-dev"),
   library("CPNG", pkgConfig: "libpng", debian: "libpng-dev"),
   library("CZlib", pkgConfig: "zlib", debian: "zlib1g-dev"),
-  library("CJPEG", pkgConfig: "libturbojpeg", debian: "libturbojpeg0-dev"),
+  library("CJPEG", pkgConfig: "libjpeg", debian: "libjpeg62-turbo-dev"),
   library("CHarfBuzz", pkgConfig: "harfbuzz", debian: "libharfbuzz-dev"),
   library("CFriBidi", pkgConfig: "fribidi", debian: "libfribidi-dev"),
   library("CQREncode", pkgConfig: "libqrencode", debian: "libqrencode-dev"),

@@ -4,5 +4,7 @@
 
 // libpng reports errors by longjmp, and Swift cannot call setjmp. Returns whether `step` ran to its end.
 static inline _Bool vitrine_png_try(png_structp png, void *data, void (*step)(png_structp, void *)) {
-  return setjmp(png_jmpbuf(png)) ? 0 : (step(png, data), 1);
+  if (setjmp(png_jmpbuf(png))) return 0;
+  step(png, data);
+  return 1;
 }

@@ -7,6 +7,7 @@ public struct AssetError: Error, Equatable, Sendable, CustomStringConvertible {
   /// The reason in words, without the path.
   public let cause: String
 
+  /// `PATH: cause`.
   public var description: String { "\(path): \(cause)" }
 }
 

@@ -101,6 +101,32 @@ private func pixel(rgb: [Double], alpha: Double) -> UInt32 {
     }
   }
 
+  @Test func otherColorChunksDoNotDisturbGamma() throws {
+    let linear = ("gAMA", bigEndian(100_000))
+    let cases: [([(String, [UInt8])], UInt32)] = [
+      ([linear, ("sRGB", [0])], 128), ([("sRGB", [0]), linear], 128), ([("iCCP", Array("a\0\0junk".utf8))], 128),
+      ([("cHRM", Array(repeating: 0, count: 32)), linear], 186),
+    ]
+    for (chunks, grey) in cases {
+      #expect(try Image.decode(PNGFile(chunks: chunks).bytes { _, _ in [128] }, name: "test")[3, 3] & 255 == grey)
+    }
+  }
+
+  /// Orientation 6 puts the first row on the right, and the first column on top.
+  @Test func exifTurnsThePicture() throws {
+    let file = PNGFile(chunks: [("eXIf", exif(orientation: 6))]).bytes { [10 * $0 + $1] }
+    let image = try Image.decode(file, name: "test")
+    #expect((image.width, image.height) == (9, 11) && image[8, 2] & 255 == 20 && image[0, 0] & 255 == 8)
+  }
+
+  @Test func aDamagedChunkMattersOnlyIfPixelsDependOnIt() {
+    for (type, outcome) in [("tRNS", "a.png: Damaged PNG: tRNS: CRC error"), ("tEXt", "no error")] {
+      var file = PNGFile(chunks: [(type, [0, 7])]).bytes { _, _ in [7] }
+      file[42] ^= 1
+      #expect(message { try Image.decode(file, name: "a.png") } == outcome)
+    }
+  }
+
   @Test func everyPremultipliedValueSurvivesWritingAndReading() throws {
     let pixels = (0..<UInt32(65536)).map { index -> UInt32 in
       let (alpha, value) = (index >> 8, min(index & 255, index >> 8))

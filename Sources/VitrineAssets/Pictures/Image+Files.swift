@@ -5,7 +5,7 @@ import VitrineSystem
 public enum PictureFormat: Sendable {
   case png, jpeg
 
-  /// The format that a file's first eight bytes announce, whatever the file is called.
+  /// The format that a file's first bytes announce, whatever the file is called.
   public init?(of bytes: [UInt8]) {
     if bytes.starts(with: [0x89, 0x50, 0x4E, 0x47]) {
       self = .png
@@ -21,7 +21,7 @@ extension Image {
   /// The largest picture file, in bytes.
   public static var maximumFileSize: Int { 256 << 20 }
 
-  /// Reads a PNG or JPEG file. A JPEG is turned upright by its EXIF orientation.
+  /// Reads a PNG or JPEG file, and turns it upright by its EXIF orientation.
   public static func load(_ path: String) throws(AssetError) -> Image {
     try load(path, allowance: PixelAllowance(path: path))
   }
@@ -66,11 +66,13 @@ extension Image {
   }
 
   private static func decode(_ bytes: [UInt8], allowance: PixelAllowance) throws(AssetError) -> Image {
-    switch PictureFormat(of: bytes) {
-    case .png: return try decodePNG(bytes, allowance: allowance)
-    case .jpeg: return try decodeJPEG(bytes, allowance: allowance)
-    case nil: throw AssetError(path: allowance.path, cause: bytes.isEmpty ? "Empty file" : "Not a PNG or JPEG picture")
-    }
+    let stored =
+      switch PictureFormat(of: bytes) {
+      case .png: try StoredPicture(png: bytes, allowance: allowance)
+      case .jpeg: try StoredPicture(jpeg: bytes, allowance: allowance)
+      case nil: throw allowance.error(bytes.isEmpty ? "Empty file" : "Not a PNG or JPEG picture")
+      }
+    return try stored.upright(allowance: allowance)
   }
 
   /// Sorts without regard to case, and numbers by value: each has its count of significant digits put before it.
@@ -85,22 +87,5 @@ extension Image {
       rest = rest.dropFirst(max(number.count, 1))
     }
     return key
-  }
-}
-
-/// How large a picture may be. Decoders ask as soon as they have read the header.
-struct PixelAllowance {
-  let path: String
-  /// For a frame, the memory that its sequence has left and had in all, in bytes.
-  var sequence: (left: Int, limit: Int)?
-
-  func check(width: Int, height: Int) throws(AssetError) {
-    guard Image.allows(width: width, height: height) else {
-      let limits = "\(Image.maximumSide) pixels a side and \(Image.maximumPixelCount >> 20) megapixels"
-      throw AssetError(path: path, cause: "The picture is \(width)x\(height), and the limit is \(limits)")
-    }
-    if let sequence, 4 * width * height > sequence.left {
-      throw AssetError(path: path, cause: "The frames up to this one need more than \(sequence.limit) bytes of memory")
-    }
   }
 }

@@ -1,0 +1,99 @@
+import CJPEG
+import VitrineModel
+
+extension StoredPicture {
+  /// This uses libjpeg's own interface, because TurboJPEG's cannot tell a harmless warning from lost pixels.
+  init(jpeg bytes: [UInt8], allowance: PixelAllowance) throws(AssetError) {
+    var (jpeg, errors) = (jpeg_decompress_struct(), jpeg_error_mgr())
+    var progress = jpeg_progress_mgr()
+    // libjpeg keeps all four pointers, which are good for the length of this call.
+    try self.init(bytes, at: bytes, jpeg: &jpeg, errors: &errors, progress: &progress, allowance: allowance)
+  }
+
+  private init(
+    _ bytes: [UInt8], at start: UnsafePointer<UInt8>, jpeg: j_decompress_ptr,
+    errors: UnsafeMutablePointer<jpeg_error_mgr>, progress: UnsafeMutablePointer<jpeg_progress_mgr>,
+    allowance: PixelAllowance
+  ) throws(AssetError) {
+    jpeg.pointee.err = jpeg_std_error(errors)
+    errors.pointee.error_exit = { vitrine_jpeg_fail($0) }
+    errors.pointee.emit_message = { failIfPixelsAreLost($0, level: $1) }
+    progress.pointee.progress_monitor = { failIfScansAreTooMany($0) }
+    defer { jpeg_destroy_decompress(jpeg) }
+
+    var file = UnsafeBufferPointer(start: start, count: bytes.count)
+    guard vitrine_jpeg_try(jpeg, &file, { readHeader($0, from: $1) }) else { throw allowance.error(failure(of: jpeg)) }
+    let exif = findEXIF(in: bytes, headerSize: bytes.count - jpeg.pointee.src.pointee.bytes_in_buffer)
+    let (width, height) = (Int(jpeg.pointee.image_width), Int(jpeg.pointee.image_height))
+    try allowance.check(width: width, height: height)
+
+    let isCMYK = jpeg.pointee.out_color_space == JCS_CMYK
+    if !isCMYK { jpeg.pointee.out_color_space = JCS_EXT_BGRA }
+    jpeg.pointee.progress = progress
+    let image = try Image(width: width, height: height) { pixels throws(AssetError) in
+      guard vitrine_jpeg_try(jpeg, pixels.baseAddress, { readPixels($0, into: $1) }) else {
+        throw allowance.error(failure(of: jpeg))
+      }
+      guard isCMYK else { return }
+      // Inks are stored inverted, as Photoshop writes them, so each byte is the light that its ink lets through.
+      for index in pixels.indices {
+        pixels[index] = scalingColor(
+          of: pixels[index].byteSwapped >> 8 | 0xFF00_0000, by: pixels[index] >> 24, over: 255)
+      }
+    }
+    self.init(image: image, exif: exif)
+  }
+}
+
+/// Each scan of a progressive JPEG visits the whole picture, however few bytes it has. Encoders write about ten.
+private var maximumScanCount: Int32 { 100 }
+
+/// libjpeg could keep the segment for us, but takes quadratic time over a file that has many.
+private func findEXIF(in bytes: [UInt8], headerSize: Int) -> [UInt8] {
+  for start in 0..<headerSize where bytes.integer(at: start, size: 2) == 0xFFE1 && bytes.has("Exif\0", at: start + 4) {
+    return Array(bytes.prefix(start + 2 + (bytes.integer(at: start + 2, size: 2) ?? 0)).dropFirst(start + 10))
+  }
+  return []
+}
+
+/// Why the last step did not reach its end.
+private func failure(of jpeg: j_decompress_ptr) -> String {
+  if jpeg.pointee.input_scan_number > maximumScanCount {
+    return "The JPEG is over the limit of \(maximumScanCount) scans"
+  }
+  if jpeg.pointee.err.pointee.msg_code == JERR_OUT_OF_MEMORY.rawValue { return "Not enough memory to decode the JPEG" }
+  var message = [UInt8](repeating: 0, count: Int(JMSG_LENGTH_MAX))
+  jpeg.pointee.err.pointee.format_message(j_common_ptr(OpaquePointer(jpeg)), &message)
+  return "Damaged or unsupported JPEG: " + String(decoding: message.prefix { $0 != 0 }, as: UTF8.self)
+}
+
+// An error jumps out of the next four functions, so they must own nothing.
+
+private func readHeader(_ jpeg: j_decompress_ptr?, from file: UnsafeMutableRawPointer?) {
+  let file = file!.load(as: UnsafeBufferPointer<UInt8>.self)
+  jpeg_CreateDecompress(jpeg, JPEG_LIB_VERSION, MemoryLayout<jpeg_decompress_struct>.size)
+  jpeg_mem_src(jpeg, file.baseAddress, UInt(file.count))
+  jpeg_read_header(jpeg, 1)
+}
+
+private func readPixels(_ jpeg: j_decompress_ptr!, into pixels: UnsafeMutableRawPointer!) {
+  jpeg_start_decompress(jpeg)
+  while jpeg.pointee.output_scanline < jpeg.pointee.output_height {
+    let offset = 4 * Int(jpeg.pointee.output_scanline) * Int(jpeg.pointee.output_width)
+    var row: JSAMPROW? = (pixels + offset).assumingMemoryBound(to: JSAMPLE.self)
+    jpeg_read_scanlines(jpeg, &row, 1)
+  }
+}
+
+/// libjpeg only warns of missing or corrupt data, and paints it grey. A negative `level` is a warning.
+private func failIfPixelsAreLost(_ jpeg: j_common_ptr!, level: Int32) {
+  switch J_MESSAGE_CODE(UInt32(jpeg.pointee.err.pointee.msg_code)) {
+  // Cameras and phones write padding and odd header fields.
+  case JWRN_EXTRANEOUS_DATA, JWRN_NOT_SEQUENTIAL, JWRN_JFIF_MAJOR, JWRN_ADOBE_XFORM: break
+  default: if level < 0 { vitrine_jpeg_fail(jpeg) }
+  }
+}
+
+private func failIfScansAreTooMany(_ jpeg: j_common_ptr!) {
+  if j_decompress_ptr(OpaquePointer(jpeg)).pointee.input_scan_number > maximumScanCount { vitrine_jpeg_fail(jpeg) }
+}
