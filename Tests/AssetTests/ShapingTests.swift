@@ -57,6 +57,11 @@ extension FontList {
     #expect(try FontList(names: ["DejaVu Sans", "Droid Sans Fallback"]).missingCharacters(in: text) == ["क"])
   }
 
+  /// The font has the space and the hyphen, but neither of these forms of them.
+  @Test func charactersThatHarfBuzzCanMakeAreNotMissing() throws {
+    #expect(try FontList(names: ["Noto Sans Hebrew"]).missingCharacters(in: "א\u{202F}ב\u{2011}ג").isEmpty)
+  }
+
   @Test(arguments: ["DejaVu Sans", "Noto Sans", "Noto Serif Display", "Noto Sans Thai"])
   func tabularDigitsNeverMoveWhatFollows(name: String) throws {
     let font = try FontList(names: [name, "DejaVu Sans"])

@@ -8,7 +8,9 @@ import VitrineModel
   let column = 36.0 * 1233 / 2048
   let lineHeight = 36.0 * (1901 + 483) / 2048
 
-  init() throws { font = try FontList(names: ["DejaVu Sans Mono", "DejaVu Sans", "Droid Sans Fallback"]) }
+  init() throws {
+    font = try FontList(names: ["DejaVu Sans Mono", "DejaVu Sans", "Droid Sans Fallback", "Noto Sans Thai"])
+  }
 
   /// The characters of each line from left to right, found by looking the glyphs up again.
   private func shown(
@@ -16,7 +18,7 @@ import VitrineModel
     _ truncation: TextTruncation = .none
   ) -> [String] {
     var characters: [[Int]: String] = [:]
-    for scalar in (text + "…()").unicodeScalars {
+    for scalar in (text + "…()-").unicodeScalars {
       for glyph in font.layOut(String(scalar)).glyphs {
         characters[[Int(glyph.typeface), Int(glyph.id)]] = String(scalar)
       }
@@ -54,6 +56,46 @@ import VitrineModel
     ]
     for (text, columns, lines) in cases { #expect(shown(text, columns: columns, wraps: true) == lines) }
     #expect(font.layOut("x\u{323}\u{302}y", in: .zero) { $0.isWrapped = true }.size.height == 2 * lineHeight)
+  }
+
+  @Test func wrappingKeepsTogetherWhatReadsTogether() {
+    let cases: [(String, Double, [String])] = [
+      ("see https://a.org/docs/boot", 20, ["see https://a.org/", "docs/boot"]), ("ab 1/2", 5, ["ab", "1/2"]),
+      ("use --help", 8, ["use", "--help"]), ("in /etc", 5, ["in", "/etc"]),
+      ("a Wi\u{2011}Fi", 5, ["a", "Wi\u{2011}Fi"]),
+      ("ab « cd »", 7, ["ab", "« cd »"]), ("ab 42 %", 6, ["ab", "42 %"]), ("abcd, e", 4, ["abc", "d, e"]),
+      ("正在启％", 5, ["正在", "启％"]), ("正在￥启", 5, ["正在", "￥启"]), ("正在——启", 4.5, ["正", "在——", "启"]),
+    ]
+    for (text, columns, lines) in cases { #expect(shown(text, columns: columns, wraps: true) == lines) }
+  }
+
+  @Test func aSoftHyphenShowsOnlyAtTheEndOfALine() {
+    let cases: [(Double, [String])] = [
+      (12, ["Neustartzeit"]), (9, ["Neustart-", "zeit"]), (8, ["Neu-", "start-", "zeit"]),
+    ]
+    for (columns, lines) in cases {
+      #expect(shown("Neu\u{AD}start\u{AD}zeit", columns: columns, wraps: true) == lines)
+    }
+  }
+
+  @Test func thaiIsNotCutBetweenAVowelAndItsConsonant() {
+    for columns in stride(from: 4.0, to: 12, by: 0.5) {
+      let lines = shown("ระบบไฟและเวลาของโรงงาน", columns: columns, wraps: true)
+      #expect(
+        lines.count > 1 && lines.allSatisfy { !"ะา".contains($0.first!) && !"เแโไ".contains($0.last!) }, "\(lines)")
+    }
+  }
+
+  /// FriBidi alone would overflow the stack.
+  @Test func anyNumberOfBracketsCanBeReordered() {
+    #expect(font.layOut("א" + String(repeating: "()", count: 300_000)).glyphs.count == 600_001)
+  }
+
+  /// Deeper isolates make FriBidi use freed memory.
+  @Test func directionControlsPastTheSixtiethAreIgnored() {
+    for (count, line) in [(59, "ba"), (60, "ab")] {
+      #expect(shown(String(repeating: "\u{2066}", count: count) + "\u{202E}ab") == [line])
+    }
   }
 
   @Test func truncation() {
@@ -108,6 +150,7 @@ import VitrineModel
   @Test func anyTextAndNumbersGiveAFiniteLayout() {
     let pieces = [
       "a", " ", "\t", "\n", "א", "ل", "中", "\u{301}", "\u{200B}", "\u{202E}", "\u{2067}", "(", "1", "\0", "-", "😀",
+      "\u{AD}", "/",
     ]
     let numbers = [.nan, .infinity, -.infinity, -5, 0, 1e-300, 1e300, 20, 36, 36, 90, 200]
     var state: UInt32 = 1

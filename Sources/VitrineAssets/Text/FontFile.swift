@@ -7,6 +7,7 @@ public final class FontFile: Typeface {
   /// The largest font file, in bytes.
   public static var maximumFileSize: Int { 128 << 20 }
 
+  /// Where it was read from.
   public let location: FontFinder.Location
   /// From the baseline up to the top of a line, and from one baseline to the next.
   let ascent: Double
@@ -14,8 +15,6 @@ public final class FontFile: Typeface {
   /// HarfBuzz's `hb_font_t`, which measures in the font's own units.
   let font: OpaquePointer?
   let emsPerUnit: Double
-  /// HarfBuzz reads this in place.
-  private let contents: UnsafeMutableRawBufferPointer
 
   /// Reads and checks a `.ttf`, `.otf` or `.ttc` file.
   public init(_ location: FontFinder.Location) throws(AssetError) {
@@ -25,12 +24,10 @@ public final class FontFile: Typeface {
     if let cause = FontFile.problem(with: bytes, faceIndex: location.faceIndex) {
       throw AssetError(path: location.path, cause: cause)
     }
-    self.location = location
-    contents = .allocate(byteCount: bytes.count, alignment: 8)
-    contents.copyBytes(from: bytes)
-    // HarfBuzz repairs small faults in place if it may write, and otherwise in a copy.
-    let blob = hb_blob_create(
-      contents.baseAddress?.assumingMemoryBound(to: CChar.self), UInt32(bytes.count), HB_MEMORY_MODE_WRITABLE, nil, nil)
+    // HarfBuzz owns the copy, and repairs small faults in it.
+    guard let blob = hb_blob_create_or_fail(bytes, UInt32(bytes.count), HB_MEMORY_MODE_DUPLICATE, nil, nil) else {
+      throw AssetError(path: location.path, cause: "Not enough memory for the font")
+    }
     let face = hb_face_create(blob, UInt32(location.faceIndex))
     let characters = hb_set_create()
     defer {
@@ -38,7 +35,14 @@ public final class FontFile: Typeface {
       hb_face_destroy(face)
       hb_blob_destroy(blob)
     }
+    self.location = location
     font = hb_font_create(face)
+    if let instance = location.instance {
+      hb_font_set_var_named_instance(font, UInt32(clamping: instance))
+    } else {
+      // Many variable fonts are at their thinnest by default.
+      hb_font_set_variations(font, [hb_variation_t(tag: 0x7767_6874, value: 400)], 1)  // "wght"
+    }
     emsPerUnit = 1 / Double(hb_face_get_upem(face))
     var extents = hb_font_extents_t()
     let hasExtents = hb_font_get_h_extents(font, &extents) != 0 && extents.ascender > extents.descender
@@ -50,13 +54,14 @@ public final class FontFile: Typeface {
     guard hasExtents, hb_set_is_empty(characters) == 0 else {
       throw AssetError(path: location.path, cause: "Damaged font: its metrics or its character map cannot be read")
     }
+    guard hasOutline(forAnyOf: characters) else {
+      throw AssetError(path: location.path, cause: "No readable outlines; bitmap and colour fonts are not supported")
+    }
   }
 
-  deinit {
-    hb_font_destroy(font)
-    contents.deallocate()
-  }
+  deinit { hb_font_destroy(font) }
 
+  /// In ems from the pen, with y down. Empty for a glyph that the font lacks.
   public func outline(ofGlyph glyph: UInt32) -> Path {
     let pen = hb_draw_funcs_create()
     defer { hb_draw_funcs_destroy(pen) }
@@ -76,7 +81,7 @@ public final class FontFile: Typeface {
   }
 
   /// The glyph that the character map gives, before any shaping.
-  func glyph(for scalar: UInt32) -> UInt32? {
+  func glyph(for scalar: Scalar) -> UInt32? {
     var glyph: UInt32 = 0
     return hb_font_get_nominal_glyph(font, scalar, &glyph) != 0 ? glyph : nil
   }
@@ -84,8 +89,18 @@ public final class FontFile: Typeface {
   /// How far a glyph moves the pen, before any kerning.
   func advance(ofGlyph glyph: UInt32) -> Double { Double(hb_font_get_glyph_h_advance(font, glyph)) * emsPerUnit }
 
+  /// HarfBuzz draws nothing, and reports nothing, for colour glyphs and for a table of outlines that it has rejected.
+  private func hasOutline(forAnyOf characters: OpaquePointer?) -> Bool {
+    var character = Scalar.max  // HB_SET_VALUE_INVALID, which asks for the first.
+    while hb_set_next(characters, &character) != 0 {
+      if let glyph = glyph(for: character), !outline(ofGlyph: glyph).isEmpty { return true }
+    }
+    return false
+  }
+
   private static func problem(with bytes: [UInt8], faceIndex: Int) -> String? {
     func read(_ range: Range<Int>) -> [UInt8] { Array(bytes[range.clamped(to: bytes.indices)]) }
+    if bytes.has("wOF", at: 0) { return "WOFF fonts are not supported; use the font's .ttf or .otf file" }
     let offsets = FontDirectory.faceOffsets(read: read)
     guard !offsets.isEmpty else { return "Not a TrueType or OpenType font" }
     guard offsets.indices.contains(faceIndex) else { return "No face #\(faceIndex); the last is #\(offsets.count - 1)" }
@@ -94,6 +109,11 @@ public final class FontFile: Typeface {
     }
     return directory.problem(fileSize: bytes.count)
   }
+}
+
+extension [FontFile] {
+  /// The first of the faces that has a character.
+  func index(covering scalar: Scalar) -> Int? { firstIndex { $0.glyph(for: scalar) != nil } }
 }
 
 private func path(_ data: UnsafeMutableRawPointer?) -> UnsafeMutablePointer<Path> {

@@ -5,11 +5,16 @@ import VitrineSystem
 public struct FontFinder: Sendable {
   /// One face of one file.
   public struct Location: Hashable, Sendable {
+    /// Of a `.ttf`, `.otf` or `.ttc` file.
     public var path: String
     /// Counts from 0 in a collection (`.ttc`).
     public var faceIndex: Int
+    /// One of a variable font's named styles, counted from 0. Nil gives regular weight.
+    public var instance: Int?
 
-    public init(path: String, faceIndex: Int = 0) { (self.path, self.faceIndex) = (path, faceIndex) }
+    public init(path: String, faceIndex: Int = 0, instance: Int? = nil) {
+      (self.path, self.faceIndex, self.instance) = (path, faceIndex, instance)
+    }
   }
 
   /// Where packages, administrators and the user install fonts.
@@ -43,8 +48,10 @@ public struct FontFinder: Sendable {
       return Location(path: path, faceIndex: location.faceIndex)
     }
     for path in files where !isFileName {
-      let index = FontFinder.faceNames(in: path).firstIndex { $0.contains { spellings.contains(FontFinder.key($0)) } }
-      if let index { return Location(path: path, faceIndex: index) }
+      for (index, names) in FontFinder.faceNames(in: path).enumerated() {
+        guard let match = names.first(where: { spellings.contains(FontFinder.key($0.text)) }) else { continue }
+        return Location(path: path, faceIndex: index, instance: match.instance)
+      }
     }
     throw AssetError(path: name, cause: "No such font in " + folders.joined(separator: ", "))
   }
@@ -64,7 +71,7 @@ public struct FontFinder: Sendable {
   }
 
   /// The names of each face in a file, of which only a few kilobytes are read. An unreadable file has none.
-  private static func faceNames(in path: String) -> [[String]] {
+  private static func faceNames(in path: String) -> [[(text: String, instance: Int?)]] {
     guard Files.kind(at: path) == .regular, let file = try? FileDescriptor(path: path, flags: O_RDONLY | O_NONBLOCK)
     else { return [] }
     func read(_ range: Range<Int>) -> [UInt8] {

@@ -26,6 +26,7 @@ public final class FontList: Font {
     self.init(first, fallbacks: fallbacks)
   }
 
+  /// Shapes, wraps, truncates and aligns `text`. Either side of `box` may be infinite.
   public func layOut(_ text: String, style: TextStyle, in box: Size) -> TextLayout {
     typesetter.layOut(text, style: style, in: box)
   }
@@ -33,10 +34,14 @@ public final class FontList: Font {
   /// The characters of `text` that no file has, which would show as boxes. Each is listed once.
   public func missingCharacters(in text: String) -> [Unicode.Scalar] {
     var seen = Set<Scalar>()
-    return text.unicodeScalars.filter { character in
+    let unmapped = text.unicodeScalars.filter { character in
       let scalar = character.value
       return seen.insert(scalar).inserted && !scalar.isControl && !scalar.endsParagraph && !scalar.isInvisible
-        && !scalar.isBreakingSpace && !files.contains { $0.glyph(for: scalar) != nil }
+        && !scalar.isBreakingSpace && files.index(covering: scalar) == nil
     }
+    guard !unmapped.isEmpty else { return [] }
+    // HarfBuzz makes some characters out of others: no-break spaces and hyphens, and letters with accents.
+    let layout = layOut(text, style: TextStyle(), in: Size(width: .infinity, height: .infinity))
+    return layout.glyphs.contains { $0.id == 0 } ? Array(unmapped) : []
   }
 }

@@ -2,6 +2,7 @@
 struct LineFitter {
   private let scalars: [Scalar]
   private let tabStops: TabStops
+  private let hyphenWidth: Double
   /// The width of the glyphs that start at each character; nil inside a cluster or ligature, which cannot be cut.
   private var widths: [Double?]
 
@@ -9,6 +10,8 @@ struct LineFitter {
   init(_ paragraph: Paragraph, shapedAs line: ShapedLine) {
     scalars = paragraph.scalars
     tabStops = line.tabStops
+    let face = line.shaper.faces[line.shaper.faces.index(covering: .hyphen) ?? 0]
+    hyphenWidth = face.advance(ofGlyph: face.glyph(for: .hyphen) ?? 0)
     // Spaces are listed even where they leave no glyph.
     widths = scalars.map { $0.isBreakingSpace ? 0 : nil }
     for glyph in line.glyphs { widths[glyph.cluster] = (widths[glyph.cluster] ?? 0) + glyph.advance }
@@ -20,9 +23,11 @@ struct LineFitter {
     while end < scalars.count && (end == start || widths[end] == nil || scalars[end].isBreakingSpace) { end += 1 }
     guard end < scalars.count else { return end }
     let firstWord = (start..<end).first { !scalars[$0].isBreakingSpace } ?? end - 1
-    return (firstWord + 1...end).reversed().first {
-      widths[$0] != nil && scalars[$0].allowsBreak(after: scalars[$0 - 1])
-    } ?? end
+    let lastHyphenation = endOfFit(from: start, width: width - hyphenWidth)
+    let cuts = (firstWord + 1...end).reversed().lazy.filter {
+      widths[$0] != nil && (scalars[$0 - 1] != .softHyphen || $0 <= lastHyphenation)
+    }
+    return cuts.first { scalars.allowsBreak(before: $0) } ?? cuts.first { scalars.allowsCut(before: $0) } ?? end
   }
 
   /// The end of the longest stretch from `start` that fits.

@@ -37,10 +37,16 @@ struct Paragraph {
   /// Adds an ellipsis after the text, and returns where it is.
   mutating func appendEllipsis(level: Int8, faces: [FontFile]) -> Range<Int> {
     let start = scalars.count
-    let face = faces.firstIndex { $0.glyph(for: .ellipsis) != nil }
+    let face = faces.index(covering: .ellipsis)
     scalars += face == nil ? [0x2E, 0x2E, 0x2E] : [.ellipsis]
     traits += repeatElement(Traits(face: Int32(face ?? 0), level: level), count: scalars.count - start)
     return start..<scalars.count
+  }
+
+  /// Makes the soft hyphen at `index` visible, as a line ends there.
+  mutating func showHyphen(at index: Int, faces: [FontFile]) {
+    scalars[index] = .hyphen
+    traits[index].face = Int32(faces.index(covering: .hyphen) ?? 0)
   }
 
   /// The end of the stretch from `start` that can be shaped as one. A tab stands alone.
@@ -83,7 +89,13 @@ struct Paragraph {
     var brackets = [FriBidiBracketType](repeating: 0, count: scalars.count)
     var levels = [FriBidiLevel](repeating: 0, count: scalars.count)
     fribidi_get_bidi_types(scalars, count, &types)
+    // FriBidi 1.0.8 uses freed memory once isolates nest past its 125 levels, of which each control may take two.
+    for index in scalars.indices.filter({ scalars[$0].startsEmbedding }).dropFirst(60) {
+      types[index] = FRIBIDI_TYPE_BN
+    }
     fribidi_get_bracket_types(scalars, count, types, &brackets)
+    // FriBidi takes quadratic time over pairs of brackets, and a stack frame for each. The rest stay unpaired.
+    for index in brackets.indices.filter({ brackets[$0] != 0 }).dropFirst(1000) { brackets[index] = 0 }
     // Neutral, so that the first strong letter decides.
     var direction = FRIBIDI_PAR_ON
     guard fribidi_get_par_embedding_levels_ex(types, brackets, count, &direction, &levels) != 0 else { return }

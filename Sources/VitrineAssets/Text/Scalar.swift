@@ -5,6 +5,8 @@ typealias Scalar = UInt32
 
 extension Scalar {
   static var tab: Scalar { 9 }
+  static var hyphen: Scalar { 0x2D }
+  static var softHyphen: Scalar { 0xAD }
   static var ellipsis: Scalar { 0x2026 }
   /// Draws nothing, and neither allows a break nor affects its neighbours.
   static var wordJoiner: Scalar { 0x2060 }
@@ -27,8 +29,7 @@ extension Scalar {
   var isInvisible: Bool {
     switch self {
     case 0xAD, 0x34F, 0x61C, 0x180B...0x180F, 0x200B...0x200F, 0x202A...0x202E, 0x2060...0x206F, 0xFE00...0xFE0F,
-      0xFEFF,
-      0xE0000...0xE0FFF:
+      0xFEFF, 0xE0000...0xE0FFF:
       true
     default: false
     }
@@ -52,6 +53,9 @@ extension Scalar {
     }
   }
 
+  /// Whether it is a direction control that starts an embedding, an override or an isolate.
+  var startsEmbedding: Bool { ((0x202A...0x202E).contains(self) && self != 0x202C) || (0x2066...0x2068).contains(self) }
+
   /// Nil for spaces, digits, punctuation and marks, which take the script of the text around them.
   var script: hb_script_t? {
     guard self >= 0x80 else { return (self | 0x20) &- 0x61 < 26 ? HB_SCRIPT_LATIN : nil }
@@ -59,36 +63,5 @@ extension Scalar {
     return script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN ? nil : script
   }
 
-  /// Whether a line may break between `previous` and this: after spaces and hyphens, and between Chinese or Japanese
-  /// characters except inside their punctuation. It is the part of Unicode's line breaking that messages need.
-  func allowsBreak(after previous: Scalar) -> Bool {
-    if isBreakingSpace || isGlue || previous.isGlue || previous.mayNotEndLine { return false }
-    if previous.isBreakingSpace { return !endsPhrase }
-    if mayNotStartLine { return false }
-    if previous == 0x2D || previous == 0x2010 || previous == 0x2013 || previous == 0x2014 { return !isDigit }
-    return isIdeographic || previous.isIdeographic
-  }
-
-  private var category: hb_unicode_general_category_t {
-    hb_unicode_general_category(hb_unicode_funcs_get_default(), self)
-  }
-
-  private var isGlue: Bool { self == 0xA0 || self == 0x2007 || self == 0x202F || self == .wordJoiner }
-
-  /// Han, kana and their punctuation. Korean is written with spaces, and breaks at them.
-  private var isIdeographic: Bool {
-    switch self {
-    case 0x2E80...0x312F, 0x3190...0x9FFF, 0xF900...0xFAFF, 0xFE30...0xFE4F, 0xFF00...0xFF9F, 0x20000...0x3FFFF: true
-    default: false
-    }
-  }
-
-  private var mayNotEndLine: Bool { category == HB_UNICODE_GENERAL_CATEGORY_OPEN_PUNCTUATION || self == 0x201C }
-
-  /// Stays with what precedes it even across a space, as in French.
-  private var endsPhrase: Bool { category == HB_UNICODE_GENERAL_CATEGORY_CLOSE_PUNCTUATION || isAmong("!?:;»") }
-
-  private var mayNotStartLine: Bool { endsPhrase || isAmong(",.-%…’”、。，．：；！？・々ーゝゞヽヾぁぃぅぇぉっゃゅょァィゥェォッャュョ") }
-
-  private func isAmong(_ characters: String) -> Bool { characters.unicodeScalars.contains { $0.value == self } }
+  var category: hb_unicode_general_category_t { hb_unicode_general_category(hb_unicode_funcs_get_default(), self) }
 }

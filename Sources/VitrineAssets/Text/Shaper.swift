@@ -15,6 +15,8 @@ final class Shaper {
 
   let faces: [FontFile]
   private let buffer = hb_buffer_create()
+  /// Only OpenType's rules. HarfBuzz prefers Graphite's if it is built with them, and the device binary's is not.
+  private let shapers = [UnsafeRawPointer(("ot" as StaticString).utf8Start).assumingMemoryBound(to: CChar.self), nil]
   /// The width of each face's widest digit, once it has been needed.
   private var digitWidths: [Double?]
 
@@ -73,7 +75,13 @@ final class Shaper {
     hb_buffer_set_direction(buffer, traits.level & 1 == 0 ? HB_DIRECTION_LTR : HB_DIRECTION_RTL)
     hb_buffer_add_codepoints(buffer, scalars, Int32(scalars.count), UInt32(range.lowerBound), Int32(range.count))
     var tabularFigures = hb_feature_t(tag: 0x746E_756D, value: 1, start: 0, end: .max)  // "tnum"
-    hb_shape(face.font, buffer, &tabularFigures, tabularDigits ? 1 : 0)
+    // Out of memory, or past its limit on the glyphs that a font may make, it leaves characters among the glyphs.
+    guard hb_shape_full(face.font, buffer, &tabularFigures, tabularDigits ? 1 : 0, shapers) != 0,
+      hb_buffer_allocation_successful(buffer) != 0
+    else {
+      glyphs += range.map { Glyph(id: 0, cluster: $0, advance: face.advance(ofGlyph: 0), offset: .zero) }
+      return
+    }
 
     var count: UInt32 = 0
     guard let infos = hb_buffer_get_glyph_infos(buffer, &count), let places = hb_buffer_get_glyph_positions(buffer, nil)

@@ -74,6 +74,7 @@ struct Typesetter {
       {
         shapeTruncatedLine(from: start, style.truncation, fitter: fitter)
       } else {
+        if next < end && paragraph.scalars[next - 1] == .softHyphen { paragraph.showHyphen(at: next - 1, faces: faces) }
         shapeLine(content)
       }
       placeLine()
