@@ -10,32 +10,29 @@ struct YAMLParser {
     let start: Int
   }
 
-  private let bytes: [UInt8]
   private let file: String
   private let report: Report
+  private var hints: YAMLHints
   private var open: [Collection] = []
   private var finished: [Node] = []
   private var anchors: [String: Node] = [:]
   private var expandedSize = 0
-  private lazy var lines = bytes.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
-
-  /// Spares most files a look past each of their values.
-  private lazy var mayHaveCommentedNumber = zip(bytes, bytes.dropFirst()).contains {
-    $0 == UInt8(ascii: " ") && $1 == UInt8(ascii: "#")
-  }
 
   /// A layer takes two levels, and its properties a few more.
   private static var maximumDepth: Int { 2 * Limits.nesting + 16 }
 
   /// The one document in `bytes`. Problems that leave the rest readable go to `report`.
   static func parse(_ bytes: [UInt8], file: String, report: Report) throws(Problem) -> Node {
-    var parser = YAMLParser(bytes: bytes, file: file, report: report)
-    guard !bytes.isEmpty else { throw parser.emptiness }
-    return try bytes.withUnsafeBufferPointer { buffer throws(Problem) in try parser.read(buffer) }
+    let text = YAMLText.prepare(bytes)
+    var parser = YAMLParser(file: file, report: report, hints: YAMLHints(bytes: text, file: file))
+    guard !text.isEmpty else { throw parser.emptiness }
+    // libyaml compares each of these with all before it, and copies one into every tag, before we see an event.
+    if let place = parser.hints.tagDirective { throw parser.problem("a scene cannot have %TAG directives", place) }
+    return try text.withUnsafeBufferPointer { buffer throws(Problem) in try parser.read(buffer) }
   }
 
-  private init(bytes: [UInt8], file: String, report: Report) {
-    (self.bytes, self.file, self.report) = (bytes, file, report)
+  private init(file: String, report: Report, hints: YAMLHints) {
+    (self.file, self.report, self.hints) = (file, report, hints)
   }
 
   private var emptiness: Problem { Problem(file: file, line: 1, column: 1, message: "the scene is empty") }
@@ -43,11 +40,9 @@ struct YAMLParser {
   private mutating func read(_ buffer: UnsafeBufferPointer<UInt8>) throws(Problem) -> Node {
     // libyaml keeps a pointer to its own state, which must therefore not move.
     let state = UnsafeMutablePointer<yaml_parser_t>.allocate(capacity: 1)
-    yaml_parser_initialize(state)
-    defer {
-      yaml_parser_delete(state)
-      state.deallocate()
-    }
+    defer { state.deallocate() }
+    guard yaml_parser_initialize(state) != 0 else { throw Problem(file: file, "out of memory") }
+    defer { yaml_parser_delete(state) }
     yaml_parser_set_input_string(state, buffer.baseAddress, buffer.count)
     var event = yaml_event_t()
     while true {
@@ -70,9 +65,12 @@ struct YAMLParser {
       let scalar = event.data.scalar
       let text = String(decoding: UnsafeBufferPointer(start: scalar.value, count: scalar.length), as: UTF8.self)
       let isPlain = try !isString(tag: name(scalar.tag), at: place) && scalar.style == YAML_PLAIN_SCALAR_STYLE
-      let trap = isPlain && text.isEmpty ? commentedColor(onLine: event.start_mark.line, from: place.column) : nil
+      let trap = isPlain && text.isEmpty ? hints.commentedColor(after: event.end_mark) : nil
       if let trap { report.add(trap.problem("")) }
-      if isPlain && !text.isEmpty { warnOfCommentedNumber(after: event.end_mark) }
+      if isPlain && !text.isEmpty && hints.isCommentedNumber(after: event.end_mark) {
+        let message = "an unquoted # starts a comment, so the rest of the line is lost; put the text in quotes"
+        report.warn(problem(message, self.place(of: event.end_mark)))
+      }
       let node = trap ?? Node(text, isPlain ? .plain : .quoted, at: place)
       try add(node, anchor: name(scalar.anchor), growth: node.weight)
     case YAML_ALIAS_EVENT:
@@ -145,7 +143,7 @@ struct YAMLParser {
       let (key, value) = (children[index], children[index + 1])
       if !key.isScalar {
         report.add(key.expected("a key"))
-      } else if key.text == "<<" {
+      } else if key.text == "<<" && key.form == .plain {
         merged += value.asList
       } else if !append((key, value)) {
         report.add(key.problem("the key \(key.text.quoted) is given twice"))
@@ -158,64 +156,21 @@ struct YAMLParser {
     return entries
   }
 
-  /// An unquoted `#RRGGBB` where a value should be, at or after a column.
-  private mutating func commentedColor(onLine number: Int, from column: Int32 = 1) -> Node? {
-    // Long lines are written by programs, and searching one for each of its empty values would be slow.
-    guard number < lines.count, lines[number].count < 1000 else { return nil }
-    let line = lines[number]
-    for index in line.indices.dropFirst(Int(column) - 1) where line[index] == UInt8(ascii: "#") {
-      let digits = line[(index + 1)...].prefix { $0.isInName }
-      guard let before = line[..<index].trimmed.last, ":-[,".utf8.contains(before),
-        [3, 4, 6, 8].contains(digits.count), digits.allSatisfy({ $0.isHexDigit })
-      else { continue }
-      let place = Node.Place(file: file, line: Int32(number + 1), column: Int32(line[..<index].text.count + 1))
-      return Node("#" + digits.text, .commentedColor, at: place)
-    }
-    return nil
-  }
-
-  /// `text: Step #2` is valid YAML for "Step", which is rarely what was meant.
-  private mutating func warnOfCommentedNumber(after end: yaml_mark_t) {
-    guard mayHaveCommentedNumber, end.line < lines.count, lines[end.line].count < 1000 else { return }
-    let rest = lines[end.line].text.unicodeScalars.dropFirst(end.column).map { UInt8(clamping: $0.value) }
-    guard rest.starts(with: " #".utf8), case let word = rest.dropFirst(2).prefix(while: { $0.isInName }),
-      !word.isEmpty, word.allSatisfy({ $0.isDigit })
-    else { return }
-    report.warn(
-      problem("an unquoted # starts a comment, so the rest of the line is lost; put the text in quotes", place(of: end))
-    )
-  }
-
   private mutating func syntaxProblem(in state: yaml_parser_t) -> Problem {
-    let cause = state.problem.map { String(cString: $0) } ?? "out of memory"
+    guard let cause = state.problem.map({ String(cString: $0) }) else { return Problem(file: file, "out of memory") }
     if state.error == YAML_READER_ERROR {
-      let before = bytes.prefix(state.problem_offset).split(
-        separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
-      return Problem(
-        file: file, line: before.count, column: (before.last?.text.count ?? 0) + 1,
-        message: "this is not UTF-8 text, nor a PNG or JPEG picture: \(cause)")
+      return problem(
+        "this is not UTF-8 text, nor a PNG or JPEG picture: \(cause)", hints.place(at: state.problem_offset))
     }
-    let (last, context) = (state.problem_mark.line, state.context.map { " " + String(cString: $0) } ?? "")
-    // A comment that swallows a closing bracket is noticed only on a later line.
-    let first = max(last - 8, Int(open.last?.place.line ?? 1) - 1)
-    for line in min(first, last)...last {
-      if let trap = commentedColor(onLine: line) { report.add(trap.problem("")) }
+    let (mark, context) = (state.problem_mark, state.context.map { " " + String(cString: $0) } ?? "")
+    for trap in hints.commentedColors(before: mark, fromLine: Int(open.last?.place.line ?? 1) - 1) {
+      report.add(trap.problem(""))
     }
-    let line = last < lines.count ? lines[last] : []
-    var hint = ""
-    if line.prefix(while: { $0.isSpace }).contains(9) { hint = "; indent with spaces, not tabs" }
-    if zip(line, line.dropFirst()).contains(where: { $0 == UInt8(ascii: "$") && $1 == UInt8(ascii: "{") }) {
-      hint = "; put text that has ${...} in quotes"
-    }
-    for number in max(0, last - 1)...last
-    where number < lines.count && lines[number].text.unicodeScalars.contains("\u{A0}") {
-      hint = "; line \(number + 1) has a no-break space, which YAML does not take for a space"
-    }
-    return problem(cause + context + hint, place(of: state.problem_mark))
+    return problem(cause + context + hints.advice(at: mark), place(of: mark))
   }
 
   private func place(of mark: yaml_mark_t) -> Node.Place {
-    Node.Place(file: file, line: Int32(mark.line + 1), column: Int32(mark.column + 1))
+    Node.Place(file: file, zeroBasedLine: mark.line, column: mark.column)
   }
 
   private func problem(_ message: String, _ place: Node.Place) -> Problem { Node("", at: place).problem(message) }

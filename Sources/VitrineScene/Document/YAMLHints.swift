@@ -1,0 +1,124 @@
+import CYAML
+
+/// Looks at the text around libyaml's marks for the mistakes that people make in YAML.
+struct YAMLHints {
+  private let bytes: [UInt8]
+  private let file: String
+  /// The last mark that was looked up. libyaml counts characters, and its marks come nearly in order.
+  private var cursor = (character: 0, offset: 0)
+
+  /// `bytes` is from `YAMLText`.
+  init(bytes: [UInt8], file: String) { (self.bytes, self.file) = (bytes, file) }
+
+  /// An unquoted `#RRGGBB` where the value that ends at `mark` should have been.
+  mutating func commentedColor(after mark: yaml_mark_t) -> Node? {
+    let offset = offset(of: mark)
+    let start = bytes[offset...].drop { $0 == UInt8(ascii: " ") }.startIndex
+    return color(at: start).map {
+      Node(
+        $0, .commentedColor, at: Node.Place(file: file, zeroBasedLine: mark.line, column: mark.column + start - offset))
+    }
+  }
+
+  /// Whether a comment such as `#2` follows. `text: Step #2` is valid YAML for "Step", which is rarely what was meant.
+  mutating func isCommentedNumber(after mark: yaml_mark_t) -> Bool {
+    let rest = bytes[offset(of: mark)...]
+    guard rest.starts(with: " #".utf8) else { return false }
+    let word = rest.dropFirst(2).prefix { $0.isInName }
+    return !word.isEmpty && word.allSatisfy { $0.isDigit }
+  }
+
+  /// The unquoted colours from line `first` to that of a syntax error. A comment that swallows a closing bracket is
+  /// noticed only on a later line.
+  mutating func commentedColors(before mark: yaml_mark_t, fromLine first: Int) -> [Node] {
+    lines(upTo: mark, count: min(mark.line - first, 8) + 1).compactMap { line in
+      for index in line.indices where line[index] == UInt8(ascii: "#") {
+        let before = line[..<index].last { !$0.isSpace }
+        guard let before, ":-[,".utf8.contains(before), let color = color(at: index) else { continue }
+        return Node(color, .commentedColor, at: place(at: index))
+      }
+      return nil
+    }
+  }
+
+  /// The end of the message for a syntax error, with its likely cause; empty if none is known.
+  mutating func advice(at mark: yaml_mark_t) -> String {
+    let lines = lines(upTo: mark, count: 2)
+    for line in lines where line.text.unicodeScalars.contains("\u{A0}") {
+      return "; line \(place(at: line.startIndex).line) has a no-break space, which YAML does not take for a space"
+    }
+    if zip(lines[0], lines[0].dropFirst()).contains(where: { $0 == UInt8(ascii: "$") && $1 == UInt8(ascii: "{") }) {
+      return "; put text that has ${...} in quotes"
+    }
+    return bytes[offset(of: mark)...].first == 9 ? "; indent with spaces, not tabs" : ""
+  }
+
+  /// Where the first `%TAG` directive is, if there is one.
+  var tagDirective: Node.Place? {
+    var rest = bytes[...]
+    while let index = rest.firstIndex(of: UInt8(ascii: "%")) {
+      rest = bytes[(index + 1)...]
+      if rest.starts(with: "TAG".utf8) && startsLine(index) { return place(at: index) }
+    }
+    return nil
+  }
+
+  /// The line and column of a byte.
+  func place(at offset: Int) -> Node.Place {
+    var (line, column) = (0, 0)
+    for index in bytes.prefix(offset).indices where startsCharacter(index + 1) {
+      (line, column) = startsLine(index + 1) ? (line + 1, 0) : (line, column + 1)
+    }
+    return Node.Place(file: file, zeroBasedLine: line, column: column)
+  }
+
+  private func color(at offset: Int) -> String? {
+    guard bytes[offset...].first == UInt8(ascii: "#") else { return nil }
+    let digits = bytes[(offset + 1)...].prefix { $0.isInName }
+    return [3, 4, 6, 8].contains(digits.count) && digits.allSatisfy { $0.isHexDigit } ? "#" + digits.text : nil
+  }
+
+  /// The line that has `mark`, and then those above it.
+  private mutating func lines(upTo mark: yaml_mark_t, count: Int) -> [ArraySlice<UInt8>] {
+    let offset = offset(of: mark)
+    var end = (offset + 1..<bytes.count + 1).first { startsLine($0) } ?? bytes.count
+    var lines: [ArraySlice<UInt8>] = []
+    for start in (0...offset).reversed() where startsLine(start) {
+      lines.append(bytes[start..<end])
+      end = start
+      if lines.count >= count { break }
+    }
+    return lines
+  }
+
+  private mutating func offset(of mark: yaml_mark_t) -> Int {
+    while cursor.character != mark.index {
+      let step = cursor.character < mark.index ? 1 : -1
+      guard (0...bytes.count).contains(cursor.offset + step) else { break }
+      cursor.offset += step
+      if startsCharacter(cursor.offset) { cursor.character += step }
+    }
+    return cursor.offset
+  }
+
+  private func startsCharacter(_ offset: Int) -> Bool { offset == bytes.count || bytes[offset] & 0xC0 != 0x80 }
+
+  /// libyaml ends lines at LF, CR, CRLF, U+0085, U+2028 and U+2029.
+  private func startsLine(_ offset: Int) -> Bool {
+    guard offset > 0 else { return true }
+    switch bytes[offset - 1] {
+    case 0x0A: return true
+    case 0x0D: return bytes[offset...].first != 0x0A
+    case 0x85: return bytes[..<offset].suffix(2).first == 0xC2
+    case 0xA8, 0xA9: return bytes[..<offset].suffix(3).starts(with: [0xE2, 0x80])
+    default: return false
+    }
+  }
+}
+
+extension Node.Place {
+  /// From a line and a column that count from 0, as libyaml's do.
+  init(file: String, zeroBasedLine line: Int, column: Int) {
+    self.init(file: file, line: Int32(line + 1), column: Int32(column + 1))
+  }
+}

@@ -1,0 +1,48 @@
+import VitrineAssets
+
+/// A scene file's bytes as libyaml should get them.
+enum YAMLText {
+  /// UTF-8 with no byte order mark, with every line and column where it was.
+  static func prepare(_ bytes: [UInt8]) -> [UInt8] {
+    let text = utf8(bytes)
+    return text.first { !$0.isSpace } == UInt8(ascii: "{") ? joiningSurrogates(in: text) : text
+  }
+
+  /// libyaml reads UTF-16 too, but `YAMLHints` must see what libyaml sees.
+  private static func utf8(_ bytes: [UInt8]) -> [UInt8] {
+    if bytes.starts(with: [0xEF, 0xBB, 0xBF]) { return Array(bytes[3...]) }
+    let isBigEndian = bytes.starts(with: [0xFE, 0xFF])
+    guard isBigEndian || bytes.starts(with: [0xFF, 0xFE]) else { return bytes }
+    let units = stride(from: 2, to: bytes.count, by: 2).map {
+      // Half a unit becomes NUL, which libyaml refuses.
+      UInt16(bytes.integer(at: $0, size: 2, isBigEndian: isBigEndian) ?? 0)
+    }
+    return Array(String(decoding: units, as: UTF16.self).utf8)
+  }
+
+  /// JSON writes a character past U+FFFF as two escapes, `\uD83D\uDE00`, where libyaml takes only `\U0001F600`.
+  private static func joiningSurrogates(in json: [UInt8]) -> [UInt8] {
+    func surrogate(at index: Int, from base: Int) -> Int? {
+      let escape = json.dropFirst(index).prefix(6)
+      guard escape.starts(with: "\\u".utf8), let unit = Int(escape.dropFirst(2).text, radix: 16) else { return nil }
+      return (base..<base + 0x400).contains(unit) ? unit - base : nil
+    }
+    var (joined, index, columnsLost) = ([UInt8](), 0, 0)
+    while index < json.count {
+      if let high = surrogate(at: index, from: 0xD800), let low = surrogate(at: index + 6, from: 0xDC00) {
+        joined += "\\U".utf8
+        joined += String(1 << 32 + 0x10000 + high << 10 + low, radix: 16).utf8.dropFirst()
+        (index, columnsLost) = (index + 12, columnsLost + 2)
+        continue
+      }
+      let piece = json[index...].prefix(json[index] == UInt8(ascii: "\\") ? 2 : 1)
+      joined += piece
+      if json[index] == UInt8(ascii: "\"") {
+        joined += repeatElement(UInt8(ascii: " "), count: columnsLost)
+        columnsLost = 0
+      }
+      index = piece.endIndex
+    }
+    return joined
+  }
+}
