@@ -1,3 +1,4 @@
+import CSystem
 import VitrineModel
 import VitrineRuntime
 
@@ -6,21 +7,24 @@ final class ServiceNotifier {
   private let runtime: Runtime
   private let onReady: () -> Void
   private var readiness: EventLoop.Timer?
-  private var watchdog: EventLoop.Timer?
+  private var sender: EventLoop.Timer?
+  private var message = "READY=1"
 
   /// With no display free, the daemon counts as ready at once: it must not hold up the boot.
   init(runtime: Runtime, onReady: @escaping () -> Void) {
     (self.runtime, self.onReady) = (runtime, onReady)
     readiness = EventLoop.Timer(on: runtime.loop) { [unowned(unsafe) self] in checkReadiness() }
     readiness?.fire(after: 0)
+    sender = EventLoop.Timer(on: runtime.loop) { [unowned(unsafe) self] in send() }
+  }
 
-    guard let microseconds = Environment["WATCHDOG_USEC"].flatMap({ Int64($0) }), microseconds > 0 else { return }
-    let interval = max(min(microseconds, 3_600_000_000) * 1000 / 2, .milliseconds(10))
-    watchdog = EventLoop.Timer(on: runtime.loop) { [unowned(unsafe) self] in
-      Self.send("WATCHDOG=1")
-      watchdog?.fire(after: interval)
-    }
-    watchdog?.fire(after: interval)
+  /// Half the watchdog's timeout, as `sd_watchdog_enabled` advises. Nil if there is none, or if it watches a process
+  /// that started us: feeding that one would hide its hanging.
+  private static var watchdogInterval: Nanoseconds? {
+    guard let microseconds = Environment["WATCHDOG_USEC"].flatMap({ Int64($0) }), microseconds > 0,
+      Environment["WATCHDOG_PID"].map({ Int32($0) == getpid() }) ?? true
+    else { return nil }
+    return max(min(microseconds, 3_600_000_000) * 1000 / 2, .milliseconds(10))
   }
 
   /// Timers run after the runtime's turn, so every output has been given a frame by now.
@@ -29,13 +33,23 @@ final class ServiceNotifier {
       readiness?.fire(after: .milliseconds(2))
       return
     }
-    Self.send("READY=1")
+    send()
     onReady()
   }
 
-  /// The protocol of `sd_notify`.
-  private static func send(_ message: String) {
+  /// The protocol of `sd_notify`. That call waits for room in the manager's queue, where we try again.
+  private func send() {
     guard let socket = Environment["NOTIFY_SOCKET"] else { return }
-    try? UnixSocket.send(datagram: message, to: socket.hasPrefix("@") ? "\0" + String(socket.dropFirst()) : socket)
+    do {
+      try UnixSocket.send(datagram: message, to: socket.hasPrefix("@") ? "\0" + String(socket.dropFirst()) : socket)
+    } catch {
+      if [EAGAIN, EMFILE, ENFILE, ENOBUFS, ENOMEM].contains(error.code) {
+        sender?.fire(after: .milliseconds(50))
+        return
+      }
+      if message == "READY=1" { Log.write("cannot notify \(socket): \(error.description)") }
+    }
+    message = "WATCHDOG=1"
+    if let interval = Self.watchdogInterval { sender?.fire(after: interval) }
   }
 }

@@ -1,7 +1,11 @@
 """The configuration, psplash's FIFO and systemd."""
 
 import json
+import select
 import socket
+from contextlib import suppress
+
+import pytest
 
 from support.program import PATIENCE, decode, wait_until
 from support.sandbox import finish
@@ -79,6 +83,31 @@ def test_readiness_follows_the_first_frame_and_the_watchdog_is_fed(box):
         assert manager.recv(99) == b"READY=1"
         assert json.loads(box.run("vitrine status --json"))["outputs"][0]["frames_shown"] > 0
         assert [manager.recv(99), manager.recv(99)] == [b"WATCHDOG=1"] * 2
+
+
+def test_readiness_waits_for_room_in_the_managers_queue(box):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+        manager.bind(str(box.folder / "notify"))
+        manager.settimeout(PATIENCE)
+        with suppress(BlockingIOError):
+            while True:
+                with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as other:
+                    other.sendto(b"STATUS=busy", socket.MSG_DONTWAIT, str(box.folder / "notify"))
+        show(box, "", "NOTIFY_SOCKET=/run/notify")
+        box.run("vitrine set progress=1; vitrine status")
+        while (message := manager.recv(99)) == b"STATUS=busy":
+            pass
+        assert message == b"READY=1"
+
+
+@pytest.mark.parametrize(("watched", "is_fed"), [("$$", True), ("1000000", False)])
+def test_only_our_own_watchdog_is_fed(box, watched, is_fed):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+        manager.bind(str(box.folder / "notify"))
+        manager.settimeout(PATIENCE)
+        box.start(f"NOTIFY_SOCKET=/run/notify WATCHDOG_USEC=20000 WATCHDOG_PID={watched} exec vitrine show")
+        assert manager.recv(99) == b"READY=1"
+        assert bool(select.select([manager], [], [], PATIENCE if is_fed else 0.3)[0]) == is_fed
 
 
 def test_the_bar_follows_systemd(box):

@@ -1,0 +1,38 @@
+import CSystem
+import VitrineSystem
+
+/// The functions of sd-bus that we use. They are looked up at run time, so that the program runs without them.
+struct SDBus {
+  typealias Object = OpaquePointer?
+  typealias Text = UnsafePointer<CChar>?
+  typealias Out = UnsafeMutablePointer
+
+  let new: @convention(c) (Out<Object>) -> Int32
+  let setAddress: @convention(c) (Object, Text) -> Int32
+  let start: @convention(c) (Object) -> Int32
+  let process: @convention(c) (Object, Out<Object>) -> Int32
+  let send: @convention(c) (Object, Object, Out<UInt64>) -> Int32
+  let close: @convention(c) (Object) -> Void
+  let release: @convention(c) (Object) -> Object
+  let newCall: @convention(c) (Object, Out<Object>, Text, Text, Text, Text) -> Int32
+  let append: @convention(c) (Object, CChar, Text) -> Int32
+  let replyCookie: @convention(c) (Object, Out<UInt64>) -> Int32
+  let enter: @convention(c) (Object, CChar, Text) -> Int32
+  let read: @convention(c) (Object, CChar, Out<UInt64>) -> Int32
+  let releaseMessage: @convention(c) (Object) -> Object
+
+  init?() {
+    guard let library = dlopen("libsystemd.so.0", RTLD_LAZY) else { return nil }
+    func find<Function>(_ name: String) throws(Errno) -> Function {
+      guard let address = dlsym(library, "sd_bus_" + name) else { throw Errno(ENOSYS) }
+      return unsafeBitCast(address, to: Function.self)
+    }
+    do {
+      (new, setAddress, start) = (try find("new"), try find("set_address"), try find("start"))
+      (process, send, close, release) = (try find("process"), try find("send"), try find("close"), try find("unref"))
+      (newCall, append) = (try find("message_new_method_call"), try find("message_append_basic"))
+      (replyCookie, enter) = (try find("message_get_reply_cookie"), try find("message_enter_container"))
+      (read, releaseMessage) = (try find("message_read_basic"), try find("message_unref"))
+    } catch { return nil }
+  }
+}
