@@ -3,8 +3,8 @@ import VitrineModel
 
 /// A description of a screen, and its named values. It makes a layer tree for each output, and keeps them all in step.
 ///
-/// Its pictures and fonts are read before its first instance is made, and never later. Its time is what `refresh(at:)` is given, and
-/// starts at zero.
+/// Its pictures and fonts are read before its first instance is made, and never later. Its time is what
+/// `refresh(at:)` is given, and starts at zero.
 public final class Scene {
   /// How to load a scene. The defaults give the same picture on every machine.
   public struct Options {
@@ -32,7 +32,7 @@ public final class Scene {
   }
 
   /// The names of the scenes that are built in.
-  public static var themes: [String] { ["retro", "rings", "reveal", "spinner", "status", "update"] }
+  public static var themes: [String] { Theme.allCases.map { $0.rawValue } }
 
   /// Every file that was read: the scene, those that it extends, pictures and fonts.
   public var sourceFiles: [String] { documentFiles + reader.assets.files }

@@ -19,6 +19,13 @@ package final class FileDescriptor {
 
   deinit { close(number) }
 
+  /// A new pipe, whose ends are not inherited.
+  package static func pipe() throws(Errno) -> (reading: FileDescriptor, writing: FileDescriptor) {
+    var ends: [Int32] = [0, 0]
+    try systemCall { pipe2(&ends, O_CLOEXEC) }
+    return (FileDescriptor(owning: ends[0]), FileDescriptor(owning: ends[1]))
+  }
+
   /// `fstat`.
   package func status() throws(Errno) -> stat {
     var status = stat()

@@ -15,3 +15,10 @@ package enum SystemClock {
     return Int64(time.tv_sec) * 1_000_000_000 + Int64(time.tv_nsec)
   }
 }
+
+extension Int64 {
+  /// In nanoseconds.
+  package static func milliseconds(_ count: Int64) -> Int64 { count * 1_000_000 }
+  /// In nanoseconds.
+  package static func seconds(_ count: Int64) -> Int64 { count * 1_000_000_000 }
+}

@@ -69,9 +69,11 @@ extension Tools {
   private func addFarEdge(from start: Point, to end: Point) {
     var crossings: [Point] = []
     for limit in [-Point.fixedPointLimit, Point.fixedPointLimit] {
-      if (start.x < limit) != (end.x < limit) { crossings.append(start.crossing(toward: end, atX: limit)) }
+      if (start.x < limit) != (end.x < limit) {
+        crossings.append(Point(x: limit, y: Point.y(atX: limit, between: start, end)))
+      }
       if (start.y < limit) != (end.y < limit) {
-        crossings.append(start.flipped.crossing(toward: end.flipped, atX: limit).flipped)
+        crossings.append(Point(x: Point.x(atY: limit, between: start, end), y: limit))
       }
     }
     let (across, down) = (end.x < start.x ? -1.0 : 1.0, end.y < start.y ? -1.0 : 1.0)
@@ -127,11 +129,4 @@ extension Tools {
 extension Point {
   fileprivate static var fixedPointLimit: Double { Double(FixedPoint.limit >> 8) }
   fileprivate var fitsFixedPoint: Bool { abs(x) < Self.fixedPointLimit && abs(y) < Self.fixedPointLimit }
-  fileprivate var flipped: Point { Point(x: y, y: x) }
-
-  /// Measured from the nearer end, which keeps the precision where it shows.
-  fileprivate func crossing(toward other: Point, atX limit: Double) -> Point {
-    let (near, far) = abs(x) <= abs(other.x) ? (self, other) : (other, self)
-    return Point(x: limit, y: near.y + (far.y - near.y) * ((limit - near.x) / (far.x - near.x)))
-  }
 }

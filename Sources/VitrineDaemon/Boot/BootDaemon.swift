@@ -95,13 +95,3 @@ package final class BootDaemon {
     }
   }
 }
-
-extension ScenePlayer {
-  /// Nil if the scene has no such value.
-  func value(of name: String) -> String? { scene.values.first { $0.name == name }?.text }
-
-  /// Sets a value if the scene takes it. Scenes choose which of a boot's values they show.
-  func offer(_ name: String, _ text: String) {
-    if let old = value(of: name), old != text { try? set([(name, text)]) }
-  }
-}

@@ -1,4 +1,3 @@
-import VitrineScene
 import VitrineSystem
 
 /// The device's settings: one file, overridden by `vitrine.*` kernel arguments. What the keys mean is up to the caller.
@@ -101,9 +100,4 @@ package struct Configuration {
     }
     return text[..<(comment ?? text.endIndex)].trimmed.text
   }
-}
-
-extension ArraySlice<UInt8> {
-  /// What follows `prefix`, if it starts with that.
-  func after(_ prefix: String) -> ArraySlice<UInt8>? { starts(with: prefix.utf8) ? dropFirst(prefix.utf8.count) : nil }
 }

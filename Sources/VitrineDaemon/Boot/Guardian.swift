@@ -1,5 +1,4 @@
 import CSystem
-import VitrineScene
 import VitrineSystem
 
 /// A second process, which sleeps until the daemon has gone and then undoes whatever the daemon could not.

@@ -1,4 +1,3 @@
-import VitrineScene
 import VitrineSystem
 
 /// The kernel command line, split as the kernel splits it: double quotes keep spaces.

@@ -1,6 +1,5 @@
 import CSystem
 import VitrineRuntime
-import VitrineScene
 import VitrineSystem
 
 /// One of psplash's commands.

@@ -79,9 +79,9 @@ package final class ControlClient {
         try receiveMore()
         continue
       }
-      let line = String(decoding: bytes, as: UTF8.self)
+      let line = bytes.text
       if line == "ok" { return image.map { .image($0) } ?? .ok(lines) }
-      if bytes.starts(with: "error: ".utf8) { return .error(String(decoding: bytes.dropFirst(7), as: UTF8.self)) }
+      if let message = bytes.after("error: ") { return .error(message.text) }
       if bytes.starts(with: "image ".utf8) { image = try receiveImage(header: line) } else { lines.append(line) }
     }
   }

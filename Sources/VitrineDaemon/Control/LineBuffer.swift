@@ -52,7 +52,7 @@ package struct LineBuffer {
 extension ArraySlice<UInt8> {
   /// A line without its byte-order mark, or nil if it is blank or a `#` comment.
   package var commandText: ArraySlice<UInt8>? {
-    let line = starts(with: [0xEF, 0xBB, 0xBF]) ? dropFirst(3) : self
+    let line = withoutByteOrderMark
     return line.first { $0 > 0x20 } ?? UInt8(ascii: "#") == UInt8(ascii: "#") ? nil : line
   }
 }

@@ -62,7 +62,7 @@ package enum Request {
   }
 
   /// Whether `text` can stand as a value's or an output's name.
-  package static func isName(_ text: String) -> Bool { !text.isEmpty && text.utf8.allSatisfy(isInName) }
+  package static func isName(_ text: String) -> Bool { !text.isEmpty && text.utf8.allSatisfy(isInProtocolName) }
 
   private static var unknown: ControlError {
     ControlError(

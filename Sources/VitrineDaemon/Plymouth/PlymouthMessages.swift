@@ -1,4 +1,4 @@
-import VitrineScene
+import VitrineSystem
 
 /// What systemd-fsckd says, as the status `fsckd:DISKS:PERCENT:TEXT`.
 package struct DiskCheck: Equatable {

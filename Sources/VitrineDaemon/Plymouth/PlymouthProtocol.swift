@@ -1,4 +1,4 @@
-import VitrineScene
+import VitrineSystem
 
 /// One request on Plymouth's socket.
 package struct PlymouthRequest: Equatable {

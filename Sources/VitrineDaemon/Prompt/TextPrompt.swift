@@ -1,4 +1,4 @@
-import VitrineScene
+import VitrineSystem
 
 /// What a prompt shows. A password is never part of it.
 struct PromptContent: Equatable {

@@ -41,7 +41,7 @@ struct Extent {
       let x = point.x.clamped(to: low.x...high.x)
       if x != point.x { point = Point(x: x, y: Point.y(atX: x, between: point, other)) }
       let y = point.y.clamped(to: low.y...high.y)
-      if y != point.y { point = Point(x: Point.y(atX: y, between: point.transposed, other.transposed), y: y) }
+      if y != point.y { point = Point(x: Point.x(atY: y, between: point, other), y: y) }
       return point
     }
     let first = pulledInside(start, towards: end)

@@ -35,7 +35,7 @@ extension Path {
       var from = corners[corners.endIndex - 1]
       for to in corners {
         if (from.y <= point.y) != (to.y <= point.y),
-          Point.y(atX: point.y, between: from.transposed, to.transposed) > point.x
+          Point.x(atY: point.y, between: from, to) > point.x
         {
           winding += to.y > from.y ? 1 : -1
         }

@@ -112,15 +112,3 @@ public struct PathMeasure: Sendable {
     return (segments[min(segments.partitionPoint { $0.end > distance }, segments.count - 1)], distance)
   }
 }
-
-extension Array {
-  /// The first index whose element passes a test that all later elements pass too; `count` if there is none.
-  package func partitionPoint(where passes: (Element) -> Bool) -> Int {
-    var (low, high) = (0, count)
-    while low < high {
-      let middle = (low + high) / 2
-      if passes(self[middle]) { high = middle } else { low = middle + 1 }
-    }
-    return low
-  }
-}

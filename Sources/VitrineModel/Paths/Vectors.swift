@@ -32,11 +32,14 @@ extension Point {
     abs(x - other.x) <= abs(x) * 1e-14 + 1e-13 && abs(y - other.y) <= abs(y) * 1e-14 + 1e-13
   }
 
-  var transposed: Point { Point(x: y, y: x) }
-
   /// Where the line through two points crosses `x`. It is measured from the nearer one, which keeps its precision.
-  static func y(atX x: Double, between one: Point, _ other: Point) -> Double {
+  package static func y(atX x: Double, between one: Point, _ other: Point) -> Double {
     let (near, far) = abs(one.x - x) <= abs(other.x - x) ? (one, other) : (other, one)
     return near.y + (far.y - near.y) * ((x - near.x) / (far.x - near.x))
+  }
+
+  /// The same for `y`.
+  package static func x(atY y: Double, between one: Point, _ other: Point) -> Double {
+    Self.y(atX: y, between: Point(x: one.y, y: one.x), Point(x: other.y, y: other.x))
   }
 }

@@ -20,7 +20,7 @@ struct Document {
 
   /// Reads a theme, a scene file or a picture.
   init(_ nameOrPath: String, report: Report) throws(Problem) {
-    if Self.themeText(nameOrPath) == nil && Self.isPicture(nameOrPath) {
+    if Theme(rawValue: nameOrPath) == nil && Self.isPicture(nameOrPath) {
       self.init(picture: nameOrPath)
     } else {
       try self.init(nameOrPath, wantedBy: nil, depth: 0, report: report)
@@ -41,10 +41,10 @@ struct Document {
   }
 
   private init(_ source: String, wantedBy site: Node?, depth: Int, report: Report) throws(Problem) {
-    let theme = Self.themeText(site?.text ?? source)
+    let theme = Theme(rawValue: site?.text ?? source)
     let bytes: [UInt8]
     do {
-      if let theme { bytes = theme } else { bytes = try Files.read(source, limit: Limits.fileSize) }
+      if let theme { bytes = theme.text } else { bytes = try Files.read(source, limit: Limits.fileSize) }
     } catch {
       let name = site?.text ?? source
       let couldBeTheme = error.isMissing && name.utf8.allSatisfy { $0.isInName }
@@ -77,18 +77,6 @@ struct Document {
       let start = try? file.read(upTo: 8)
     else { return false }
     return PictureFormat(of: start) != nil
-  }
-
-  private static func themeText(_ name: String) -> [UInt8]? {
-    switch name {
-    case "retro": PackageResources.retro_yaml
-    case "rings": PackageResources.rings_yaml
-    case "reveal": PackageResources.reveal_yaml
-    case "spinner": PackageResources.spinner_yaml
-    case "status": PackageResources.status_yaml
-    case "update": PackageResources.update_yaml
-    default: nil
-    }
   }
 }
 

@@ -1,3 +1,5 @@
+import VitrineSystem
+
 extension String {
   /// The start of the text, on one line, for a message.
   var excerpt: String {
@@ -7,7 +9,7 @@ extension String {
 
   var quoted: String { "'\(excerpt)'" }
 
-  var trimmed: String { String(decoding: Array(utf8)[...].trimmed, as: UTF8.self) }
+  var trimmed: String { Array(utf8)[...].trimmed.text }
 
   /// In lower case and without separators, so that `evenOdd` matches `even-odd`.
   var folded: String {
@@ -60,21 +62,10 @@ private func editDistance(_ a: [UInt8], _ b: [UInt8]) -> Int {
 }
 
 extension UInt8 {
-  var isSpace: Bool { self == 32 || (9...13).contains(self) }
   var isDigit: Bool { self &- UInt8(ascii: "0") < 10 }
   var isLetter: Bool { (self | 32) &- UInt8(ascii: "a") < 26 }
   var isHexDigit: Bool { isDigit || (self | 32) &- UInt8(ascii: "a") < 6 }
   /// Whether it can be part of a value's name.
   var isInName: Bool { isLetter || isDigit || self == UInt8(ascii: "_") }
   var lowercased: UInt8 { isLetter ? self | 32 : self }
-}
-
-extension ArraySlice<UInt8> {
-  package var trimmed: ArraySlice<UInt8> {
-    var rest = drop { $0.isSpace }
-    while rest.last?.isSpace == true { rest.removeLast() }
-    return rest
-  }
-
-  package var text: String { String(decoding: self, as: UTF8.self) }
 }

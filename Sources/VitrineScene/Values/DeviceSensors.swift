@@ -45,8 +45,7 @@ package final class DeviceSensors: Sensors {
   }
 
   private func contents(of path: String, limit: Int = Limits.text) -> String? {
-    guard let bytes = try? Files.read(path, limit: limit) else { return nil }
-    return bytes.dropFirst(bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0).trimmed.text
+    (try? Files.read(path, limit: limit))?[...].withoutByteOrderMark.trimmed.text
   }
 
   private func system(_ path: String) -> String? { contents(of: FilePath.join(root, path), limit: 1 << 20) }

@@ -1,4 +1,3 @@
-import CSystem
 import VitrineDisplay
 import VitrineModel
 
@@ -9,11 +8,9 @@ extension Nanoseconds {
   package init?(timeText text: String, atMost limit: Int) {
     let digits = String(text.prefix { "0123456789.".contains($0) })
     guard let unit = ["": 1e9, "s": 1e9, "ms": 1e6][text.dropFirst(digits.count).lowercased()],
-      digits.contains(where: { $0 != "." }), digits.count(where: { $0 == "." }) <= 1
+      let number = DecimalScanner.number(digits), number * unit <= Double(limit) * 1e9
     else { return nil }
-    let time = strtod(digits, nil) * unit
-    guard time <= Double(limit) * 1e9 else { return nil }
-    self.init(time.rounded())
+    self.init((number * unit).rounded())
   }
 
   package static func notation(atMost limit: Int) -> String { "seconds from 0 to \(limit), such as 1.5 or 1500ms" }

@@ -58,10 +58,3 @@ extension EventLoop {
     }
   }
 }
-
-extension Int64 {
-  /// In nanoseconds.
-  package static func milliseconds(_ count: Int64) -> Int64 { count * 1_000_000 }
-  /// In nanoseconds.
-  package static func seconds(_ count: Int64) -> Int64 { count * 1_000_000_000 }
-}

@@ -1,18 +1,6 @@
 import CSystem
 import VitrineSystem
 
-/// The name that other programs see this process by.
-enum ProcessName {
-  /// An `@` at the start of `argv[0]` has systemd spare the process when it kills all others.
-  static func markAsSurvivor() { vitrine_program_name().pointee = CChar(UInt8(ascii: "@")) }
-
-  /// As much of `name` as fits.
-  static func replace(by name: String) {
-    strncpy(vitrine_program_name(), name, strlen(vitrine_program_name()))
-    vitrine_set_thread_name(name)
-  }
-}
-
 /// The process that started a daemon in the background. It ends, and its caller goes on, once the daemon is ready.
 struct Starter {
   private let pipe: FileDescriptor
@@ -46,13 +34,5 @@ struct Starter {
       log = (try? FileDescriptor(path: "/dev/kmsg", flags: O_WRONLY)) ?? null
     }
     if let log { dup2(log.number, STDERR_FILENO) }
-  }
-}
-
-extension FileDescriptor {
-  static func pipe() throws(Errno) -> (reading: FileDescriptor, writing: FileDescriptor) {
-    var ends: [Int32] = [0, 0]
-    try systemCall { pipe2(&ends, O_CLOEXEC) }
-    return (FileDescriptor(owning: ends[0]), FileDescriptor(owning: ends[1]))
   }
 }

@@ -1,0 +1,99 @@
+import VitrineSystem
+
+/// Reads the parts of one line of the control protocol.
+package struct LineScanner {
+  private var rest: ArraySlice<UInt8>
+
+  package init(_ line: ArraySlice<UInt8>) {
+    rest = line
+    skipSpaces()
+  }
+
+  package var isAtEnd: Bool { rest.isEmpty }
+
+  /// Up to the next space; empty at the end of the line.
+  package mutating func word() -> String { take(rest.prefix { !$0.isSpace }) }
+
+  /// `NAME=VALUE`.
+  package mutating func assignment() throws(ControlError) -> Assignment {
+    guard let nameEnd = endOfName(from: rest.startIndex) else {
+      throw ControlError("expected NAME=VALUE, not \(String(word().prefix(40)).quoted)")
+    }
+    let name = rest[..<nameEnd].text
+    rest = rest[(nameEnd + 1)...]
+    return (name, try value(of: name))
+  }
+
+  /// "A JSON string", 'any text but this quote', or bare text up to the next ` NAME=`. Errors call it `name`.
+  package mutating func value(of name: String) throws(ControlError) -> String {
+    guard let quote = rest.first, quote == UInt8(ascii: "\"") || quote == UInt8(ascii: "'") else { return bareValue() }
+    guard let text = quotedValue(closedBy: quote), rest.first?.isSpace ?? true else {
+      throw ControlError("\(name): a value that starts with a quote must end with it, and may hold only JSON's escapes")
+    }
+    skipSpaces()
+    return text
+  }
+
+  private mutating func bareValue() -> String {
+    var end = rest.startIndex
+    for index in rest.indices where !rest[index].isSpace {
+      if index > end && endOfName(from: index) != nil { break }
+      end = index + 1
+    }
+    return take(rest[..<end])
+  }
+
+  private mutating func quotedValue(closedBy quote: UInt8) -> String? {
+    rest = rest.dropFirst()
+    var bytes: [UInt8] = []
+    while let byte = rest.popFirst() {
+      if byte == quote { return String(decoding: bytes, as: UTF8.self) }
+      if byte != UInt8(ascii: "\\") || quote == UInt8(ascii: "'") {
+        bytes.append(byte)
+      } else if rest.first == UInt8(ascii: "u") {
+        guard let text = codeUnits() else { return nil }
+        bytes += text.utf8
+      } else {
+        let letter = rest.popFirst()
+        guard let byte = letter == UInt8(ascii: "/") ? letter : jsonEscapes.first(where: { $0.letter == letter })?.byte
+        else { return nil }
+        bytes.append(byte)
+      }
+    }
+    return nil
+  }
+
+  /// A run of `\uXXXX` escapes, less its first backslash. One character may take two.
+  private mutating func codeUnits() -> String? {
+    var units: [UInt16] = []
+    while true {
+      let digits = rest.dropFirst().prefix(4)
+      guard digits.count == 4, let unit = UInt16("0" + digits.text, radix: 16) else {
+        return nil
+      }
+      units.append(unit)
+      rest = rest.dropFirst(5)
+      guard rest.starts(with: "\\u".utf8) else { return String(decoding: units, as: UTF16.self) }
+      rest = rest.dropFirst()
+    }
+  }
+
+  /// The index of the `=`, if a name and one start at `start`.
+  private func endOfName(from start: Int) -> Int? {
+    let end = rest[start...].firstIndex { !isInProtocolName($0) }
+    return end.flatMap { $0 > start && rest[$0] == UInt8(ascii: "=") ? $0 : nil }
+  }
+
+  private mutating func take(_ bytes: ArraySlice<UInt8>) -> String {
+    rest = rest[bytes.endIndex...]
+    skipSpaces()
+    return bytes.text
+  }
+
+  private mutating func skipSpaces() { rest = rest.drop { $0.isSpace } }
+}
+
+/// Letters of any script, digits, `_`, `-` and `.`.
+func isInProtocolName(_ byte: UInt8) -> Bool {
+  byte >= 0x80 || (0x61...0x7A).contains(byte | 0x20) || (0x30...0x39).contains(byte) || "_-.".utf8.contains(byte)
+}

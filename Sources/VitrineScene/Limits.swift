@@ -1,0 +1,19 @@
+/// What a scene may not exceed.
+enum Limits {
+  static var fileSize: Int { 8 << 20 }
+  /// Of a document with its aliases written out, by `Node.weight`.
+  static var expandedSize: Int { 48 << 20 }
+  /// Of layers in layers.
+  static var nesting: Int { 128 }
+  static var layers: Int { 100_000 }
+  /// In bytes.
+  static var text: Int { 64 << 10 }
+  /// Of scenes that extend scenes, and of values that follow values.
+  static var chain: Int { 16 }
+  /// The values that one value may read, directly or through others.
+  static var references: Int { 1000 }
+  static var history: Int { 1000 }
+  /// The results of one binding, and the animations or rings of one layer.
+  static var members: Int { 256 }
+  static var problems: Int { 200 }
+}

@@ -1,0 +1,24 @@
+import VitrineModel
+
+/// What came of one picture, or of a case that could not be played.
+package struct TestResult {
+  package let group: String
+  package let name: String
+  package let verdict: Verdict
+  package let duration: Nanoseconds
+
+  package init(group: String, name: String, verdict: Verdict, duration: Nanoseconds = 0) {
+    (self.group, self.name, self.verdict, self.duration) = (group, name, verdict, duration)
+  }
+
+  package var failure: String? { if case .failed(let message, _) = verdict { message } else { nil } }
+}
+
+extension [TestResult] {
+  /// Such as `10 passed, 0 recorded, 2 failed`.
+  package var summary: String {
+    let failed = count { $0.failure != nil }
+    let passed = count { if case .passed = $0.verdict { true } else { false } }
+    return "\(passed) passed, \(count - passed - failed) recorded, \(failed) failed"
+  }
+}

@@ -1,0 +1,24 @@
+extension UInt8 {
+  /// ASCII's white space.
+  package var isSpace: Bool { self == 32 || (9...13).contains(self) }
+}
+
+/// Parsers work on UTF-8 as bytes, where an accent cannot merge with a separator.
+extension ArraySlice<UInt8> {
+  /// With bad UTF-8 replaced.
+  package var text: String { String(decoding: self, as: UTF8.self) }
+
+  /// Without white space at either end.
+  package var trimmed: ArraySlice<UInt8> {
+    var rest = drop { $0.isSpace }
+    while rest.last?.isSpace == true { rest.removeLast() }
+    return rest
+  }
+
+  package var withoutByteOrderMark: ArraySlice<UInt8> { after("\u{FEFF}") ?? self }
+
+  /// What follows `prefix`, if it starts with that.
+  package func after(_ prefix: String) -> ArraySlice<UInt8>? {
+    starts(with: prefix.utf8) ? dropFirst(prefix.utf8.count) : nil
+  }
+}
