@@ -63,9 +63,8 @@ func tests(_ name: String, _ imports: [String], exclude: [String] = []) -> Targe
   .testTarget(name: name, dependencies: imports.map { .target(name: $0) }, exclude: exclude, swiftSettings: strict)
 }
 
-/// For the device binary: equal functions are merged, and Main.swift supplies the random numbers.
-/// tools/build-arm64 links by itself, and repeats these.
-let linking = ["--icf=all", "--wrap=arc4random_buf"].flatMap { ["-Xlinker", $0] }
+/// For the device binary: equal functions are merged, and RuntimeSupport.swift stands in for two of libc's.
+let linking = ["-Xclang-linker", "-Wl,@\(Context.packageDirectory)/tools/support/device-link-options"]
 
 let kernelBuilds = ["VitrineKernels", "VitrineKernelsBase", "VitrineKernelsV3", "VitrineKernelsV4"]
 

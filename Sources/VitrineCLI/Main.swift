@@ -1,22 +1,12 @@
 import CSystem
 import VitrineSystem
 
-#if hasFeature(Embedded)
-  /// Seeds Swift's hash tables and names drafts of files. The C library's own waits for the kernel to gather entropy,
-  /// which takes a second or more early in a boot.
-  @_cdecl("__wrap_arc4random_buf")
-  public func fillWithRandomBytes(_ bytes: UnsafeMutableRawPointer, _ count: Int) {
-    // Linux before 5.6 lacks the first flag.
-    for flag in [GRND_INSECURE, GRND_NONBLOCK] where getrandom(bytes, count, UInt32(flag)) == count { return }
-  }
-#endif
-
 /// Embedded Swift has no `CommandLine`, so the program has a C entry point. SwiftPM links `main` to this name.
 @_cdecl("VitrineCLI_main")
 public func main(_ count: Int32, _ values: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Int32 {
   #if hasFeature(Embedded)
-    // Its fatal errors go to standard output, and would be lost in the buffer.
-    vitrine_unbuffer_stdout()
+    // Nothing else prints. Its fatal errors would land in a picture, or in a detached daemon's /dev/null.
+    vitrine_print_to_stderr()
     CrashHandler.install()
   #endif
   // A write past `ulimit -f` is then an error like a full disk, and not the end of the process.

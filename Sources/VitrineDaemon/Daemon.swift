@@ -38,6 +38,7 @@ package final class Daemon {
   private let options: DaemonOptions
   private let server: ControlServer?
   private var hangUps: SignalWatch?
+  private var clockJumps: WallClockWatch?
   private var fileWatch: FileWatch?
   private var watchedFiles: Set<String> = []
   /// Replies to `resume` that wait for another program to let go.
@@ -57,6 +58,7 @@ package final class Daemon {
     runtime.onStateChange = { [unowned(unsafe) self] in stateChanged() }
     server?.handler = { [unowned(unsafe) self] in handle($0, reply: $1) }
     hangUps = try? SignalWatch([SIGHUP], on: loop) { [unowned(unsafe) self] _ in reload() }
+    clockJumps = try? WallClockWatch(on: loop) { [unowned(unsafe) self] in player.rereadSources() }
     resumeTimer = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in giveUpResuming() }
     watchFiles()
     options.onStart(player)

@@ -82,6 +82,12 @@ package final class ScenePlayer {
     refreshTimer?.deadline = isSeen ? scene.nextRefresh.map { min($0, .max - runtime.epoch) + runtime.epoch } : nil
   }
 
+  /// Has every built-in value read again as soon as it can be seen.
+  func rereadSources() {
+    scene.expireReadings()
+    planRefresh()
+  }
+
   private func refresh() {
     scene.refresh(at: runtime.loop.now - runtime.epoch)
     planRefresh()

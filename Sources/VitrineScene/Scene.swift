@@ -1,5 +1,6 @@
 import VitrineAssets
 import VitrineModel
+import VitrineSystem
 
 /// A description of a screen, and its named values. It makes a layer tree for each output, and keeps them all in step.
 ///
@@ -131,6 +132,9 @@ public final class Scene {
       for instance in instances where !instance.isClosed { instance.shift(to: schedule.shiftStep) }
     }
   }
+
+  /// Makes every built-in value due for the next `refresh(at:)`, for when the wall clock has jumped.
+  public func expireReadings() { schedule.expireReadings() }
 
   private var state: String { (try? table["state"]?.text(format: nil)) ?? "" }
 

@@ -1,6 +1,6 @@
 import CSystem
 
-/// The last things that the process does when it crashes: say where, and put back what it has changed.
+/// The last things that the process does when it cannot go on: put back what it has changed, and say why.
 package enum CrashHandler {
   /// Runs inside the signal handler, so it may only make system calls.
   nonisolated(unsafe) package static var cleanUp: (@convention(c) () -> Void)? {
@@ -22,26 +22,50 @@ package enum CrashHandler {
     sigaltstack(&stack, nil)
     var action = sigaction()
     action.sa_flags = SA_SIGINFO | SA_ONSTACK
-    vitrine_set_handler(&action) { signal, info, _ in CrashHandler.handle(signal, info!) }
+    vitrine_set_handler(&action) { signal, info, context in CrashHandler.handle(signal, info!, context) }
     for signal in [SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV, SIGQUIT] {
       sigaction(signal, &action, earlier + Int(signal))
     }
   }
 
-  private static func handle(_ signal: Int32, _ info: UnsafeMutablePointer<siginfo_t>) {
-    cleanUp?()
+  /// Ends the process with status 1. It allocates nothing, and may be called from a signal handler.
+  package static func giveUp(_ cause: StaticString) -> Never {
+    announce(cause)
+    write("\n")
+    _exit(1)
+  }
+
+  private static func handle(
+    _ signal: Int32, _ info: UnsafeMutablePointer<siginfo_t>, _ context: UnsafeMutableRawPointer?
+  ) {
     let isFault = info.pointee.si_code > 0
-    if isFault && (signal == SIGILL || signal == SIGTRAP) {
-      write("vitrine: fatal error: a run-time check failed at address 0x")
-      write(vitrine_fault_address(info) &- vitrine_program_start(), radix: 16)
+    if isFault {
+      announce(nameOfFault(signal))
+      write(" at address 0x")
+      write(vitrine_interrupted_address(context) &- vitrine_program_start(), radix: 16)
     } else {
-      write("vitrine: fatal error: signal ")
+      announce("signal ")
       write(UInt(signal), radix: 10)
     }
     write("\n")
     sigaction(signal, earlierActions! + Int(signal), nil)
     // A fault happens again by itself, where a debugger or a core dump can see it.
     if !isFault { raise(signal) }
+  }
+
+  private static func nameOfFault(_ signal: Int32) -> StaticString {
+    switch signal {
+    case SIGSEGV: "a bad memory access or a stack overflow"
+    case SIGBUS: "mapped memory has gone"
+    case SIGFPE: "a division failed"
+    default: "a run-time check failed"
+    }
+  }
+
+  private static func announce(_ cause: StaticString) {
+    cleanUp?()
+    write("vitrine: fatal error: ")
+    write(cause)
   }
 
   private static func write(_ text: StaticString) {

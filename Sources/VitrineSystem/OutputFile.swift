@@ -25,7 +25,11 @@ package final class OutputFile {
   /// Puts the file in place.
   package func commit() throws(FileError) {
     guard let (draft, target) = pendingRename else { return }
-    try Files.naming(path) { () throws(Errno) in _ = try systemCall { rename(draft, target) } }
+    try Files.naming(path) { () throws(Errno) in
+      // Some file systems report a full disk only now, and a power cut must not leave an empty file for a good one.
+      if Files.kind(at: target) != nil { try systemCall { fsync(file.number) } }
+      try systemCall { rename(draft, target) }
+    }
     pendingRename = nil
   }
 

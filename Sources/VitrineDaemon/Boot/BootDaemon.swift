@@ -4,7 +4,7 @@ import VitrineScene
 
 /// A `Daemon` with its part in a boot: the other protocols, progress, the service manager and the guardian.
 package final class BootDaemon {
-  private let daemon: Daemon
+  let daemon: Daemon
   private let progress: BootProgress
   private let guardian: Guardian?
   private var files: [OwnedFile]
@@ -22,7 +22,7 @@ package final class BootDaemon {
     do { starter = boot.detaches ? try Starter(logFile: boot.logFile) : nil } catch {
       throw ControlError("cannot go into the background: \(error.description)")
     }
-    let running = try BootDaemon(options: options, boot: boot, listener: listener)
+    let running = try BootDaemon(options: options, boot: boot, listener: listener, loop: EventLoop())
     running.notifier = ServiceNotifier(runtime: running.daemon.player.runtime) { [unowned(unsafe) running] in
       starter?.dismiss()
       starter = nil
@@ -33,7 +33,8 @@ package final class BootDaemon {
     withExtendedLifetime(running) { running.daemon.run() }
   }
 
-  private init(options: DaemonOptions, boot: BootOptions, listener: FileDescriptor?) throws(ControlError) {
+  /// `listener` is Plymouth's socket.
+  init(options: DaemonOptions, boot: BootOptions, listener: FileDescriptor?, loop: EventLoop) throws(ControlError) {
     if boot.isSplash && (boot.mode.isEnding || Files.isSystemdInitrd) {
       ProcessName.markAsSurvivor()
     }
@@ -41,7 +42,8 @@ package final class BootDaemon {
     let fifo = boot.servesPsplash ? Self.logging { () throws(FileError) in try OwnedFile(path: PsplashFIFO.path) } : nil
     files = [pidFile, fifo].compactMap { $0 }
     guardian = boot.isSplash ? Self.startGuardian(files: files, servesPasswords: pidFile != nil) : nil
-    do { daemon = try Daemon(options: options) } catch {
+    if boot.isSplash { Self.becomeExpendable(loop) }
+    do { daemon = try Daemon(options: options, loop: loop) } catch {
       // They may be another daemon's.
       guardian?.forgetFiles()
       throw error
@@ -84,6 +86,13 @@ package final class BootDaemon {
       Log.write("nothing will restore the console if the daemon is killed: \(error.description)")
       return nil
     }
+  }
+
+  /// A daemon that has died is cleaned up after. One that spins would hold up password prompts, and one that fills the
+  /// memory must not have the kernel kill something else.
+  private static func becomeExpendable(_ loop: EventLoop) {
+    SpinAlarm.watch(loop)
+    try? FileDescriptor(path: "/proc/self/oom_score_adj", flags: O_WRONLY).write(Array("1000".utf8))
   }
 
   /// For what the daemon can do without.

@@ -1,4 +1,5 @@
 import CYAML
+import VitrineSystem
 
 /// Turns libyaml's events into nodes.
 struct YAMLParser {

@@ -1,4 +1,5 @@
 import VitrineModel
+import VitrineSystem
 
 extension Color {
   /// Reads a CSS colour in either case: a name, `#RGB`, `#RGBA`, `#RRGGBB`, `#RRGGBBAA`, `rgb()`, `hsl()` or `hwb()`.

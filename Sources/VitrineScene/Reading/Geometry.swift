@@ -1,4 +1,5 @@
 import VitrineModel
+import VitrineSystem
 
 extension Node {
   /// The named parts of a value, written as a list in their order or as a mapping.

@@ -1,4 +1,5 @@
 import VitrineModel
+import VitrineSystem
 
 /// A finite number and the unit written after it, in lower case.
 struct Quantity {

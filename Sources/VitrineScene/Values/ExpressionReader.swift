@@ -1,3 +1,5 @@
+import VitrineSystem
+
 /// Finds the values in one node.
 struct ExpressionReader {
   let table: ValueTable

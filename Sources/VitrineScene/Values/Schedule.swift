@@ -36,6 +36,10 @@ struct Schedule {
     watches[index].isRenewed = value.staleAfter != nil
   }
 
+  mutating func expireReadings() {
+    for index in watches.indices where watches[index].nextReading != nil { watches[index].nextReading = time }
+  }
+
   /// Setting a value again after a reload is no sign of life from its feeder.
   mutating func takeOverExpiries(of old: Schedule) {
     var expiries: [String: Nanoseconds] = [:]

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from support.program import BINARY, PATIENCE, vitrine, wait_until
+from support.program import BINARY, PATIENCE, render, vitrine, wait_until
 
 FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 SHOW = ("show", "retro", "--output", "offscreen", "--size", "64x64")
@@ -131,6 +131,22 @@ def test_running_out_of_descriptors_is_survived(show, tmp_path):
         assert replies.readline() == b"ok\n"
     vitrine("reload")
     assert daemon.status()["values"]["progress"] == "0.2"
+
+
+def test_a_busy_processor_costs_frames_and_nothing_else(show):
+    daemon = show("spinner")
+    processor = {min(os.sched_getaffinity(0))}
+    os.sched_setaffinity(daemon.process.pid, processor)
+    os.setpriority(os.PRIO_PROCESS, daemon.process.pid, 19)
+    with subprocess.Popen(["yes"], stdout=subprocess.DEVNULL) as hog:
+        try:
+            os.sched_setaffinity(hog.pid, processor)
+            wait_until(lambda: daemon.status()["outputs"][0]["frames_missed"], "frames are counted as missed")
+            vitrine("set", "progress=1", "state=failed", "message=Late")
+            options = ("--size", "320x240", "--set", "progress=1", "--set", "state=failed", "--set", "message=Late")
+            wait_until(lambda: daemon.screenshot() == render("spinner", *options), "the change is complete")
+        finally:
+            hog.kill()
 
 
 @pytest.mark.parametrize("name", ["logo.png", "font.ttf"])
