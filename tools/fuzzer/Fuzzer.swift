@@ -2,7 +2,7 @@ import Foundation
 
 /// What to do with libFuzzer's bytes. Refusing them is fine; a trap, a hang or a failed `check` is a finding.
 enum Target: String, CaseIterable {
-  case scene, values, path, color, script, control, plymouth, psplash, shapes, layers
+  case scene, values, path, color, script, control, plymouth, psplash, daemon, shapes, layers
 
   static let chosen: Target = {
     if let target = ProcessInfo.processInfo.environment["VITRINE_FUZZ"].flatMap(Target.init) { return target }
@@ -20,6 +20,7 @@ enum Target: String, CaseIterable {
     case .control: fuzzControl(bytes)
     case .plymouth: fuzzPlymouth(bytes)
     case .psplash: fuzzPsplash(bytes)
+    case .daemon: fuzzDaemon(bytes)
     case .shapes: fuzzShapes(bytes)
     case .layers: fuzzLayers(bytes)
     }

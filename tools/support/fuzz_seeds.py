@@ -82,6 +82,15 @@ def seeds_and_words(target: str) -> tuple[list[str], list[str]]:
             return ["P\0", *(f"{letter}\2{chr(len(word) + 1)}{word}\0" for letter in "UMm" for word in words)], words
         case "psplash":
             return ["MSG Starting\0PROGRESS -50\nQUIT"], quoted_in("boot-protocols.md")
+        case "daemon":
+            steps = [
+                *(f"c{verb}" for verb in ("status json", "screenshot", "reload", "release", "resume", "quit retain")),
+                *(f"p{letter}" for letter in "PV$HAa!DrcS*WK"),
+                *(f"q{text[0]}\2\1{text[1:]}" for text in ("Mhi", "mhi", "u50", "Creboot", "Ufsckd:1:5:a", "Q\1", "L")),
+                *("dset progress=1", "drelease now", "fPROGRESS 5", "kab\x7f\r", "k\x1b", "k\3", "C", "P", "Q", "w"),
+            ]
+            sessions = ["\n".join(random.Random(seed).choices(steps, k=16)) for seed in range(200)]
+            return sessions, [f"\n{step}\n" for step in steps]
         case _:
             return [], []
 
