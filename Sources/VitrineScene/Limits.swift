@@ -13,7 +13,7 @@ enum Limits {
   /// The values that one value may read, directly or through others.
   static var references: Int { 1000 }
   static var history: Int { 1000 }
-  /// The results of one binding, and the animations or rings of one layer.
+  /// The results of one binding, the options of one value, and the animations or rings of one layer.
   static var members: Int { 256 }
   static var problems: Int { 200 }
 }

@@ -42,6 +42,7 @@ public final class SceneInstance {
       guard update.changedVariants.contains(choice) || choice != setting.choice(in: old) else { continue }
       let easing = setting.variants[choice].binding?.easing.falling(backOn: update.easing) ?? update.easing
       reader.isAnimated = animated && easing.duration != 0
+      reader.placements.easing = animated ? easing : nil
       // An easing that is under way would go on hiding the new value.
       if !reader.isAnimated, let name = setting.key.property?.key.name {
         layers[setting.layer].removeAnimation(forKey: name)
@@ -50,6 +51,8 @@ public final class SceneInstance {
         setting.apply(variant: choice, to: layers[setting.layer], reader)
       }
     }
+    reader.placements.layOut()
+    reader.placements.easing = nil
   }
 
   func shift(to step: Int) {

@@ -50,6 +50,7 @@ import VitrineDaemon
   @Test func errorsNameTheLineAndTheCause() {
     let table = [
       ("\r\n\r\nsise 1x1", "s:3: expected a time, or scene"), ("1 end\nset a=1", "s:2: expected a time, since"),
+      (String(repeating: "ignore 1x1+0+0\n", count: 1001), "s:1001: a script may ignore at most 1,000"),
       ("2 end\n1 end", "s:2: the time 1 is before 2"), ("1,5 end", "\"1,5\""), ("times 0,5", "\"0,5\""),
       ("-1 end", "from 0 to 3600"), ("3600 end\n+1 end", "from 0 to 3600"), ("1e999 end", "from 0 to 3600"),
       ("1 jump", "found \"jump\""), ("1", "found nothing"), ("1 set", "NAME=VALUE"), ("1 rotate 45", "90, 180"),

@@ -71,6 +71,7 @@ import Testing
     let cases = [
       ("definitions:\n  - &a0 x\n" + bomb.joined(separator: "\n"), "limit of 48 MiB"),
       ("values:\n  v0: ''\n" + formulas.joined(separator: "\n"), "limit of 1000"),
+      ("states: [" + (0...256).map { "s\($0)" }.joined(separator: ",") + "]", "limit of 256"),
       (String(repeating: "[", count: 100_000), "limit of 128"),
       (nested(129), "limit of 128"),
       ("type: replicator\ninstanceCount: 50001\nsublayers: [{}, {}]", "limit of 100,000"),

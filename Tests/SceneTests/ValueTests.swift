@@ -79,6 +79,22 @@ import VitrineWidgets
     #expect(screen.run(to: 1)["a"].presentationValue(of: .zPosition) == 0 && layer.bounds.width == 200)
   }
 
+  @Test func placementsThatChangeTogetherEachKeepTheirEasing() throws {
+    let scene = try load(
+      """
+      values: {size: {default: 0, duration: 1, timingFunction: linear}}
+      sublayers:
+        - {name: a, width: $size}
+        - {name: b, width: {value: $size, duration: 2}}
+        - {name: c, width: {value: $size, duration: 0}}
+        - {name: d, width: $size}
+      """)
+    let instance = scene.show()
+    try scene.set(["size": "100"], animated: true)
+    instance.run(to: 0, 0.5)
+    #expect(["a", "b", "c", "d"].map { instance[$0].presentationValue(of: .boundsWidth) } == [50, 25, 100, 50])
+  }
+
   @Test func statesSwitchKeysAndComeBack() throws {
     let scene = try load(
       """

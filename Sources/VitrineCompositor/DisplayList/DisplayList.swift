@@ -7,12 +7,17 @@ final class Canvas {
   let height: Int
   /// The tiles that have changed since the canvas's owner last cleared this.
   let damage: TileGrid
+  /// How many canvases this one is drawn within; 0 for the screen.
+  let depth: Int
 
-  init(width: Int, height: Int) {
-    (self.width, self.height) = (width, height)
+  init(width: Int, height: Int, depth: Int = 0) {
+    (self.width, self.height, self.depth) = (width, height, depth)
     damage = TileGrid(area: TileArea(minX: 0, minY: 0, maxX: width, maxY: height))
   }
 
+  /// Whether its offscreens may be larger than it is. If that went on at every depth, memory would grow far faster than
+  /// the tree.
+  var mayBeOutgrown: Bool { depth < 2 }
   var area: TileArea { damage.area }
   var bounds: PixelRect { PixelRect(width: width, height: height) }
 }

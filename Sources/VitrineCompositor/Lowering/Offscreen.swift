@@ -9,8 +9,8 @@ final class Offscreen: Equatable {
   /// The blurred alpha of the pixels as they are now, if it has been asked for.
   private var shadow: (blur: Blur, map: AlphaMap)?
 
-  private init(width: Int, height: Int) {
-    list = DisplayList(canvas: Canvas(width: width, height: height), isBinned: true)
+  private init(width: Int, height: Int, depth: Int) {
+    list = DisplayList(canvas: Canvas(width: width, height: height, depth: depth), isBinned: true)
     storage.reset(count: width * height)
     canvas.damage.insertAll()
   }
@@ -18,10 +18,13 @@ final class Offscreen: Equatable {
   deinit { storage.release() }
 
   /// `existing`, or a new offscreen if that is not the size for `region`. Sides are rounded up to whole tiles.
-  static func fitting(_ region: PixelRect, existing: Offscreen?) -> Offscreen {
+  static func fitting(_ region: PixelRect, within outer: Canvas, existing: Offscreen?) -> Offscreen {
     let (width, height) = ((region.width + 15) & ~15, (region.height + 15) & ~15)
-    if let existing, existing.canvas.width == width, existing.canvas.height == height { return existing }
-    return Offscreen(width: width, height: height)
+    let depth = outer.depth + 1
+    if let existing, case let old = existing.canvas, (old.width, old.height, old.depth) == (width, height, depth) {
+      return existing
+    }
+    return Offscreen(width: width, height: height, depth: depth)
   }
 
   var canvas: Canvas { list.canvas }

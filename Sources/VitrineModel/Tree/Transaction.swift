@@ -1,6 +1,6 @@
 /// How changes are animated at the moment.
 struct TransactionSettings {
-  var duration = 0.25
+  var duration = LayerTree.defaultDuration
   var timingFunction = TimingFunction.default
   var disablesActions = false
   var completion: Completion?
@@ -31,6 +31,9 @@ final class Completion {
 }
 
 extension LayerTree {
+  /// Of implicit animations, in seconds.
+  package static var defaultDuration: Double { 0.25 }
+
   /// Makes `changes` with the given animation settings. What is left out is inherited from an enclosing transaction.
   ///
   /// Everything changed between two calls of `advance(to:)` appears together, with or without a transaction.

@@ -70,17 +70,8 @@ struct Keys<Target: Layer> {
     add(names, kind) { layer, value, reader in
       var placement = layer.placement ?? Placement()
       set(&placement, value)
-      layer.place(by: placement, animated: reader.isAnimated)
+      reader.placements.place(layer, by: placement)
     }
     all[all.count - 1].isPlacement = true
-  }
-}
-
-extension Layer {
-  final func place(by rule: Placement, animated: Bool) {
-    guard rule != placement else { return }
-    placement = rule
-    // Layout that waits for the frame is not eased.
-    if animated { superlayer?.layoutIfNeeded() }
   }
 }

@@ -180,7 +180,7 @@ enum LayerKeys {
     }
     var rule = layer.placement ?? Placement()
     (rule.x, rule.y, rule.width, rule.height, rule.alignment) = (frame[0], frame[1], frame[2], frame[3], .topLeft)
-    layer.place(by: rule, animated: reader.isAnimated)
+    reader.placements.place(layer, by: rule)
   }
 
   private static func setPosition(of layer: Layer, to position: [Length], reader: Reader) {
@@ -194,7 +194,7 @@ enum LayerKeys {
     // Aligning by the anchor puts it at that share of the parent, from where it is moved to the position.
     rule.alignment = Alignment(x: anchor.x, y: anchor.y)
     (rule.x, rule.y) = (position[0] - Length(parentShare: anchor.x), position[1] - Length(parentShare: anchor.y))
-    layer.place(by: rule, animated: reader.isAnimated)
+    reader.placements.place(layer, by: rule)
   }
 }
 

@@ -14,6 +14,7 @@ final class Reader {
   var layerType: LayerType?
   /// Whether the change that is being made should be seen to happen.
   var isAnimated = false
+  let placements = PlacementBatch()
 
   init(assets: Assets, report: Report) { (self.assets, self.report) = (assets, report) }
 }

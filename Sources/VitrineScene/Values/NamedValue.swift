@@ -1,7 +1,7 @@
 import VitrineModel
 
 /// How a change is eased. What is nil is left to the next rule.
-struct Easing {
+struct Easing: Equatable {
   var duration: Double?
   var curve: TimingFunction?
 

@@ -111,6 +111,10 @@ final class ValueTable {
         options = Self.standardStates
       }
     }
+    guard options.count <= Limits.members else {
+      let list = fields["options"] ?? root["states"] ?? fields.node
+      throw list.problem("the options or states are over the limit of \(Limits.members)")
+    }
     let hasBounds = fields["min"] != nil || fields["max"] != nil
     let isNumber =
       fields.get("type", .choice([("number", true), ("text", false)]))

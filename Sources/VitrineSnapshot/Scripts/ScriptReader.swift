@@ -95,7 +95,11 @@ private struct ScriptReader {
     case "background": script.setup.background = try restAsColor()
     case "tolerance": script.tolerance.channel = try integer(in: Tolerance.channelRange)
     case "allow": script.tolerance.pixels = try integer(in: 0...Image.maximumPixelCount)
-    case "ignore": script.tolerance.ignoredRegions += try list(PixelRect.notation) { PixelRect(text: $0) }
+    case "ignore":
+      script.tolerance.ignoredRegions += try list(PixelRect.notation) { PixelRect(text: $0) }
+      if script.tolerance.ignoredRegions.count > 1000 {
+        throw ControlError("a script may ignore at most 1,000 regions")
+      }
     default:
       switch try action(name) {
       case .set(let assignments): script.values += assignments
