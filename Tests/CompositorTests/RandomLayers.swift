@@ -92,7 +92,7 @@ struct RandomLayers {
       RetroProgressBar.init, CircularLoader.init, { ActivityRings(count: 2, diameter: 90) },
     ]
     let layer = random.pick(random.chance(0.1) ? widgets : kinds)()
-    layer.frame = box()
+    (layer.name, layer.frame) = ("random", box())
     if type(of: layer) == Layer.self && random.chance(0.8) { layer.backgroundColor = color() }
     (layer as? ShapeLayer)?.path = path()
     (layer as? ShapeLayer)?.strokeColor = color()
@@ -114,7 +114,10 @@ struct RandomLayers {
     switch random.whole(0...15) {
     case 0: target.removeFromSuperlayer()
     case 1: random.pick(all + [root]).insertSublayer(layer(depth: 2), at: 0)
-    case 2: random.pick(all + [root]).addSublayer(target)
+    case 2:
+      let parent = random.pick(all + [root])
+      // A widget holds its own parts, so putting it inside one that had been moved out would be a reference cycle.
+      if target.name != nil { parent.addSublayer(target) }
     case 3: animate(target)
     case 4...9: editContent(of: target)
     default: editStyle(of: target, depth: 2)
