@@ -20,7 +20,9 @@ public struct RenderTarget {
 public final class Compositor {
   /// The framebuffer's size in pixels.
   public let width: Int, height: Int
+  /// How the scene is turned on its way to the framebuffer.
   public let rotation: Rotation
+  /// How the framebuffer packs its pixels.
   public let format: PixelFormat
 
   private let tools: Tools

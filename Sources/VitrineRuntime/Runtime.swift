@@ -11,6 +11,7 @@ import VitrineModel
 ///
 /// Change layers before `run`, or from completions and from timers and watches on `loop`. All of it is on one thread.
 public final class Runtime {
+  /// What the display is doing.
   public enum State: String, Sendable {
     /// A frame is on at least one screen.
     case showing
@@ -22,7 +23,9 @@ public final class Runtime {
     case released
   }
 
+  /// Add your own timers and watches to it.
   public let loop: EventLoop
+  /// As of the last turn of the loop.
   public private(set) var state = State.waiting
   /// Whether the picture that was released is known to be still up.
   public private(set) var retainsPicture = false

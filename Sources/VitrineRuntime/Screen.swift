@@ -12,9 +12,11 @@ public struct FrameStatistics: Sendable {
   public internal(set) var missed = 0
   /// The time taken to make and send a frame.
   public internal(set) var lastTime: Nanoseconds = 0
+  /// The most that `lastTime` has been.
   public internal(set) var longestTime: Nanoseconds = 0
   var totalTime: Nanoseconds = 0
 
+  /// The mean of `lastTime` over the frames shown.
   public var meanTime: Nanoseconds { totalTime / Int64(max(shown, 1)) }
 }
 
@@ -22,7 +24,9 @@ public struct FrameStatistics: Sendable {
 public final class Screen {
   /// The output that it is on, or was last on.
   public private(set) var info: OutputInfo?
+  /// Since the screen was made, over all the outputs that it has been on.
   public private(set) var statistics = FrameStatistics()
+  /// The layers that it shows.
   public var tree: LayerTree { content.tree }
   /// Whether frames are paced by a real vblank and not by a timer.
   public var followsVblank: Bool { link?.pacer.followsVblank ?? false }

@@ -2,6 +2,7 @@ import VitrineModel
 
 /// What one screen shows.
 public struct ScreenContent {
+  /// The layers.
   public let tree: LayerTree
   let resize: (Size) -> Void
   let close: () -> Void

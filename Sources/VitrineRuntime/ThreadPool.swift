@@ -3,6 +3,7 @@ import VitrineCompositor
 
 /// Threads that help a compositor with large repaints. They start at the first one, and sleep in between.
 public final class ThreadPool: WorkerPool {
+  /// The caller's thread is one of them.
   public let threadCount: Int
   private let board = JobBoard()
   private var threads: [pthread_t]?

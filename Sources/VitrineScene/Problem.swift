@@ -1,8 +1,10 @@
 /// Something wrong with a scene, and where it is.
 public struct Problem: Error, Hashable, Sendable, CustomStringConvertible {
+  /// A path, or a theme's name.
   public let file: String
   /// Both count from 1. They are 0 for a problem with the file as a whole.
   public let line, column: Int
+  /// What is wrong, without the place.
   public let message: String
 
   /// `FILE:LINE:COLUMN: message`.

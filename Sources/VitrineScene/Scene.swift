@@ -11,6 +11,7 @@ public final class Scene {
   public struct Options {
     /// Whether a font that cannot be read is a warning and not an error. The default font then stands in, if it can.
     public var toleratesMissingFonts = false
+    /// Where fonts that are given by name are looked for.
     public var fontFinder = FontFinder()
     package var sensors: any Sensors = SampleSensors()
 

@@ -2,6 +2,7 @@ import VitrineModel
 
 /// A scene's layers on one screen.
 public final class SceneInstance {
+  /// Advance it and give it to a compositor, or to a `ScreenContent`.
   public let tree: LayerTree
 
   private let layers: [Layer]

@@ -2,6 +2,7 @@ import CSystem
 
 /// Why a system call failed.
 public struct Errno: Error, Hashable, Sendable, CustomStringConvertible {
+  /// The value of `errno`, such as `ENOENT`.
   public let code: Int32
 
   public init(_ code: Int32) { self.code = code }

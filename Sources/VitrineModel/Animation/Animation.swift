@@ -25,9 +25,11 @@ public class Animation {
   public final var repeatDuration = 0.0
   /// Whether each cycle plays forwards and then backwards.
   public final var autoreverses = false
+  /// What shows before the animation begins and after it ends.
   public final var fillMode = FillMode.removed
   /// The easing of each pass; nil is linear.
   public final var timingFunction: TimingFunction?
+  /// Make it false, with a `fillMode` of `forwards`, to stay at the last value.
   public final var isRemovedOnCompletion = true
   /// Called once, from `LayerTree.deliverCompletions()`: with true if the animation reached its end, and with false if
   /// it was removed or replaced first. Members of a group are not called.
@@ -47,6 +49,7 @@ public final class AnimationGroup: Animation {
   /// The members. Later ones apply on top of earlier ones.
   public var animations: [Animation]
 
+  /// Groups `animations`, which are copied when the group is added to a layer.
   public init(_ animations: [Animation] = []) { self.animations = animations }
 
   private static var maximumNesting: Int { 64 }
@@ -59,6 +62,7 @@ public final class AnimationGroup: Animation {
 
 /// An animation of one property.
 public class PropertyAnimation: Animation {
+  /// The property, or the part of one, that it animates.
   public final let key: PropertyKey
   /// Whether the animation's value is added to the property's, instead of replacing it.
   public final var isAdditive = false
@@ -78,10 +82,14 @@ public class PropertyAnimation: Animation {
 /// animation runs from what is on screen to the property's own value, so it takes over smoothly from any other.
 /// If it is additive as well, it eases in the change that was made to the property in the same commit.
 public class BasicAnimation<Value: Animatable>: PropertyAnimation {
+  /// The value at the start.
   public final var fromValue: Value?
+  /// The value at the end.
   public final var toValue: Value?
+  /// The difference from the start to the end.
   public final var byValue: Value?
 
+  /// Makes an animation that takes its duration from the transaction in which it is added.
   public init(_ property: Property<Value>, from: Value? = nil, to: Value? = nil, by: Value? = nil) {
     (fromValue, toValue, byValue) = (from, to, by)
     super.init(key: property.key)

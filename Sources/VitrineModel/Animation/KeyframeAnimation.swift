@@ -20,6 +20,7 @@ public enum RotationMode: Sendable {
 
 /// Moves a property through a list of values, or a point along a path.
 public final class KeyframeAnimation<Value: Animatable>: PropertyAnimation {
+  /// In order. With none, and no `path`, the animation has no effect.
   public var values: [Value]
   /// For a property that is a point: a route that replaces `values`, and is followed at a constant speed.
   public var path: Path?
@@ -27,9 +28,12 @@ public final class KeyframeAnimation<Value: Animatable>: PropertyAnimation {
   public var keyTimes: [Double]?
   /// The easing between each value and the next.
   public var timingFunctions: [TimingFunction]?
+  /// What lies between two values.
   public var calculationMode = CalculationMode.linear
+  /// Turns the layer as it follows `path`; nil leaves it as it is.
   public var rotationMode: RotationMode?
 
+  /// Makes an animation whose values are evenly spaced in time.
   public init(_ property: Property<Value>, values: [Value] = []) {
     self.values = values
     super.init(key: property.key)

@@ -1,6 +1,8 @@
 /// Moves a property as if a damped spring pulled it. With no `duration`, it runs until it has settled.
 public final class SpringAnimation<Value: Animatable>: BasicAnimation<Value> {
+  /// A heavier spring swings more slowly, and for longer.
   public var mass = 1.0
+  /// A stiffer spring swings faster.
   public var stiffness = 100.0
   /// Damping above the critical value counts as critical.
   public var damping = 10.0

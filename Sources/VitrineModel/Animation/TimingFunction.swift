@@ -9,9 +9,13 @@ public struct TimingFunction: Equatable, Sendable {
     second = Point(x: x2.clamped(to: 0...1), y: y2.isFinite ? y2 : 1)
   }
 
+  /// A constant speed.
   public static var linear: TimingFunction { TimingFunction(controlPoints: 0, 0, 1, 1) }
+  /// Starts slowly.
   public static var easeIn: TimingFunction { TimingFunction(controlPoints: 0.42, 0, 1, 1) }
+  /// Ends slowly.
   public static var easeOut: TimingFunction { TimingFunction(controlPoints: 0, 0, 0.58, 1) }
+  /// Starts and ends slowly.
   public static var easeInEaseOut: TimingFunction { TimingFunction(controlPoints: 0.42, 0, 0.58, 1) }
   /// The curve of implicit animations.
   public static var `default`: TimingFunction { TimingFunction(controlPoints: 0.25, 0.1, 0.25, 1) }

@@ -6,8 +6,10 @@ public struct AffineTransform: Hashable, Sendable {
     (self.a, self.b, self.c, self.d, self.tx, self.ty) = (a, b, c, d, tx, ty)
   }
 
+  /// A translation.
   @inlinable public init(translationX x: Double, y: Double) { self.init(a: 1, b: 0, c: 0, d: 1, tx: x, ty: y) }
 
+  /// A scaling about the origin.
   @inlinable public init(scaleX x: Double, y: Double) { self.init(a: x, b: 0, c: 0, d: y, tx: 0, ty: 0) }
 
   /// A rotation in radians, clockwise on screen.
@@ -16,6 +18,7 @@ public struct AffineTransform: Hashable, Sendable {
     self.init(a: unit.x, b: unit.y, c: -unit.y, d: unit.x, tx: 0, ty: 0)
   }
 
+  /// The transform that changes nothing.
   @inlinable public static var identity: AffineTransform { AffineTransform(translationX: 0, y: 0) }
 
   /// The factor by which areas grow; negative for a reflection.

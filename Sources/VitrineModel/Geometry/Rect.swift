@@ -1,5 +1,6 @@
 /// An upright rectangle. As with `CGRect`, a negative width or height extends the other way from the origin.
 public struct Rect: Hashable, Sendable {
+  /// The top left corner, unless a side is negative.
   public var origin: Point
   public var size: Size
 
@@ -19,7 +20,9 @@ public struct Rect: Hashable, Sendable {
 
   @inlinable public static var zero: Rect { Rect(origin: .zero, size: .zero) }
 
+  /// Never negative, unlike `size.width`.
   @inlinable public var width: Double { abs(size.width) }
+  /// Never negative, unlike `size.height`.
   @inlinable public var height: Double { abs(size.height) }
   @inlinable public var minX: Double { size.width < 0 ? origin.x + size.width : origin.x }
   @inlinable public var minY: Double { size.height < 0 ? origin.y + size.height : origin.y }

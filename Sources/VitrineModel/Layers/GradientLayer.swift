@@ -1,5 +1,6 @@
 /// A layer that fills its rounded bounds with a gradient. `Gradient` describes the geometry of each type.
 open class GradientLayer: Layer {
+  /// Whether the colours run along a line, outwards, or round a point.
   public final var type = Gradient.Kind.axial { didSet { if type != oldValue { setNeedsDisplay() } } }
   /// Fewer than two colours draw nothing.
   public final var colors: [Color] = [] { didSet { didSet(.colors, from: oldValue, to: colors) } }

@@ -38,17 +38,21 @@ open class Layer {
   public final var backgroundColor: Color? { didSet { didSet(.backgroundColor, from: oldValue, to: backgroundColor) } }
   /// Rounds the background, gradient and border, and with `masksToBounds` everything else.
   public final var cornerRadius = 0.0 { didSet { didSet(.cornerRadius, from: oldValue, to: cornerRadius) } }
+  /// The shape of the corners that `cornerRadius` rounds.
   public final var cornerCurve = CornerCurve.circular { didSet { if cornerCurve != oldValue { setNeedsDisplay() } } }
   /// The border lies inside the bounds, above the sublayers.
   public final var borderWidth = 0.0 { didSet { didSet(.borderWidth, from: oldValue, to: borderWidth) } }
+  /// Nil draws no border.
   public final var borderColor: Color? = .black { didSet { didSet(.borderColor, from: oldValue, to: borderColor) } }
   /// Whether content, sublayers and shadow are clipped to the rounded bounds.
   public final var masksToBounds = false { didSet { if masksToBounds != oldValue { setNeedsDisplay() } } }
   /// Whether the layer and its sublayers are flattened once, and then moved, scaled and faded as a picture.
   public final var shouldRasterize = false { didSet { if shouldRasterize != oldValue { setNeedsDisplay() } } }
+  /// Its alpha multiplies `shadowOpacity`. Nil draws no shadow.
   public final var shadowColor: Color? = .black { didSet { didSet(.shadowColor, from: oldValue, to: shadowColor) } }
   /// There is no shadow until this is above zero.
   public final var shadowOpacity = 0.0 { didSet { didSet(.shadowOpacity, from: oldValue, to: shadowOpacity) } }
+  /// In the layer's coordinates. The default is Core Animation's, which is upwards.
   public final var shadowOffset = Size(width: 0, height: -3) {
     didSet { didSet(.shadowOffset, from: oldValue, to: shadowOffset) }
   }
@@ -64,6 +68,7 @@ open class Layer {
       }
     }
   }
+  /// How `contents` is sized and placed in the bounds.
   public final var contentsGravity = ContentsGravity.resize {
     didSet { if contentsGravity != oldValue { setNeedsDisplay() } }
   }
@@ -108,6 +113,7 @@ open class Layer {
   /// The presentation values that animations or `display()` have made differ from the committed ones.
   final var shownValues = PropertyValues()
 
+  /// Makes a transparent layer of no size.
   public init() {}
 
   deinit { releaseDescendants() }

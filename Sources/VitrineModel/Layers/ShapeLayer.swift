@@ -6,7 +6,9 @@ open class ShapeLayer: Layer {
   public final var fillColor: Color? = .black { didSet { didSet(.fillColor, from: oldValue, to: fillColor) } }
   /// Replaces `fillColor`. Its unit space is the layer's bounds.
   public final var fillGradient: Gradient? { didSet { didSet(.fillGradient, from: oldValue, to: fillGradient) } }
+  /// Which parts of a path that crosses itself are filled.
   public final var fillRule = FillRule.nonZero { didSet { if fillRule != oldValue { setNeedsDisplay() } } }
+  /// Nil, the default, draws no line.
   public final var strokeColor: Color? { didSet { didSet(.strokeColor, from: oldValue, to: strokeColor) } }
   /// Replaces `strokeColor`. Its unit space is the layer's bounds.
   public final var strokeGradient: Gradient? { didSet { didSet(.strokeGradient, from: oldValue, to: strokeGradient) } }
@@ -14,8 +16,11 @@ open class ShapeLayer: Layer {
   public final var strokeStart = 0.0 { didSet { didSet(.strokeStart, from: oldValue, to: strokeStart) } }
   /// The share of the path's length at which the stroke ends.
   public final var strokeEnd = 1.0 { didSet { didSet(.strokeEnd, from: oldValue, to: strokeEnd) } }
+  /// The line is centred on the path.
   public final var lineWidth = 1.0 { didSet { didSet(.lineWidth, from: oldValue, to: lineWidth) } }
+  /// The ends of open subpaths and of dashes.
   public final var lineCap = LineCap.butt { didSet { if lineCap != oldValue { setNeedsDisplay() } } }
+  /// The corners of the line.
   public final var lineJoin = LineJoin.miter { didSet { if lineJoin != oldValue { setNeedsDisplay() } } }
   /// The longest miter, in line widths, that is not bevelled.
   public final var miterLimit = 10.0 { didSet { didSet(.miterLimit, from: oldValue, to: miterLimit) } }

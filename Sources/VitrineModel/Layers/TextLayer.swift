@@ -5,6 +5,7 @@ public enum VerticalAlignment: Sendable {
 
 /// A layer that draws plain text in its bounds.
 open class TextLayer: Layer {
+  /// Plain text, in which a newline starts a line.
   public final var string = "" { didSet { if string != oldValue { invalidateText() } } }
   /// With no font, nothing is drawn.
   public final var font: (any Font)? { didSet { if font !== oldValue { invalidateText() } } }
@@ -14,17 +15,21 @@ open class TextLayer: Layer {
   }
   /// Keeps `fontSize` in proportion to the screen. Every share is of the screen's shorter side.
   public final var relativeFontSize: Length? { didSet { if relativeFontSize != oldValue { adaptToScreen() } } }
+  /// Nil draws nothing.
   public final var foregroundColor: Color? = .white {
     didSet { didSet(.foregroundColor, from: oldValue, to: foregroundColor) }
   }
+  /// Where each line stands between the left and right of the bounds.
   public final var alignmentMode = TextAlignment.natural {
     didSet { if alignmentMode != oldValue { setNeedsDisplay() } }
   }
+  /// Where the lines stand between the top and bottom of the bounds.
   public final var verticalAlignment = VerticalAlignment.top {
     didSet { if verticalAlignment != oldValue { setNeedsDisplay() } }
   }
   /// Whether lines break to fit the width.
   public final var isWrapped = false { didSet { if isWrapped != oldValue { invalidateText() } } }
+  /// Where an ellipsis replaces text that does not fit. By default such text overflows the bounds.
   public final var truncationMode = TextTruncation.none {
     didSet { if truncationMode != oldValue { invalidateText() } }
   }

@@ -1,6 +1,8 @@
 /// Where something stands in a larger space: the share of the spare room that lies to its left, and above it.
 public struct Alignment: Equatable, Sendable {
+  /// From 0 at the left to 1 at the right.
   public var x: Double
+  /// From 0 at the top to 1 at the bottom.
   public var y: Double
 
   public init(x: Double, y: Double) { (self.x, self.y) = (x, y) }

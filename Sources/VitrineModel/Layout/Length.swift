@@ -1,11 +1,13 @@
 /// A distance in a layout: pixels, plus a share of the parent, plus a share of the screen. A literal is pixels.
 public struct Length: Equatable, Sendable, ExpressibleByFloatLiteral, ExpressibleByIntegerLiteral {
+  /// The part that is the same at every size.
   public var pixels: Double
   /// Of the room inside the superlayer's padding, along the same axis; 1 is all of it.
   public var parentShare: Double
   /// Of the root layer's shorter side; 1 is all of it.
   public var screenShare: Double
 
+  /// The sum of three parts.
   public init(pixels: Double = 0, parentShare: Double = 0, screenShare: Double = 0) {
     (self.pixels, self.parentShare, self.screenShare) = (pixels, parentShare, screenShare)
   }

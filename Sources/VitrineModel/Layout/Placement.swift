@@ -14,6 +14,7 @@ public struct Placement: Equatable, Sendable {
   /// decide its length, and otherwise 0.
   public var flex: Double?
 
+  /// What is left out follows from the content and the room.
   public init(
     x: Length = 0, y: Length = 0, width: Length? = nil, height: Length? = nil, minWidth: Length? = nil,
     maxWidth: Length? = nil, minHeight: Length? = nil, maxHeight: Length? = nil, aspectRatio: Double? = nil,

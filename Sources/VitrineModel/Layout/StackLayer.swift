@@ -9,12 +9,14 @@ open class StackLayer: Layer {
     case horizontal, vertical, overlay
   }
 
+  /// Whether it is a row, a column or a pile.
   public final var axis: Axis { didSet { if axis != oldValue { invalidateArrangement() } } }
   /// The gap between neighbours.
   public final var spacing: Length { didSet { if spacing != oldValue { invalidateArrangement() } } }
   /// Where the whole run stands along the axis, and where each sublayer stands across it.
   public final var alignment: Alignment { didSet { if alignment != oldValue { invalidateArrangement() } } }
 
+  /// Makes a stack of `sublayers`, from the left, the top or the back.
   public init(_ axis: Axis = .vertical, spacing: Length = 0, alignment: Alignment = .center, sublayers: [Layer] = []) {
     (self.axis, self.spacing, self.alignment) = (axis, spacing, alignment)
     super.init()

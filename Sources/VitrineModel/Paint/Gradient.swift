@@ -11,12 +11,15 @@ public struct Gradient: Equatable, Sendable {
     case conic
   }
 
+  /// How a position maps to a location.
   public var type: Kind
   /// Fewer than two colours draw nothing. They are interpolated with straight alpha.
   public var colors: [Color]
   /// Where each colour stands; nil spaces them evenly over 0...1. Values outside 0...1 are not clamped.
   public var locations: [Double]?
+  /// Location 0 of an axial gradient, and the centre of the others.
   public var startPoint: Point
+  /// What it means depends on `type`.
   public var endPoint: Point
   /// For a conic gradient, the angle of location 0 in radians, clockwise from the direction of `endPoint`.
   public var startAngle: Double
@@ -24,6 +27,7 @@ public struct Gradient: Equatable, Sendable {
   /// half of the gap. Where it is more, the last turn shows.
   public var endAngle: Double
 
+  /// By default the colours run evenly from top to bottom.
   public init(
     type: Kind = .axial, colors: [Color], locations: [Double]? = nil, startPoint: Point = Point(x: 0.5, y: 0),
     endPoint: Point = Point(x: 0.5, y: 1), startAngle: Double = 0, endAngle: Double = 2 * .pi

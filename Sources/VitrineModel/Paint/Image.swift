@@ -7,7 +7,9 @@ public final class Image: Equatable, @unchecked Sendable {
   /// The most pixels in a picture or an output.
   public static var maximumPixelCount: Int { 64 << 20 }
 
+  /// In pixels.
   public let width: Int
+  /// In pixels.
   public let height: Int
   /// Whether every pixel's alpha is 255.
   public let isOpaque: Bool

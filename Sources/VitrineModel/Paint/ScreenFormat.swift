@@ -13,6 +13,7 @@ public struct PixelFormat: Hashable, Sendable {
     }
   }
 
+  /// 2, 3 or 4.
   public var bytesPerPixel: Int
   public var red, green, blue: Channel
 
@@ -26,8 +27,11 @@ public struct PixelFormat: Hashable, Sendable {
       green: Channel(shift: shifts.1, bits: bits.1), blue: Channel(shift: shifts.2, bits: bits.2))
   }
 
+  /// The compositor's own, and the fastest: blue in the first byte.
   public static var xrgb8888: PixelFormat { PixelFormat(bytesPerPixel: 4, shifts: (16, 8, 0)) }
+  /// Red in the first byte.
   public static var xbgr8888: PixelFormat { PixelFormat(bytesPerPixel: 4, shifts: (0, 8, 16)) }
+  /// Three bytes, with blue in the first.
   public static var rgb888: PixelFormat { PixelFormat(bytesPerPixel: 3, shifts: (16, 8, 0)) }
   /// Dithered by screen position, as is every format with channels of fewer than 8 bits.
   public static var rgb565: PixelFormat { PixelFormat(bytesPerPixel: 2, shifts: (11, 5, 0), bits: (5, 6, 5)) }

@@ -23,9 +23,11 @@ public enum CornerCurve: Sendable {
 
 /// How a path is stroked. The defaults are Core Animation's.
 public struct StrokeStyle: Equatable, Sendable {
+  /// The line is centred on the path.
   public var lineWidth: Double
   public var lineCap: LineCap
   public var lineJoin: LineJoin
+  /// The longest miter, in line widths, that is not bevelled.
   public var miterLimit: Double
   /// Alternating drawn and skipped lengths; empty for a solid line.
   public var dashPattern: [Double]

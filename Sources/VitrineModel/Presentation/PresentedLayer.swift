@@ -96,9 +96,6 @@ package final class Presentation {
 
   package init(root: PresentedLayer) { self.root = root }
 
-  /// Whether anything has been noted since the last `takeChanges`.
-  package var hasChanges: Bool { !changed.isEmpty }
-
   /// Records that a property of `layer` itself has changed, `children` and `mask` included.
   package func noteChange(of layer: PresentedLayer) {
     guard !layer.isListedAsChanged else { return }

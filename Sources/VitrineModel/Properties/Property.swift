@@ -1,5 +1,6 @@
 /// An animatable property of a layer, with the type of its values: `.opacity`, `.boundsWidth`, `.rotation`.
 public struct Property<Value: Animatable>: Sendable {
+  /// The same property without its type, as `Layer.action(forKey:)` is given it.
   public let key: PropertyKey
 
   /// A property of your own, which any layer can store. See `Layer.display()`.
@@ -29,7 +30,9 @@ extension Property<Point> {
   public static var anchorPoint: Self { Self(.anchorPoint) }
   public static var startPoint: Self { Self(.startPoint) }
   public static var endPoint: Self { Self(.endPoint) }
+  /// `bounds.origin`.
   public static var boundsOrigin: Self { Self(.bounds, .origin) }
+  /// The transform's `tx` and `ty`.
   public static var translation: Self { Self(.transform, .origin) }
 }
 
@@ -58,7 +61,9 @@ extension Property<Double> {
   public static var boundsY: Self { Self(.bounds, .y) }
   public static var boundsWidth: Self { Self(.bounds, .width) }
   public static var boundsHeight: Self { Self(.bounds, .height) }
+  /// The transform's rotation, in radians clockwise. An animation of it may pass a whole turn.
   public static var rotation: Self { Self(.transform, .rotation) }
+  /// Both of the transform's scales. It reads as their mean.
   public static var scale: Self { Self(.transform, .scale) }
   public static var scaleX: Self { Self(.transform, .scaleX) }
   public static var scaleY: Self { Self(.transform, .scaleY) }
@@ -87,6 +92,7 @@ extension Property<Color> {
 
 extension Property<Size> {
   public static var shadowOffset: Self { Self(.shadowOffset) }
+  /// `bounds.size`.
   public static var boundsSize: Self { Self(.bounds, .size) }
 }
 

@@ -3,6 +3,7 @@
 /// The tree has no clock of its own: time is whatever `advance(to:)` is given. A frame costs in proportion to the
 /// layers that changed or are animating, whatever the size of the tree.
 public final class LayerTree {
+  /// The layer that fills the screen.
   public let root: Layer
   /// The time of the last `advance(to:)`, and zero before the first.
   public private(set) var time: Nanoseconds = 0

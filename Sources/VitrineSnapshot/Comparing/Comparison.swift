@@ -27,6 +27,7 @@ public struct Comparison {
     (changedPixels, self.box, largestChange) = (count, box, largest)
   }
 
+  /// Whether the pictures have the same width and height.
   public var sizesAgree: Bool { expected.width == actual.width && expected.height == actual.height }
 
   /// Whether the pictures are the same, within the tolerance.

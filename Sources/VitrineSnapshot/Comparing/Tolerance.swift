@@ -9,10 +9,12 @@ public struct Tolerance: Equatable, Sendable {
   /// Parts of the picture that are not compared.
   public var ignoredRegions: [PixelRect]
 
+  /// The ranges are checked when pictures are compared.
   public init(channel: Int = 0, pixels: Int = 0, ignoring regions: [PixelRect] = []) {
     (self.channel, self.pixels, ignoredRegions) = (channel, pixels, regions)
   }
 
+  /// Every pixel must be the same.
   public static var exact: Tolerance { Tolerance() }
 
   /// With 255, nothing could differ.

@@ -19,6 +19,7 @@ public final class Stage {
     package var isPluggedIn = true
     package var overlays: Overlays = []
 
+    /// By default, an upright 800x480 screen.
     public init(
       width: Int = 800, height: Int = 480, rotation: Rotation = .upright, format: PixelFormat = .xrgb8888,
       background: Color = .black
@@ -167,16 +168,19 @@ public final class Stage {
     display.info.size = size
   }
 
+  /// Setting it acts like turning the monitor.
   public var rotation: Rotation {
     get { display.info.rotation }
     set { display.info.rotation = newValue }
   }
 
+  /// Setting it acts like plugging in a monitor with another format.
   public var format: PixelFormat {
     get { display.info.format }
     set { display.info.format = newValue }
   }
 
+  /// Animations go on while it is false.
   public var isPluggedIn: Bool {
     get { display.isPluggedIn }
     set { display.isPluggedIn = newValue }

@@ -30,8 +30,10 @@ extension EventLoop {
 
   /// Runs an action whenever a descriptor is ready, has failed or has been hung up.
   public final class Watch {
+    /// What a descriptor must be ready for.
     public enum Interest: Sendable { case reading, writing, nothing }
 
+    /// With `nothing`, the watch is paused.
     public var interest: Interest { didSet { if interest != oldValue { isReady = false } } }
 
     let action: () -> Void
