@@ -11,6 +11,8 @@ public final class SceneInstance {
   private let reader: Reader
   private var circumstances: Circumstances
   private var shiftStep: Int
+  /// By the numbers of the settings that have shares of a layer's size.
+  private var measurements: [Int: Measurements] = [:]
   private(set) var isClosed = false
 
   init(_ blueprint: Blueprint, stage: Stage?, circumstances: Circumstances, shiftStep: Int, reader: Reader) {
@@ -49,11 +51,12 @@ public final class SceneInstance {
         layers[setting.layer].removeAnimation(forKey: name)
       }
       tree.transaction(duration: easing.duration, timingFunction: easing.curve, disableActions: !reader.isAnimated) {
-        setting.apply(variant: choice, to: layers[setting.layer], reader)
+        apply(setting, variant: choice)
       }
     }
     reader.placements.layOut()
     reader.placements.easing = nil
+    updateShares()
   }
 
   func shift(to step: Int) {
@@ -69,10 +72,32 @@ public final class SceneInstance {
     tree.transaction(disableActions: true) {
       for setting in settings {
         let choice = setting.choice(in: circumstances)
-        if isWanted(setting, choice) { setting.apply(variant: choice, to: layers[setting.layer], reader) }
+        if isWanted(setting, choice) { apply(setting, variant: choice) }
       }
     }
     shift(to: shiftStep)
+    updateShares()
+  }
+
+  private func apply(_ setting: Setting, variant: Int) {
+    let used = setting.apply(variant: variant, to: layers[setting.layer], reader)
+    measurements[setting.number] = used.isEmpty ? nil : used
+  }
+
+  /// Applies again the settings whose shares are of a size that has changed. Each round settles one level of nesting.
+  private func updateShares() {
+    guard !measurements.isEmpty else { return }
+    reader.isAnimated = false
+    tree.transaction(disableActions: true) {
+      for _ in 0..<Limits.nesting {
+        tree.root.layoutIfNeeded()
+        let outdated = measurements.keys.filter { number in
+          measurements[number]?.contains { $0.length(for: layers[settings[number].layer]) != $1 } == true
+        }
+        if outdated.isEmpty { break }
+        for number in outdated.sorted() { apply(settings[number], variant: settings[number].choice(in: circumstances)) }
+      }
+    }
   }
 
   private func prepareReader(animated: Bool) {

@@ -34,7 +34,7 @@ import VitrineWidgets
   }
 
   @Test func aRowFillsItsWidthWithOneLine() throws {
-    let screen = try load("sublayers: [{name: row, type: row, label: IP, value: 10.0.0.1}]").show(300, 100)
+    let screen = try load("sublayers: [{name: row, type: valueRow, label: IP, value: 10.0.0.1}]").show(300, 100)
     let row = try #require(screen["row"] as? ValueRow)
     #expect(row.frame.width == 300 && row.frame.height == row.label.frame.height && row.value.frame.maxX == 300)
   }
@@ -43,7 +43,7 @@ import VitrineWidgets
     let keys = [
       "gauge, value: N, max: N, sweep: N, thickness: N", "bar, value: N, cornerRadius: 1e308", "spinner, thickness: N",
       "sparkline, samples: [N, 1e308, -1e308], lineWidth: N", "log, lines: [a], fontSize: N",
-      "row, label: a, fontSize: N",
+      "valueRow, label: a, fontSize: N", "text, text: a, width: N, fontSize: 100% + N, cornerRadius: N% + N",
       "qrCode, text: a, width: N", "statusLight, height: N", "shape, path: M0 0 L1 1, viewBox: [1, 1], width: N",
     ]
     for number in ["0", "1e-300", "1e308"] {

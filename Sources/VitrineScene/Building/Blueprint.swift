@@ -19,6 +19,8 @@ struct Blueprint {
     let role: Role
     /// Whether it starts with `Placement()`.
     let isPlaced: Bool
+    /// Whether that placement has an aspect ratio of 1.
+    let isSquare: Bool
   }
 
   var layers: [Entry] = []
@@ -33,7 +35,7 @@ struct Blueprint {
       if let parent = entry.parent { Self.link(layer, to: made[parent], as: entry.role) }
       // A bar would otherwise swell to take a share of a column.
       let isThin = layer is ProgressBar && layer.superlayer is StackLayer
-      if entry.isPlaced { layer.placement = Placement(height: isThin ? 8 : nil) }
+      if entry.isPlaced { layer.placement = Placement(height: isThin ? 8 : nil, aspectRatio: entry.isSquare ? 1 : nil) }
       made.append(layer)
     }
     return made

@@ -87,7 +87,12 @@ final class LayerReader {
     }
     let index = blueprint.layers.count
     let isPlaced = parent != nil && role != .ring && (placing != nil || !isPlacedByHand)
-    blueprint.layers.append(Blueprint.Entry(type: type, parent: parent, role: role, isPlaced: isPlaced))
+    // A round widget with no side given may fill the room, since it draws nothing outside its circle.
+    let isRound = ["progressRing", "activityRings", "spinner", "gauge", "statusLight"].contains(type.name)
+    let sides = [gives("width"), gives("height")].count { $0 }
+    let isSquare = !isPlacedByHand && (type.name == "qrCode" ? sides < 2 : isRound && sides == 1 && !gives("flex"))
+    blueprint.layers.append(
+      Blueprint.Entry(type: type, parent: parent, role: role, isPlaced: isPlaced, isSquare: isSquare))
     addSettings(given, of: node, type: type, layer: index)
 
     let count = type.name == "replicator" ? instanceCount(ofLayer: index) : 1
@@ -131,7 +136,7 @@ final class LayerReader {
       } else if key.text == "placement" {
         for (key, value) in placementEntries(value, type: type) { collect(key, value, condition) }
       } else if !LayerType.structuralKeys.contains(key.text) && key.text != type.entry.childKey {
-        report.add(types.unknownKey(key, of: type, orOf: isRoot ? Document.keys : []))
+        report.add(unknownKey(key, value, of: type, isRoot: isRoot))
       } else if condition != nil {
         report.add(key.problem("\(key.text.quoted) cannot be changed by `when`; show and hide layers instead"))
       }
@@ -156,6 +161,18 @@ final class LayerReader {
       collect(Node("opacity", at: states.place), Node("0", at: states.place), condition)
     }
     return given.sorted { $0.index < $1.index }
+  }
+
+  private func unknownKey(_ key: Node, _ value: Node, of type: LayerType, isRoot: Bool) -> Problem {
+    if isRoot && table[key.text] != nil {
+      return key.problem("\(key.text.quoted) is a value, and not a key; indent it under `values`")
+    }
+    // In `{text: Hello, world}`, YAML takes what follows the comma for a key.
+    if value.isNull && type.keys.contains(where: { $0.feed == .shownText }) {
+      return key.problem(
+        "unknown key \(key.text.quoted) with no value; inside { }, put text that has a comma in quotes")
+    }
+    return types.unknownKey(key, of: type, orOf: isRoot ? Document.keys : [])
   }
 
   /// `placement` is another way to write the keys that are its parts.

@@ -122,12 +122,16 @@ final class Setting {
     for branch in 0..<binding.branchCount { _ = check(try binding.expression.evaluate(branch: branch), reader) }
   }
 
-  func apply(variant: Int, to layer: Layer, _ reader: Reader) {
+  /// Returns the lengths that its shares depend on.
+  func apply(variant: Int, to layer: Layer, _ reader: Reader) -> Measurements {
+    (reader.layer, reader.measurements) = (layer, [:])
+    defer { reader.layer = nil }
     if let node = variants[variant].node {
       apply(node, to: layer, reader)
     } else if let property = key.property {
       layer.setValue(type.entry.make().value(of: property) ?? .absent, for: property)
     }
+    return reader.measurements
   }
 
   private func apply(_ node: Node, to layer: Layer?, _ reader: Reader) {

@@ -12,9 +12,10 @@ enum LayerKeys {
     keys.add("name", .text, feed: .text) { $0.name = $1 }
     keys.animatable("anchorPoint", .unitPoint)
     keys.animatable("bounds", .rect)
+    keys.markAnimatable(Property.bounds.key, Yardsticks.parent.rect)
     keys.add("frame", lengths("x y width height"), setFrame)
     keys.add("position", lengths("x y"), setPosition)
-    keys.markAnimatable(Property.position.key, .point)
+    keys.markAnimatable(Property.position.key, Yardsticks.parent.point)
     let length = Kind<Length>.length.optional
     keys.placing("width", length) { $0.width = $1 }
     keys.placing("height", length) { $0.height = $1 }
@@ -37,7 +38,7 @@ enum LayerKeys {
     keys.animatable("transform affineTransform", .transform)
     keys.animatable("rotation", .angle, keyPath: "transform.rotation")
     keys.animatable("scale", .number, keyPath: "transform.scale")
-    keys.animatable("translation", .point, keyPath: "transform.translation")
+    keys.animatable("translation", Yardsticks.own.point, keyPath: "transform.translation")
     keys.animatable("zPosition", .number)
     return keys.all
   }
@@ -47,7 +48,7 @@ enum LayerKeys {
     keys.animatable("opacity", .share)
     keys.animatable("isHidden hidden", .flag)
     keys.animatable("backgroundColor", color)
-    keys.animatable("cornerRadius", .extent)
+    keys.animatable("cornerRadius", .cornerRadius)
     keys.add("cornerCurve", .choice([("circular", CornerCurve.circular), ("continuous", .continuous)])) {
       $0.cornerCurve = $1
     }
@@ -125,7 +126,7 @@ enum LayerKeys {
     var keys = Keys<TextLayer>()
     keys.add("text string", .text, feed: .shownText) { $0.string = $1 }
     keys.add("font", .font) { $0.font = $1 }
-    keys.animatable("fontSize", .extent)
+    keys.animatable("fontSize", .fontSize)
     keys.animatable("foregroundColor color textColor", color)
     let alignments: [(String, TextAlignment)] = [
       ("natural", .natural), ("left", .left), ("center centre", .center), ("right", .right),

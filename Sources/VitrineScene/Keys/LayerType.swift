@@ -20,14 +20,15 @@ final class LayerType {
 
   static var table: [Entry] {
     [
-      Entry("layer spacer", { Layer() }, { [] }),
+      Entry("layer", { Layer() }, { [] }),
+      Entry("spacer", { Spacer() }, { [] }),
       Entry("image picture", makeImage, { [] }),
       Entry("gradient", { GradientLayer() }, LayerKeys.gradient),
       Entry("shape", { FigureLayer() }, LayerKeys.shape),
       Entry("text label", { TextLayer() }, LayerKeys.text),
       Entry("replicator", { ReplicatorLayer() }, LayerKeys.replicator),
       Entry("stack vstack column", { StackLayer(.vertical) }, LayerKeys.stack),
-      Entry("hstack", { StackLayer(.horizontal) }, LayerKeys.stack),
+      Entry("hstack row", { StackLayer(.horizontal) }, LayerKeys.stack),
       Entry("zstack", { StackLayer(.overlay) }, LayerKeys.stack),
       Entry("retroProgressBar", { RetroProgressBar() }, WidgetKeys.retroProgressBar),
       Entry("circularLoader", { CircularLoader() }, WidgetKeys.circularLoader, childKey: "content"),
@@ -37,7 +38,7 @@ final class LayerType {
       Entry("gauge", { Gauge() }, WidgetKeys.gauge),
       Entry("bar progressBar", { ProgressBar() }, WidgetKeys.bar),
       Entry("sparkline", { Sparkline() }, WidgetKeys.sparkline),
-      Entry("valueRow row", { ValueRow() }, WidgetKeys.valueRow),
+      Entry("valueRow", { ValueRow() }, WidgetKeys.valueRow),
       Entry("statusLight", { StatusLight() }, WidgetKeys.statusLight),
       Entry("log scrollingLog", { ScrollingLog() }, WidgetKeys.log),
       Entry("qrCode qr", { QRCodeLayer() }, WidgetKeys.qrCode),
@@ -98,7 +99,8 @@ final class LayerTypes {
       type.keys.flatMap { $0.names } + LayerType.structuralKeys + others + (type.entry.childKey.map { [$0] } ?? [])
     let owners = table.filter { $0.ownKeys().contains { $0.name == key.text } }.map { $0.names[0] }
     let hint = owners.isEmpty ? "" : " (it is a key of type " + owners.joined(separator: ", ") + ")"
-    return key.problem("unknown key \(key.text.quoted) for type \(type.name)" + hint + key.text.advice(among: known))
+    let advice = Guesses.advice(for: key.text, among: known).map { "; " + $0 } ?? hint + key.text.advice(among: known)
+    return key.problem("unknown key \(key.text.quoted) for type \(type.name)" + advice)
   }
 }
 

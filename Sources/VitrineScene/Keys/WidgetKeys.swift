@@ -118,7 +118,7 @@ enum WidgetKeys {
     keys.add("label", .text, feed: .shownText) { $0.label.string = $1 }
     keys.add("value text", .text, feed: .shownText) { $0.value.string = $1 }
     keys.add("font", .font) { $0.font = $1 }
-    keys.add("fontSize", .extent) { $0.fontSize = $1 }
+    keys.add("fontSize", .fontSize) { $0.fontSize = $1 }
     keys.add("labelColor", .color) { $0.label.foregroundColor = $1 }
     keys.add("valueColor color", .color) { $0.value.foregroundColor = $1 }
     return keys.all
@@ -143,7 +143,7 @@ enum WidgetKeys {
     keys.add("capacity", capacity) { $0.capacity = $1 }
     keys.add("lines text value", Kind<String>.text.list, feed: .history) { $0.lines = $1 }
     keys.add("font", .font) { $0.font = $1 }
-    keys.add("fontSize", .extent) { $0.fontSize = $1 }
+    keys.add("fontSize", .fontSize) { $0.fontSize = $1 }
     keys.add("foregroundColor color", .color) { $0.foregroundColor = $1 }
     return keys.all
   }

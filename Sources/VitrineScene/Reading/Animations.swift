@@ -125,26 +125,27 @@ struct AnimationReader {
       return (property, kind)
     }
     let whole = node.text.words(separatedBy: ".").first.flatMap { reader.layerType?.key(named: $0) }
-    guard whole != nil, let key = PropertyKey(keyPath: node.text) else {
+    guard let whole, let key = PropertyKey(keyPath: node.text) else {
       let parts = "position.x position.y bounds.size bounds.size.width bounds.size.height transform.rotation.z "
       let known = keys.filter { $0.property != nil }.map { $0.name } + (parts + "transform.scale").words()
       throw node.unknown("animatable property", among: known)
     }
-    let kind: Kind<AnimatedValue> =
-      switch key.exampleValue {
-      case .point: Kind<Point>.point.animated
-      case .size: Kind<Size>.size.animated
-      case .rect: Kind<Rect>.rect.animated
-      default:
-        if key == Property.rotation.key {
-          Kind<Double>.angle.animated
-        } else if node.text.hasPrefix("transform.scale") || whole?.kind == Kind<Point>.unitPoint.name {
-          Kind<Double>.number.animated
-        } else {
-          Kind<Double>.distance.animated
-        }
-      }
-    return (Property(key), kind)
+    return (Property(key), kind(ofPart: key, at: node.text, of: whole))
+  }
+
+  private static func kind(ofPart part: PropertyKey, at keyPath: String, of whole: Key) -> Kind<AnimatedValue> {
+    if part == Property.rotation.key { return Kind<Double>.angle.animated }
+    if keyPath.hasPrefix("transform.scale") || whole.kind == Kind<Point>.unitPoint.name {
+      return Kind<Double>.number.animated
+    }
+    guard ["position", "bounds", "transform"].contains(whole.name) else { return Kind<Double>.distance.animated }
+    let yardsticks: Yardsticks = whole.name == "transform" ? .own : .parent
+    let isHorizontal = keyPath.hasSuffix(".x") || keyPath.hasSuffix(".width")
+    return switch part.exampleValue {
+    case .point: yardsticks.point.animated
+    case .size: yardsticks.size.animated
+    default: Kind<Double>.length(of: isHorizontal ? yardsticks.horizontal : yardsticks.vertical).animated
+    }
   }
 }
 

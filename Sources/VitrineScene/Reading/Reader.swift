@@ -12,6 +12,10 @@ final class Reader {
   var hasUsedScreen = false
   /// The type of the layer whose key is being read.
   var layerType: LayerType?
+  /// The layer that is being given the value; nil while looking for problems.
+  var layer: Layer?
+  /// Filled in by reading shares that depend on `layer`.
+  var measurements = Measurements()
   /// Whether the change that is being made should be seen to happen.
   var isAnimated = false
   let placements = PlacementBatch()

@@ -1,0 +1,15 @@
+/// Takes up the spare room along a row or a column, and none across it.
+///
+/// An empty layer would stretch both ways, and so make a row as tall as there is room for.
+public final class Spacer: Layer {
+  public override init() {
+    super.init()
+    placement = Placement()
+  }
+
+  public override func preferredSize(fitting available: Size) -> Size? { .zero }
+
+  package override func appetite(inRow isRow: Bool) -> Appetite {
+    (superlayer as? StackLayer)?.axis == (isRow ? .horizontal : .vertical) ? .unbounded : .fixed
+  }
+}

@@ -1,0 +1,25 @@
+/// Keys that people bring from CSS and other toolkits, and which are no slip for one of ours.
+enum Guesses {
+  /// What to write in place of `key`, where the layer has the `known` keys.
+  static func advice(for key: String, among known: [String]) -> String? {
+    // Each applies only to layers that have the key that it `needs`.
+    let table: [(guesses: String, needs: String, advice: String)] = [
+      ("children items elements", "sublayers", "did you mean 'sublayers'?"),
+      ("gap", "spacing", "did you mean 'spacing'?"),
+      ("theme base include", "extends", "did you mean 'extends'?"),
+      ("variables vars", "values", "did you mean 'values'?"),
+      ("rotate orientation", "extends", "for a screen that is mounted sideways, use the option --rotate"),
+      ("rotate", "rotation", "did you mean 'rotation'?"),
+      (
+        "size resolution", "designSize", "the scene fills the screen; 'designSize' scales it from a size of your choice"
+      ),
+      ("size", "fontSize", "did you mean 'fontSize'?"),
+      ("size", "width", "use 'width' and 'height'"),
+      ("x y left top right bottom", "align", "use 'align' with 'offsetX' and 'offsetY', or else 'position' or 'frame'"),
+      ("margin", "padding", "give its parent 'padding' or 'spacing'"),
+      ("src source file", "image", "did you mean 'image'?"),
+      ("fontweight fontstyle weight bold italic", "font", "name the style in 'font', as in DejaVu Sans Bold"),
+    ]
+    return table.first { $0.guesses.words().contains(key.folded) && known.contains($0.needs) }?.advice
+  }
+}
