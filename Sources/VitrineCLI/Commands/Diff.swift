@@ -16,6 +16,8 @@ extension Command {
         channel: try arguments.integer(channel, in: Tolerance.channelRange) ?? 0,
         pixels: try arguments.integer(pixels, in: 0...Image.maximumPixelCount) ?? 0,
         ignoring: try arguments.all(ignore, expected: PixelRect.notation) { PixelRect(text: $0) })
+      for path in arguments.texts(output) { try checkPictureName(path) }
+      try checkOutputs(arguments.texts(output) + arguments.texts(.report), areNoneOf: arguments.operands)
       let comparison = try compare(arguments.operands[0], arguments.operands[1], tolerance: tolerance)
       if let path = arguments.texts(output).last, let picture = comparison.differencePicture() {
         try save(picture, to: path)

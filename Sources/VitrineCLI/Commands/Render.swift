@@ -18,16 +18,15 @@ extension Command {
       options: [.pictures, .size, .at, .set, .background, .rotate, .format, .script, .duration, .rate, .overlay]
     ) { arguments throws(Failure) in
       guard let path = arguments.texts(.pictures).last else { throw .usage("render needs -o FILE") }
-      if let other = [".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".svg", ".mp4"].first(where: { path.hasSuffix($0) }) {
-        throw .usage("render writes PNG, not \(other)")
-      }
+      try checkPictureName(path)
       let at = try arguments.duration(.at, atMost: Stage.longestRun)
       let duration = try arguments.duration(.duration, atMost: Stage.longestRun)
       let rate = try arguments.integer(.rate, in: 1...240)
       let script = try arguments.script()
       let pattern = FilePattern(path)
       let isMoving = duration != nil || rate != nil || pattern?.isNumbered == true
-      let job = RenderJob(script: script, scene: arguments.scene)
+      let scripted = script.scene.map { Scene.locate($0, from: FilePath.folder(of: script.file)) }
+      let job = RenderJob(script: script, scene: arguments.operands.first ?? scripted ?? arguments.scene)
 
       if let pattern, !pattern.isNumbered {
         guard !isMoving, at == nil else {

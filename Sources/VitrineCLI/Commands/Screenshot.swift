@@ -1,7 +1,4 @@
-import VitrineAssets
 import VitrineDaemon
-import VitrineModel
-import VitrineSystem
 
 extension Command {
   static var screenshot: Command {
@@ -11,6 +8,7 @@ extension Command {
       details: "The frame is rendered again, as scanned out. A FILE of - is standard output.",
       options: [connector, .socket]
     ) { arguments throws(Failure) in
+      try checkPictureName(arguments.operands[0])
       let output = try arguments.value(connector, expected: "a connector's name") { Request.isName($0) ? $0 : nil }
       guard case .image(let image) = try arguments.ask(.screenshot(output: output)) else {
         throw .job("the daemon sent no picture")
@@ -19,14 +17,3 @@ extension Command {
     }
   }
 }
-
-/// Writes a PNG. `-` stands for standard output.
-func save(_ image: Image, to path: String) throws(Failure) {
-  try save(image.pngData(), to: path)
-}
-
-func save(_ bytes: [UInt8], to path: String) throws(Failure) {
-  do { try Files.write(bytes, to: outputPath(path)) } catch { throw .job(error.description) }
-}
-
-func outputPath(_ path: String) -> String { path == "-" ? "/dev/stdout" : path }

@@ -14,7 +14,7 @@ extension Command {
 
           progress=40% message=Starting the network
         """,
-      options: [.socket]
+      options: [.wait, .socket]
     ) { arguments throws(Failure) in
       if arguments.operands == ["-"] {
         try feedStandardInput(to: try arguments.connect())

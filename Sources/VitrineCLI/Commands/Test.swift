@@ -12,6 +12,10 @@ extension Command {
       options: [.update, .prune, .filter, .failures, .junit, .report]
     ) { arguments throws(Failure) in
       let path = arguments.operands[0]
+      guard Files.kind(at: path) != .regular else {
+        throw .usage(
+          "\(path) is not a folder; to run one case, give its folder and --filter \(FilePath.name(of: path))")
+      }
       let folder = try Failure.wrapping { () throws(FileError) in try TestFolder(path: path) }
       let results = arguments.run(folder, at: path)
       if let file = arguments.texts(.junit).last { try save(results.junitReport(title: path), to: file) }

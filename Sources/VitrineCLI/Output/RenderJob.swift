@@ -20,17 +20,19 @@ struct RenderJob {
   let scene: String
 
   func writeStill(at time: Nanoseconds, to path: String) throws(Failure) {
-    try play([time]) { _, image throws(Failure) in try save(image, to: path) }
+    try play([time], into: [path]) { _, image throws(Failure) in try save(image, to: path) }
   }
 
   func writeCheckpoints(to pattern: FilePattern) throws(Failure) {
-    try play(script.checkpoints.map { $0.time }) { index, image throws(Failure) in
-      try save(image, to: pattern.path(for: script.checkpoints[index].name))
+    let paths = script.checkpoints.map { pattern.path(for: $0.name) }
+    try play(script.checkpoints.map { $0.time }, into: paths) { index, image throws(Failure) in
+      try save(image, to: paths[index])
     }
   }
 
   func writeSequence(_ frames: Frames, to pattern: FilePattern) throws(Failure) {
-    try play(frames.times) { index, image throws(Failure) in try save(image, to: pattern.path(for: "\(index)")) }
+    let paths = frames.times.indices.map { pattern.path(for: "\($0)") }
+    try play(frames.times, into: paths) { index, image throws(Failure) in try save(image, to: paths[index]) }
   }
 
   func writeAnimation(_ frames: Frames, to path: String) throws(Failure) {
@@ -45,15 +47,17 @@ struct RenderJob {
     }
     // An interrupted job should remove its draft. A pipe has none, and may block for ever.
     let hasDraft = path != "-" && Files.kind(at: path) != .other
-    try play(times, catching: hasDraft ? [SIGINT, SIGTERM] : []) { _, image throws(Failure) in
+    try play(times, into: [path], catching: hasDraft ? [SIGINT, SIGTERM] : []) { _, image throws(Failure) in
       try Failure.wrapping { () throws(HarnessError) in try animation.append(image) }
     }
   }
 
   private func play(
-    _ times: [Nanoseconds], catching signals: [Int32] = [], take: (Int, Image) throws(Failure) -> Void
+    _ times: [Nanoseconds], into paths: [String], catching signals: [Int32] = [],
+    take: (Int, Image) throws(Failure) -> Void
   ) throws(Failure) {
     let replay = try Failure.wrapping { () throws(HarnessError) in try Replay(script, scene: scene) }
+    try checkOutputs(paths, areNoneOf: replay.stage.sourceFiles + [script.file])
     let (stage, progress, last) = (replay.stage, Progress(), times[times.count - 1])
     var isInterrupted = false
     let watch = signals.isEmpty ? nil : try? SignalWatch(signals, on: stage.loop) { _ in isInterrupted = true }

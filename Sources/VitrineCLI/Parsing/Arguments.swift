@@ -31,7 +31,8 @@ struct Arguments {
     guard !has(.help) else { return }
     if operands.count < command.operandCount.lowerBound { throw .usage("\(command.name) needs \(command.operands)") }
     if let extra = operands.dropFirst(command.operandCount.upperBound).first {
-      throw .usage("unexpected argument \(extra)")
+      let isValue = extra.splitAtEquals != nil && command.options.contains { $0.name == "set" }
+      throw .usage("unexpected argument \(extra)" + (isValue ? "; each value needs its own --set" : ""))
     }
   }
 

@@ -1,3 +1,4 @@
+import CSystem
 import VitrineCompositor
 import VitrineDaemon
 import VitrineModel
@@ -9,6 +10,9 @@ extension Option {
     Option(
       name: "socket", value: "PATH",
       help: "The control socket (default: $VITRINE_SOCKET, else /run/vitrine.sock for root)")
+  }
+  static var wait: Option {
+    Option(name: "wait", value: "SECONDS", help: "Wait this long for a daemon that is still starting (default: 0)")
   }
   static var set: Option {
     Option(name: "set", value: "NAME=VALUE", help: "A starting value, unanimated; may be repeated")
@@ -26,7 +30,13 @@ extension Arguments {
   var socketPath: String? { texts(.socket).last ?? Environment["VITRINE_SOCKET"] }
 
   func connect() throws(Failure) -> ControlClient {
-    try Failure.wrapping { () throws(ControlError) in try ControlClient(path: socketPath) }
+    let deadline = SystemClock.monotonic + (try duration(.wait, atMost: 3600) ?? 0)
+    while true {
+      do { return try ControlClient(path: socketPath) } catch {
+        guard SystemClock.monotonic < deadline else { throw .job(error.description) }
+        usleep(20_000)
+      }
+    }
   }
 
   /// Sends one request to the daemon, and returns its reply unless that is an error.
@@ -82,7 +92,8 @@ func parseAssignments(_ words: [String]) throws(Failure) -> [Assignment] {
   var assignments: [Assignment] = []
   for word in words {
     guard let (name, text) = word.splitAtEquals, let text, Request.isName(name) else {
-      throw .usage("expected NAME=VALUE, not \(word)")
+      let hint = assignments.isEmpty || word.splitAtEquals != nil ? "" : "; put a value that has spaces in quotes"
+      throw .usage("expected NAME=VALUE, not \(word)" + hint)
     }
     assignments.append((name, text))
   }

@@ -45,6 +45,9 @@ public final class Stage {
   private let display: OffscreenDisplay
   private let runtime: Runtime
   private let player: ScenePlayer?
+
+  /// The files that its scene was read from.
+  package var sourceFiles: [String] { player?.files ?? [] }
   private var activity = Activity()
 
   /// Shows a layer, which becomes the root of a new tree and fills the screen.

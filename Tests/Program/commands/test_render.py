@@ -44,3 +44,33 @@ def test_a_missing_folder_is_named(tmp_path):
 def test_a_name_that_promises_another_format_is_refused(tmp_path):
     assert b"writes PNG" in vitrine("render", "retro", "-o", tmp_path / "bar.jpg", status=2).stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("render scene.yaml -o scene.yaml", 2),
+        ("render scene.yaml -o ./logo.png", 1),
+        ("render scene.yaml -o logo.png --duration 0.1", 1),
+        ("render logo.png -o logo.png", 1),
+        ("render --script steps -o steps", 1),
+        ("render --script steps -o %s.png", 1),
+        ("diff logo.png logo.png -o logo.png", 1),
+        ("screenshot scene.yaml", 2),
+    ],
+)
+def test_an_input_is_never_written_over(line, status, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Image.new("RGB", (4, 4), "red").save("logo.png")
+    (tmp_path / "scene.yaml").write_text("contents: logo.png")
+    (tmp_path / "steps").write_text("scene scene.yaml\n0 snapshot logo")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    vitrine(*line.split(), status=status)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_the_scene_is_the_scripts_unless_one_is_given(tmp_path):
+    (tmp_path / "red.yaml").write_text("backgroundColor: red")
+    (tmp_path / "a.script").write_text("scene red.yaml\nsize 8x8")
+    assert render("--script", tmp_path / "a.script").getpixel((0, 0)) == (255, 0, 0)
+    assert render("retro", "--script", tmp_path / "a.script") == render("retro", "--size", "8x8")

@@ -1,9 +1,10 @@
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from support.program import vitrine
+from support.program import BINARY, PATIENCE, vitrine
 
 
 def test_the_manual_has_every_command_and_option():
@@ -27,6 +28,8 @@ def test_the_manual_has_every_command_and_option():
         ("status --json=yes", "takes no value"),
         ("set", "needs NAME=VALUE"),
         ("set progress", "expected NAME=VALUE"),
+        ("set message=Hello world", "put a value that has spaces in quotes"),
+        ("render retro -o - --set progress=1 message=Hi", "each value needs its own --set"),
         ("render retro", "needs -o FILE"),
         ("render retro -o", "needs a value"),
         ("render retro -o - --size 0x10", "--size takes"),
@@ -48,6 +51,17 @@ def test_wrong_usage_says_what_is_wrong(line, complaint):
     assert not done.stdout
 
 
-@pytest.mark.parametrize("line", ["set a=1", "set -", "status", "screenshot -", "release", "resume", "reload", "quit"])
+@pytest.mark.parametrize(
+    "line", ["set a=1", "status --wait 0.1", "set -", "status", "screenshot -", "release", "resume", "reload", "quit"]
+)
 def test_with_no_daemon(line, socket_path):
     assert vitrine(*line.split(), status=1).stderr.decode() == f"vitrine: no daemon is running on {socket_path}\n"
+
+
+def test_a_client_can_wait_for_the_daemon(show):
+    with subprocess.Popen([BINARY, "set", "--wait", str(PATIENCE), "message=Early"]) as client:
+        with pytest.raises(subprocess.TimeoutExpired):
+            client.wait(0.3)
+        show("retro")
+    assert client.returncode == 0
+    assert b'message="Early"' in vitrine("status").stdout

@@ -72,6 +72,7 @@ def test_pruning_is_safe_after_a_filter_and_beside_a_broken_script():
 def test_finding_no_cases_fails_and_prunes_nothing():
     vitrine("test", ".", "--update")
     assert b"no cases" in vitrine("test", ".", "--filter", "circle", status=1).stderr
+    assert b"--filter square.yaml" in vitrine("test", "square.yaml", status=2).stderr
     Path("square.yaml").unlink()
     assert b"no cases" in vitrine("test", ".", "--prune", status=1).stderr
     assert len(references()) == 2
