@@ -16,19 +16,37 @@ def colours(path):
     return {colour for _, colour in Image.open(path).convert("RGB").getcolors(1 << 24) or []}
 
 
-def test_the_branding_page_works_as_written(tmp_path):
-    Image.new("RGB", (300, 200), (1, 200, 99)).save(tmp_path / "logo.png")
+def read_code(path):
+    return subprocess.check_output(["zbarimg", "--quiet", "--nodbus", "--oneshot", "-Sbinary", path]).decode()
+
+
+def follow(page, tmp_path):
+    """Run a page's shell commands."""
     (tmp_path / "vitrine").symlink_to(BINARY)
-    script = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/branding.md").read_text(), re.DOTALL))
+    script = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL))
     subprocess.run(
         ["timeout", str(4 * PATIENCE), "sh", "-e", "-c", "trap 'vitrine quit 2>/dev/null || :' EXIT\n" + script],
         cwd=tmp_path,
         env=os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}", "OUTPUT": "offscreen"},
         check=True,
     )
+
+
+def test_the_branding_page_works_as_written(tmp_path):
+    Image.new("RGB", (300, 200), (1, 200, 99)).save(tmp_path / "logo.png")
+    follow("branding.md", tmp_path)
     for name in ("preview.png", "screen.png"):
         assert {(1, 200, 99), (0xFF, 0x6A, 0)} <= colours(tmp_path / name)
     assert {(1, 200, 99), (0xF6, 0xF3, 0xEE)} <= colours(tmp_path / "light.png")
+
+
+def test_the_status_screen_page_works_as_written(tmp_path):
+    follow("status-screens.md", tmp_path)
+    alarm = (0xD9, 0x3A, 0x40)
+    assert alarm not in colours(tmp_path / "preview.png")
+    assert alarm in colours(tmp_path / "tests/references/panel.script/480x800-alarm.png")
+    assert Image.open(tmp_path / "screen.png").size == (800, 480)
+    assert read_code(tmp_path / "preview.png") == "http://192.0.2.10/"
 
 
 @pytest.mark.parametrize("theme", sorted(path.stem for path in (ROOT / "kiosk/themes").glob("*.yaml")))
@@ -41,7 +59,7 @@ def test_a_theme_is_clean_and_the_same_as_its_file(theme):
 def test_check_lists_every_problem(tmp_path):
     scene = tmp_path / "scene.yaml"
     scene.write_text("opacty: 1\nbackgroundColor: #102030\n")
-    lines = vitrine("check", scene, status=1).stderr.decode().splitlines()
+    lines = vitrine("check", "retro", scene, "rings", status=1).stderr.decode().splitlines()
     assert [line.split(" ")[0] for line in lines] == [f"{scene}:1:1:", f"{scene}:2:18:"]
 
 
@@ -51,8 +69,7 @@ def test_check_lists_every_problem(tmp_path):
 def test_the_qr_code_is_read_back(tmp_path, size, text):
     setting = () if text.startswith("http") else ("--set", f"url={text}")
     vitrine("render", "status", "--size", size, *setting, "-o", tmp_path / "frame.png")
-    read = subprocess.check_output(["zbarimg", "--quiet", "--nodbus", "--oneshot", "-Sbinary", tmp_path / "frame.png"])
-    assert read.decode() == text
+    assert read_code(tmp_path / "frame.png") == text
 
 
 def test_a_still_scene_makes_no_wake_ups(show):
