@@ -3,6 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/vitrine
+# Debian leaves these off a user's PATH, and chroot, ldconfig and depmod are there.
+PATH=$PATH:/usr/sbin:/sbin
 
 fail() {
   echo "${0##*/}: $*" >&2
@@ -14,10 +16,12 @@ usage() {
   sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$root/tools/${0##*/}"
 }
 
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 apt_get() {
-  local sudo=()
-  ((EUID == 0)) || sudo=(sudo)
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@" >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o DPkg::Use-Pty=0 "$@" >&2
 }
 
 # packages_of GROUP...: prints the packages in those groups of packages.txt.
@@ -53,11 +57,14 @@ use_python_tools() {
   PATH=$venv/bin:$PATH
 }
 
+# Prints the toolchain's lib/swift folder.
+swift_resources() {
+  swift -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p'
+}
+
 # embedded_libraries TRIPLE: prints the toolchain's folder of Embedded Swift libraries.
 embedded_libraries() {
-  local resources
-  resources=$(swift -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p')
-  echo "$resources/embedded/$1"
+  echo "$(swift_resources)/embedded/$1"
 }
 
 command -v swift >/dev/null || fail "swift is not on the PATH; install Swift 6.3 from https://www.swift.org/install/"
