@@ -1,4 +1,5 @@
 import CYAML
+import VitrineSystem
 
 /// Looks at the text around libyaml's marks for the mistakes that people make in YAML.
 struct YAMLHints {

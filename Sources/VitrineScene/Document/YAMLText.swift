@@ -1,4 +1,5 @@
 import VitrineAssets
+import VitrineSystem
 
 /// A scene file's bytes as libyaml should get them.
 enum YAMLText {
