@@ -53,3 +53,21 @@ def test_reloads(theme, reloads, show, tmp_path):
     reload(reloads)
     assert daemon.memory() - memory < SLACK
     assert descriptors(daemon) == count
+
+
+def test_reloads_that_fail(show, tmp_path):
+    """Each leaves an object half made, as does each try at a display that is busy."""
+
+    def reload(times):
+        with daemon.connect() as client, client.makefile("rb") as replies:
+            for _ in range(times):
+                client.sendall(b"reload\n")
+                assert replies.readline().startswith(b"error")
+
+    (tmp_path / "scene.yaml").write_text("vitrine: 1")
+    daemon = show(tmp_path / "scene.yaml")
+    (tmp_path / "scene.yaml").write_text("[")
+    reload(20)
+    memory = daemon.memory()
+    reload(30_000)
+    assert daemon.memory() - memory < SLACK
