@@ -39,6 +39,7 @@ package enum CrashHandler {
     _ signal: Int32, _ info: UnsafeMutablePointer<siginfo_t>, _ context: UnsafeMutableRawPointer?
   ) {
     let isFault = info.pointee.si_code > 0
+    if isFault && signal == SIGBUS && MappedMemory.replaceLostMemory(at: vitrine_fault_address(info)) { return }
     if isFault {
       announce(nameOfFault(signal))
       write(" at address 0x")
