@@ -19,9 +19,8 @@ package struct KeyDecoder {
     let before = state
     state = .plain
     switch (before, byte) {
-    case (_, 0x1B):
-      state = .afterEscape
-      return isLast ? .escape : nil
+    case (_, 0x1B) where isLast: return .escape
+    case (_, 0x1B): state = .afterEscape
     case (.afterEscape, UInt8(ascii: "[")), (.afterEscape, UInt8(ascii: "O")): state = .sequenceStart
     // The Linux console's function keys have a second bracket.
     case (.sequenceStart, UInt8(ascii: "[")), (.sequenceStart, 0x20..<0x40), (.sequence, 0x20..<0x40): state = .sequence
@@ -34,7 +33,4 @@ package struct KeyDecoder {
     }
     return nil
   }
-
-  /// Says that the last Esc was a key of its own, so that a bracket after it is one too.
-  package mutating func reset() { state = .plain }
 }

@@ -34,8 +34,8 @@ final class Keyboard {
     use = new
     let paths = new == .everyConsole ? [mainPath] + serialPaths : new == .glancing && !wasHungUp ? [mainPath] : []
     terminals.removeAll { !paths.contains($0.path) }
-    for (index, path) in paths.enumerated() where !terminals.contains(where: { $0.path == path }) {
-      let terminal = try? Terminal(path: path, hasEscapeKey: index == 0, loop: loop, guardian: guardian) {
+    for path in paths where !terminals.contains(where: { $0.path == path }) {
+      let terminal = try? Terminal(path: path, loop: loop, guardian: guardian) {
         [unowned(unsafe) self] in onKey($0)
       }
       if let terminal { terminals.append(terminal) }
@@ -46,7 +46,11 @@ final class Keyboard {
 
   private var serialPaths: [String] {
     guard chosenPath == nil else { return [] }
-    return (Self.activeDevices(of: "console") ?? []).filter { Int($0.dropFirst("/dev/tty".count)) == nil }
+    return (Self.activeDevices(of: "console") ?? []).filter { !Self.isVirtualTerminal($0) }
+  }
+
+  private static func isVirtualTerminal(_ path: String) -> Bool {
+    path.hasPrefix("/dev/tty") && Int(path.dropFirst("/dev/tty".count)) != nil
   }
 
   /// The devices that /dev/tty0 or /dev/console stands for.

@@ -14,10 +14,7 @@ final class Terminal {
   private var decoder = KeyDecoder()
   private var watch: EventLoop.Watch?
 
-  /// On a serial line the bytes of a sequence come one at a time, so only `hasEscapeKey` terminals report Esc.
-  init(path: String, hasEscapeKey: Bool, loop: EventLoop, guardian: Guardian?, onKey: @escaping (Key) -> Void)
-    throws(Errno)
-  {
+  init(path: String, loop: EventLoop, guardian: Guardian?, onKey: @escaping (Key) -> Void) throws(Errno) {
     let file = try FileDescriptor(path: path, flags: O_RDWR | O_NONBLOCK)
     var saved = termios()
     try systemCall { tcgetattr(file.number, &saved) }
@@ -27,7 +24,7 @@ final class Terminal {
     // What was typed before has been echoed, and was not meant for us.
     tcflush(file.number, TCIFLUSH)
     watch = EventLoop.Watch(file.number, on: loop) { [unowned(unsafe) self] in
-      withExtendedLifetime(self) { read(hasEscapeKey: hasEscapeKey, onKey: onKey) }
+      withExtendedLifetime(self) { read(onKey: onKey) }
     }
   }
 
@@ -70,15 +67,15 @@ final class Terminal {
     tcsetattr(file.number, TCSANOW, &saved)
   }
 
-  private func read(hasEscapeKey: Bool, onKey: (Key) -> Void) {
+  private func read(onKey: (Key) -> Void) {
+    // Only a virtual terminal delivers a key's bytes together. Elsewhere, a lone Esc may be the start of an arrow key.
+    let hasEscapeKey = hasCapsLock != nil
     do throws(Errno) {
       let input = try Secret()
       guard try input.read(from: file, upTo: 1024) > 0 else { throw Errno(EIO) }
       withExtendedLifetime(input) {
         for (index, byte) in input.bytes.enumerated() {
-          guard let key = decoder.decode(byte, isLast: hasEscapeKey && index == input.count - 1) else { continue }
-          if key == .escape { decoder.reset() }
-          onKey(key)
+          if let key = decoder.decode(byte, isLast: hasEscapeKey && index == input.count - 1) { onKey(key) }
         }
       }
     } catch {

@@ -100,6 +100,16 @@ def test_passwords_and_questions(box, plymouth):
     assert (box.folder / "answer").read_text() == "yes"
 
 
+def test_an_arrow_key_may_arrive_in_pieces(box):
+    box.plymouthd()
+    asker = box.start("plymouth ask-for-password --prompt=Key")
+    box.wait_for_text("Key: ")
+    box.type("a\x1b")
+    box.wait_for_text("Key: *")
+    box.type("[Db\r")
+    assert finish(asker) == b"ab"
+
+
 @pytest.mark.parametrize(("second", "status"), [("right", 0), ("worse", 1)])
 def test_a_command_gets_its_tries(box, plymouth, second, status):
     box.plymouthd()

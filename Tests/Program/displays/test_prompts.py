@@ -96,6 +96,17 @@ def test_with_no_display_the_console_asks(screen, guest):
     assert answer(guest) == "ok"
 
 
+def test_a_hypervisors_console_asks_too(screen, guest):
+    active = "/sys/class/tty/console/active"
+    guest.run(f"ln -sf ttyS0 /dev/hvc0; echo tty0 hvc0 >/tmp/active; mount --bind /tmp/active {active}")
+    start(guest)
+    guest.run("plymouth ask-for-password --prompt 'Anyone on hvc0?' >/dev/null &")
+    try:
+        wait_until(lambda: "Anyone on hvc0?" in (guest.folder / "kernel.log").read_text(), "it is asked there")
+    finally:
+        guest.run(f"umount {active}")
+
+
 def test_a_kill_during_a_prompt_leaves_a_working_console(screen, guest):
     start(guest)
     ask(guest)
