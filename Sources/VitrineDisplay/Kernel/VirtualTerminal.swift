@@ -25,10 +25,14 @@ final class VirtualTerminal {
     // One that comes after we have stopped watching must not end the process.
     for signal in [Self.leaveSignal, Self.returnSignal] { vitrine_ignore_signal(signal) }
     signals = try SignalWatch([Self.leaveSignal, Self.returnSignal], on: loop) { [unowned(unsafe) self] signal in
+      let isReturning = signal == Self.returnSignal
+      // Pending signals come in the order of their numbers, so a return may be heard after the leave that followed it.
+      if isReturning, (try? Self.activeNumber()) ?? number != number { return }
       let terminal = try? open()
-      isActive = signal == Self.returnSignal
-      onSwitch(signal == Self.returnSignal)
-      try? terminal?.control(VT_RELDISP, value: signal == Self.returnSignal ? VT_ACKACQ : 1)
+      isActive = isReturning
+      onSwitch(isReturning)
+      // A return needs no answer, and the kernel would take one as consent to a switch that has been asked for since.
+      if !isReturning { try? terminal?.control(VT_RELDISP, value: 1) }
     }
   }
 
