@@ -53,13 +53,17 @@ public struct OutputInfo: Equatable, Sendable {
   public var name: String
   /// The device's path; empty when offscreen.
   public var device: String
+  /// The kernel's name for the driver, such as `vc4`.
   public var driver: String
   /// The framebuffer's size, before rotation.
   public var size: PixelSize
+  /// How the framebuffer packs its pixels.
   public var format: PixelFormat
+  /// How far the picture is turned on its way to the framebuffer.
   public var rotation: Rotation
   /// Nanoseconds between refreshes, as the driver claims; nil if it does not say.
   public var refreshPeriod: Int64?
+  /// How many buffers take turns on screen, from 1 to 3.
   public var bufferCount: Int
 
   /// Drivers send each rectangle separately or merge them all, so more would gain nothing.

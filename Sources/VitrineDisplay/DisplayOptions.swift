@@ -2,6 +2,7 @@ import VitrineModel
 
 /// Which screens to use, and how. The defaults take every connected screen as it is.
 public struct DisplayOptions: Sendable {
+  /// A kind of display. `offscreen` is one screen in memory.
   public enum Backend: String, CaseIterable, Sendable { case drm, fbdev, offscreen }
 
   /// Left out: DRM, and fbdev while there is no DRM display.
@@ -10,12 +11,13 @@ public struct DisplayOptions: Sendable {
   public var device: String?
   /// Only these connectors, by names such as `HDMI-A-1`. Left empty: all.
   public var connectors: [String] = []
+  /// Connectors to leave alone, and framebuffer devices by names such as `fb1`.
   public var excludedConnectors: [String] = []
   /// Connectors to drive even if they report that nothing is plugged in.
   public var forcedConnectors: [String] = []
   /// Left out: the mode that is already set, else the monitor's preferred one. Offscreen, this gives the size.
   public var mode = PerConnector<ModeRequest>()
-  /// Left out: the panel's orientation, else what the kernel command line says.
+  /// Left out: what the panel's orientation and the kernel command line ask for.
   public var rotation = PerConnector<Rotation>()
   /// Left out: the best that the device takes.
   public var format: PixelFormat?
@@ -26,6 +28,7 @@ public struct DisplayOptions: Sendable {
   /// Whether to stop the text console from drawing, and to follow switches between virtual terminals.
   public var takesConsole = true
 
+  /// The defaults.
   public init() {}
 }
 
@@ -35,6 +38,7 @@ public struct PerConnector<Value: Sendable>: Sendable {
   public var fallback: Value?
   private var named: [String: Value] = [:]
 
+  /// The same value for every connector, or none.
   public init(_ fallback: Value? = nil) { self.fallback = fallback }
 
   /// The value for a connector, whose name may be in either case.

@@ -10,7 +10,7 @@ struct FaultTests {
   var kernel: FakeKernel { bench.kernel }
 
   @Test(arguments: [true, false]) func recoversFromEachErrorAtEachStep(isAtomic: Bool) {
-    for call in [FakeGPU.Call.open, .createDumb, .modeSet, .flip] {
+    for call in [FakeGPU.Call.open, .resources, .createDumb, .modeSet, .flip] {
       for code in [EBUSY, EINVAL, EACCES, EPERM, ENOENT, ENOMEM, ENOSPC, ENODEV, EIO] {
         let bench = Bench()
         let gpu = bench.kernel.addGPU { ($0.isAtomic, $0.faults[call]) = (isAtomic, [code, code]) }
@@ -53,6 +53,40 @@ struct FaultTests {
       #expect(bench.infos.map { "\($0.size) \($0.format.name) \($0.bufferCount)" } == [expected])
       expectShows(gpu, 2)
     }
+  }
+
+  @Test func aPassingFaultCostsNeitherABufferNorTheFormat() {
+    let cases: [(call: FakeGPU.Call, framesBefore: Int, codes: [Int32])] = [
+      (.flip, 3, [ENOMEM]), (.flip, 1, Array(repeating: EBUSY, count: 300)),
+      (.modeSet, 0, Array(repeating: EBUSY, count: 300)),
+    ]
+    for (call, framesBefore, codes) in cases {
+      let bench = Bench()
+      let gpu = bench.kernel.addGPU()
+      for _ in 0..<framesBefore { bench.draw(1) }
+      gpu.faults[call] = codes
+      bench.keepDrawing(2)
+      expectShows(gpu, 2)
+      #expect(bench.infos.map { "\($0.format.name) \($0.bufferCount)" } == ["xrgb8888 2"], "\(call) \(codes[0])")
+    }
+  }
+
+  @Test(arguments: [1, 2]) func comingBackNeedsNoMoreMemory(buffers: Int) {
+    let gpu = kernel.addGPU { $0.memoryLimit = buffers * 256 * 48 }
+    bench.draw(1)
+    let infos = bench.infos
+    for use in [DisplayUse.blanked, .released] {
+      bench.display.use = use
+      bench.display.use = .shown
+      bench.draw(2)
+      bench.draw(3)
+      expectShows(gpu, 3)
+      #expect(bench.infos == infos && infos[0].bufferCount == buffers && gpu.blackouts == 0)
+    }
+    // The old picture has to make room for another monitor's buffers.
+    gpu.plug([size(60, 48)])
+    bench.hotplug()
+    #expect(bench.infos.map(\.bufferCount) == [buffers])
   }
 
   @Test func aDriverThatCannotFlipGetsOneBufferAndDirtyRectangles() {

@@ -51,8 +51,8 @@ struct FindingTests {
     expectShows(gpu, 3)
   }
 
-  @Test func tellsInUseFromNoPermissionAndTouchesNothingMeanwhile() throws {
-    let gpu = kernel.addGPU { ($0.isHeldByAnother, $0.faults[.open]) = (true, [EACCES]) }
+  @Test(arguments: [true, false]) func tellsInUseFromNoPermissionAndTouchesNothingMeanwhile(isRoot: Bool) throws {
+    let gpu = kernel.addGPU { ($0.isHeldByAnother, $0.faults[.open], $0.isClientPrivileged) = (true, [EACCES], isRoot) }
     kernel.add(try FakeFramebuffer(size: size(20, 10), pitch: 128))
     #expect(bench.display.notes[0].contains("no permission") && !bench.display.isInUse)
     bench.keepDrawing(1)
@@ -102,6 +102,16 @@ struct FindingTests {
     bench.draw(3, thenRun: 500)
     expectShows(gpu, 3)
     #expect(bench.sizes == [size(80, 20)] && gpu.bufferCount == 2)
+  }
+
+  @Test func findsAMonitorWithoutUeventsAndProbesOnlyThen() {
+    kernel.sendsUevents = false
+    let gpu = kernel.addGPU(monitors: [nil])
+    bench.keepDrawing(1)
+    gpu.plug([size(40, 30)])
+    bench.keepDrawing(2)
+    expectShows(gpu, 2)
+    #expect(gpu.probes == 2)
   }
 
   @Test(arguments: [true, false]) func retrainsABadLink(isAtomic: Bool) {

@@ -29,7 +29,34 @@ struct HandOverTests {
     bench.display.use = .shown
     bench.draw(3)
     expectShows(gpu, 3)
-    #expect(gpu.blackouts == 0 && gpu.modeSets == 1)
+    #expect(gpu.blackouts == 0 && gpu.modeSets == 1 && gpu.probes == 2, "only the start and the hotplug probe")
+  }
+
+  @Test func resumesWithoutPrivilegesAndWithoutProbing() {
+    let gpu = kernel.addGPU { $0.isClientPrivileged = false }
+    bench.draw(1)
+    bench.display.use = .released
+    gpu.isHeldByAnother = true
+    bench.display.use = .shown
+    bench.keepDrawing(2)
+    expectShows(gpu, 1)
+    gpu.isHeldByAnother = false
+    bench.keepDrawing(3)
+    expectShows(gpu, 3)
+    #expect(gpu.probes == 1 && gpu.blackouts == 0)
+  }
+
+  @Test(arguments: [DisplayUse.released, .blanked]) func aMonitorThatWentMeanwhileIsTurnedOff(use: DisplayUse) {
+    let gpu = kernel.addGPU()
+    bench.draw(1)
+    bench.display.use = use
+    gpu.plug([])
+    bench.hotplug()
+    bench.display.use = .shown
+    kernel.run(milliseconds: 1000)
+    let wakeUps = kernel.loop.wakeUps
+    kernel.run(milliseconds: 60_000)
+    #expect(gpu.bufferCount == 0 && gpu.heads[0].mode == nil && kernel.loop.wakeUps == wakeUps + 1)
   }
 
   @Test func aNewCardIsNotOpenedWhileReleased() {
@@ -56,9 +83,11 @@ struct HandOverTests {
     #expect(kernel.consoleMode == .graphics && gpu.blackouts == 0)
   }
 
-  @Test(arguments: [true, false]) func closeFBKeepsThePictureWhereTheKernelHasIt(hasCloseFB: Bool) {
+  @Test(arguments: [true, false]) func closeFBKeepsThePictureForTheNextMaster(hasCloseFB: Bool) {
     let gpu = kernel.addGPU { $0.hasCloseFB = hasCloseFB }
     bench.draw(1)
+    bench.display.use = .released
+    gpu.isHeldByAnother = true
     bench.display.close(keepingPicture: true)
     #expect(gpu.shade() == (hasCloseFB ? 1 : nil) && gpu.bufferCount == 0 && gpu.openCount == 0)
   }

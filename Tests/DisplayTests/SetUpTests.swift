@@ -97,6 +97,28 @@ struct SetUpTests {
     #expect(kernel.timesLogged("HDMI-A-3: passed over: no CRTC") == 1)
   }
 
+  /// The second CRTC alone is in use, and the planes are as the console or as another program left them.
+  @Test(arguments: [[0, 1], [1, 0]]) func keepsItsPictureWhereAnyPlaneFitsAnyCRTC(planes: [Int]) {
+    let gpu = kernel.addGPU(monitors: [nil, size(8, 8)]) {
+      ($0.sharesPlanes, $0.ports[0].possibleCRTCs, $0.ports[1].possibleCRTCs, $0.planes) = (true, 1, 2, planes)
+    }
+    if planes[0] != 0 {
+      gpu.plug([size(8, 8)], into: 0)
+      for head in 0...1 { gpu.showForeignPicture(size: size(8, 8), on: [head], head: head) }
+    }
+    bench.draw(6)
+    bench.display.use = .released
+    kernel.run(milliseconds: 2000)
+    expectShows(gpu, 6, on: 1)
+    #expect(bench.display.retainsPicture && gpu.planes == planes)
+  }
+
+  @Test func clearsTheColourTablesThatAnotherProgramLeft() {
+    let gpu = kernel.addGPU { $0.gammaTable = 77 }
+    bench.draw(1)
+    #expect(gpu.gammaTable == 0)
+  }
+
   @Test func negotiatesTheFormat() {
     let cases: [(offered: [NamedFormat], asked: PixelFormat?, kind: String, expected: PixelFormat)] = [
       ([.rgb565, .xrgb8888], nil, "DSI", .xrgb8888), ([.rgb565, .xbgr8888], nil, "DSI", .xbgr8888),
@@ -125,6 +147,11 @@ struct SetUpTests {
       (nil, nil, "video=HDMI-A-2:800x480,rotate=90", 0),
       (nil, nil, "video=HDMI-A-1:panel_orientation=right_side_up", 90),
       (nil, nil, "quiet -- fbcon=rotate:1", 0),
+      // As drm_client_rotation adds them up, and as video_get_options picks a setting.
+      (nil, 3, "video=HDMI-A-1:rotate=180", 270), (nil, 2, "video=HDMI-A-1:rotate=90", 180),
+      (nil, 3, "video=HDMI-A-1:panel_orientation=right_side_up", 90),
+      (nil, nil, "video=HDMI-A-1:rotate=90,panel_orientation=upside_down", 90),
+      (nil, nil, "video=HDMI-A-1:800x480 video=640x480,rotate=90", 0),
     ]
     for (option, panel, commandLine, degrees) in cases {
       let bench = Bench()
@@ -145,12 +172,23 @@ struct SetUpTests {
     #expect(device.bytes.count { $0 == 0 } == 12)
   }
 
+  @Test func powersAFramebufferUpAndDown() throws {
+    let device = try FakeFramebuffer(size: size(8, 8), pitch: 32)
+    device.isBlanked = true
+    kernel.add(device)
+    for use in [DisplayUse.shown, .blanked, .shown, .blanked, .released] {
+      bench.display.use = use
+      #expect(device.isBlanked == (use == .blanked))
+    }
+  }
+
   @Test func passesOverFramebuffersThatItCannotDrawOn() throws {
     let spoilers: [(FakeFramebuffer) -> Void] = [
       { $0.fixed.visual = UInt32(FB_VISUAL_PSEUDOCOLOR) }, { $0.variable.bits_per_pixel = 8 },
       { $0.fixed.smem_len = 100 },
       { $0.fixed.line_length = 8 }, { $0.variable.yoffset = .max }, { $0.variable.xres = 0 },
-      { $0.variable.red.offset = .max }, { $0.isEmulated = true },
+      { $0.variable.red.offset = .max }, { $0.belongsToDRM = true },
+      { $0.fixed.visual = UInt32(FB_VISUAL_DIRECTCOLOR) },
     ]
     for spoil in spoilers {
       let (bench, device) = (Bench(), try FakeFramebuffer(size: size(8, 8), pitch: 32))

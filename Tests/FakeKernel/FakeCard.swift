@@ -11,30 +11,41 @@ final class FakeCard: Card {
   var hasDumbBuffers: Bool { gpu.hasDumbBuffers }
 
   private let gpu: FakeGPU
+  private var wasMaster = false
   private var isMaster: Bool { gpu.master == ObjectIdentifier(self) && !gpu.isHeldByAnother }
 
   /// A property's ID is its index here.
   private static let names = [
     "", "CRTC_ID", "DPMS", "link-status", "panel orientation", "non-desktop", "MODE_ID", "ACTIVE", "type", "FB_ID",
-    "FB_DAMAGE_CLIPS", "SRC_W", "SRC_H", "CRTC_W", "CRTC_H",
+    "FB_DAMAGE_CLIPS", "SRC_W", "SRC_H", "CRTC_W", "CRTC_H", "GAMMA_LUT",
   ]
 
   init(opening gpu: FakeGPU) throws(Errno) {
     try gpu.check(.open)
     self.gpu = gpu
     gpu.openCount += 1
-    try? becomeMaster()
+    try? takeMaster()
   }
 
   deinit {
     gpu.openCount -= 1
     dropMaster()
+    // The last close brings the kernel's console back, even over a framebuffer that was closed and not removed.
+    guard gpu.openCount == 0, !gpu.isHeldByAnother else { return }
+    for head in gpu.heads.indices where gpu.heads[head].framebuffer > FakeGPU.foreignFramebuffer {
+      gpu.heads[head].framebuffer = 0
+    }
   }
 
   func becomeMaster() throws(Errno) {
     try gpu.check()
+    guard wasMaster || gpu.isClientPrivileged else { throw Errno(EACCES) }
+    try takeMaster()
+  }
+
+  private func takeMaster() throws(Errno) {
     guard !gpu.isHeldByAnother, gpu.master == nil || isMaster else { throw Errno(EBUSY) }
-    gpu.master = ObjectIdentifier(self)
+    (gpu.master, wasMaster) = (ObjectIdentifier(self), true)
   }
 
   func dropMaster() { if gpu.master == ObjectIdentifier(self) { gpu.master = nil } }
@@ -42,7 +53,8 @@ final class FakeCard: Card {
   func enableAtomic() -> Bool { gpu.isAtomic }
 
   func resources() throws(Errno) -> Resources {
-    try gpu.check()
+    try gpu.check(.resources)
+    guard !gpu.heads.isEmpty else { throw Errno(EOPNOTSUPP) }
     return Resources(
       crtcs: gpu.heads.indices.map { ObjectID(200 + $0) }, connectors: gpu.ports.indices.map { ObjectID(100 + $0) },
       planes: gpu.heads.indices.map { ObjectID(300 + $0) })
@@ -50,22 +62,29 @@ final class FakeCard: Card {
 
   func connector(_ id: ObjectID, probe: Bool) throws(Errno) -> Connector {
     try gpu.check()
-    if probe { gpu.probes += 1 }
+    if probe && isMaster {
+      gpu.probes += 1
+      gpu.ports[Int(id) - 100].probedModes = gpu.ports[Int(id) - 100].modes
+    }
     let port = gpu.ports[Int(id) - 100]
     return Connector(
-      id: id, name: "\(gpu.connectorKind)-\(id - 99)", status: port.status, modes: port.modes,
+      id: id, name: "\(gpu.connectorKind)-\(id - 99)", status: port.status, modes: port.probedModes,
       possibleCRTCs: port.possibleCRTCs, crtc: port.crtc.map { ObjectID(200 + $0) } ?? 0)
   }
 
   func crtc(_ id: ObjectID) throws(Errno) -> CRTCState {
     try gpu.check()
     guard id >= 200 else { throw Errno(ENOENT) }
-    return CRTCState(framebuffer: gpu.heads[Int(id) - 200].framebuffer, mode: gpu.heads[Int(id) - 200].mode)
+    let own = try plane(id + 100)
+    return CRTCState(framebuffer: own.framebuffer, mode: gpu.heads[Int(id) - 200].mode)
   }
 
   func plane(_ id: ObjectID) throws(Errno) -> Plane {
-    let isOn = gpu.heads[Int(id) - 300].framebuffer != 0
-    return Plane(id: id, possibleCRTCs: 1 << (id - 300), crtc: isOn ? id - 100 : 0, fourCCs: gpu.formats.map(\.fourCC))
+    try gpu.check()
+    let head = gpu.head(showing: Int(id) - 300)
+    return Plane(
+      id: id, possibleCRTCs: gpu.sharesPlanes ? .max : 1 << (id - 300), crtc: head.map { ObjectID(200 + $0) } ?? 0,
+      framebuffer: head.map { gpu.heads[$0].framebuffer } ?? 0, fourCCs: gpu.formats.map(\.fourCC))
   }
 
   func properties(of id: ObjectID) throws(Errno) -> [String: ObjectProperty] {
@@ -74,7 +93,7 @@ final class FakeCard: Card {
     case 1:
       values = gpu.ports[Int(id) - 100].properties
       (values["CRTC_ID"], values["DPMS"]) = (UInt64(try connector(id, probe: false).crtc), 0)
-    case 2: values = ["MODE_ID": 0, "ACTIVE": 0]
+    case 2: values = ["MODE_ID": 0, "ACTIVE": 0, "GAMMA_LUT": id == 200 ? UInt64(gpu.gammaTable) : 0]
     default:
       values = [
         "type": 1, "CRTC_ID": UInt64(try plane(id).crtc), "FB_ID": 0, "SRC_W": 0, "SRC_H": 0, "CRTC_W": 0, "CRTC_H": 0,
@@ -145,23 +164,26 @@ final class FakeCard: Card {
         Array($0.bindMemory(to: Element.self))
       }
     }
-    guard let head = gpu.heads.indices.first(where: { value(300 + $0, "FB_ID") ?? 0 != 0 }) else {
+    guard let plane = gpu.heads.indices.first(where: { value(300 + $0, "FB_ID") ?? 0 != 0 }) else {
       throw gpu.breach("a commit with no picture")
     }
-    let framebuffer = ObjectID(value(300 + head, "FB_ID")!)
+    let (framebuffer, before) = (ObjectID(value(300 + plane, "FB_ID")!), gpu.head(showing: plane))
+    guard let head = value(300 + plane, "CRTC_ID").map({ $0 - 200 }) ?? before, before ?? head == head,
+      gpu.sharesPlanes || plane == head
+    else { throw gpu.breach("a plane on no CRTC, on one that it does not fit, or moved straight to another") }
 
     guard let mode = blob(200 + head, "MODE_ID", of: drmModeModeInfo.self).map({ Mode($0[0]) }) else {
       guard flags == DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT else {
         throw gpu.breach("a flip that blocks or has no event")
       }
-      let clips = blob(300 + head, "FB_DAMAGE_CLIPS", of: drm_mode_rect.self)?
+      let clips = blob(300 + plane, "FB_DAMAGE_CLIPS", of: drm_mode_rect.self)?
         .map { PixelRect(minX: Int($0.x1), minY: Int($0.y1), maxX: Int($0.x2), maxY: Int($0.y2)) }
       return try gpu.flip(to: framebuffer, head: head, clips: clips) { [weak self] in self?.onFlip?(token, $0) }
     }
 
     guard flags & DRM_MODE_ATOMIC_ALLOW_MODESET != 0, value(200 + head, "ACTIVE") == 1,
-      value(300 + head, "CRTC_ID") == 200 + head,
-      value(300 + head, "SRC_W") == mode.size.width << 16, value(300 + head, "CRTC_H") == mode.size.height
+      value(300 + plane, "CRTC_ID") == 200 + head,
+      value(300 + plane, "SRC_W") == mode.size.width << 16, value(300 + plane, "CRTC_H") == mode.size.height
     else { throw gpu.breach("an incomplete mode set") }
     let routes = gpu.ports.indices.map { port in
       value(100 + port, "CRTC_ID").map { $0 == 0 ? nil : $0 - 200 } ?? gpu.ports[port].crtc
@@ -180,12 +202,15 @@ final class FakeCard: Card {
     for port in gpu.ports.indices { gpu.ports[port].crtc = routes[port] }
     for other in ended { gpu.setMode(nil, head: other, framebuffer: 0) }
     if value(100 + port, "link-status") == 0 { gpu.ports[port].properties["link-status"] = 0 }
+    gpu.gammaTable = value(200, "GAMMA_LUT").map { ObjectID($0) } ?? gpu.gammaTable
+    gpu.planes[head] = plane
     gpu.setMode(mode, head: head, framebuffer: framebuffer)
   }
 
   func setCRTC(_ crtc: ObjectID, framebuffer: ObjectID, connector: ObjectID, mode: Mode?) throws(Errno) {
     try checkMaster()
     let (head, port) = (Int(crtc) - 200, Int(connector) - 100)
+    guard gpu.head(showing: head) ?? head == head else { throw gpu.breach("a legacy call on another CRTC's plane") }
     if let mode {
       try validate(mode, head: head, port: port, framebuffer: framebuffer)
       try gpu.check(.modeSet)
@@ -203,7 +228,7 @@ final class FakeCard: Card {
   func markDirty(_ framebuffer: ObjectID, clips: [drm_clip_rect]) throws(Errno) {
     try checkMaster()
     try gpu.check(.dirty)
-    guard clips.count <= 256 else { throw gpu.breach("too many dirty rectangles") }
+    guard 1...256 ~= clips.count else { throw gpu.breach("no dirty rectangles, or too many") }
     for head in gpu.heads.indices where gpu.heads[head].framebuffer == framebuffer {
       gpu.scan(
         framebuffer, head: head,

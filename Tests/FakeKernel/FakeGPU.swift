@@ -6,18 +6,20 @@ import VitrineSystem
 
 /// A DRM device. Like a panel on a bus, each CRTC shows a copy of its buffer, and copies only what is reported.
 package final class FakeGPU {
-  package enum Call { case open, createDumb, modeSet, flip, dirty }
+  package enum Call { case open, resources, createDumb, modeSet, flip, dirty }
 
   package struct Port {
     package var status = Connector.Status.disconnected
+    /// The monitor's. A client sees them only once a master has probed.
     package var modes: [Mode] = []
+    var probedModes: [Mode] = []
     package var possibleCRTCs = UInt32.max
     package var properties: [String: UInt64] = ["link-status": 0]
     /// The index of the CRTC that drives it.
     package var crtc: Int?
   }
 
-  /// A CRTC with its primary plane.
+  /// A CRTC and what it shows.
   package struct Head {
     package var mode: Mode?
     package var framebuffer: ObjectID = 0
@@ -49,6 +51,8 @@ package final class FakeGPU {
   package var hasDumbBuffers = true
   package var hasDamageClips = true
   package var hasCloseFB = true
+  /// Whether every primary plane fits every CRTC.
+  package var sharesPlanes = false
   package var formats = [NamedFormat.xrgb8888, .rgb565]
   package var pitchAlignment = 256
   package var memoryLimit = Int.max
@@ -56,6 +60,12 @@ package final class FakeGPU {
   package var vblankPeriod: Int64? = 16_666_667
   package var ports: [Port]
   package var heads: [Head]
+  /// For each CRTC, the index of the primary plane that it last showed.
+  package var planes: [Int]
+  /// The blob in the first CRTC's `GAMMA_LUT`.
+  package var gammaTable: ObjectID = 0
+  /// Whether the client has CAP_SYS_ADMIN.
+  package var isClientPrivileged = true
 
   // Faults.
   /// Errors for the next calls of each kind.
@@ -82,11 +92,14 @@ package final class FakeGPU {
   var dumbs: [UInt32: MappedMemory] = [:]
   var framebuffers: [ObjectID: Framebuffer] = [:]
   var blobs: [ObjectID: [UInt8]] = [:]
-  private var lastID: ObjectID = 1000
+  /// The client's objects have higher IDs.
+  static let foreignFramebuffer: ObjectID = 999
+  private var lastID = FakeGPU.foreignFramebuffer
 
   init(loop: EventLoop, monitors: [PixelSize?]) {
     self.loop = loop
     (ports, heads) = (monitors.map { _ in Port() }, monitors.map { _ in Head() })
+    planes = Array(monitors.indices)
     for (index, size) in monitors.enumerated() { plug(size.map { [$0] } ?? [], into: index) }
   }
 
@@ -99,7 +112,7 @@ package final class FakeGPU {
 
   /// Shows a picture that is not the client's, as the console or another master would.
   package func showForeignPicture(size: PixelSize, on connected: [Int] = [0], head: Int = 0) {
-    heads[head] = Head(mode: Self.mode(size), framebuffer: 999, picture: [1])
+    heads[head] = Head(mode: Self.mode(size), framebuffer: Self.foreignFramebuffer, picture: [1])
     for port in connected { ports[port].crtc = head }
   }
 
@@ -117,6 +130,9 @@ package final class FakeGPU {
     (mode.info.htotal, mode.info.vtotal, mode.info.clock) = (2000, 1000, 120_000)
     return mode
   }
+
+  /// The CRTC that shows a plane.
+  func head(showing plane: Int) -> Int? { heads.indices.first { planes[$0] == plane && heads[$0].framebuffer != 0 } }
 
   func nextID() -> ObjectID {
     lastID += 1

@@ -85,7 +85,9 @@ package final class FakeKernel: Kernel {
 package final class FakeFramebuffer: FramebufferDevice {
   package var fixed = fb_fix_screeninfo()
   package var variable = fb_var_screeninfo()
-  package var isEmulated = false
+  package var belongsToDRM = false
+  /// Nil where the driver cannot blank.
+  package var isBlanked: Bool?
   package let memory: MappedMemory
   var isGone = false
 
@@ -116,5 +118,8 @@ package final class FakeFramebuffer: FramebufferDevice {
     return memory
   }
 
-  package func setBlanked(_ isBlanked: Bool) throws(Errno) { throw Errno(EINVAL) }
+  package func setBlanked(_ isBlanked: Bool) throws(Errno) {
+    guard self.isBlanked != nil else { throw Errno(EINVAL) }
+    self.isBlanked = isBlanked
+  }
 }

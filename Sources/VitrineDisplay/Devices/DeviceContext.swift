@@ -61,9 +61,10 @@ final class DeviceContext {
     note("\(subject): showing on \(info.driver) at \(info.size.description), \(info.format.name), \(buffers)\(turn)")
   }
 
-  /// From the options, else the `panel orientation` property, else the kernel command line.
+  /// From the options, else from what the kernel knows. `panelOrientation` is the value of the connector's property.
   func rotation(of connector: String, panelOrientation: UInt64?) -> Rotation {
-    options.rotation[connector] ?? panelOrientation.flatMap { Rotation(panelOrientation: $0) }
-      ?? Rotation(kernelCommandLine: kernel.commandLine, connector: connector) ?? .upright
+    options.rotation[connector]
+      ?? Rotation(kernelCommandLine: kernel.commandLine, connector: connector, panelOrientation: panelOrientation)
+      ?? .upright
   }
 }

@@ -164,6 +164,7 @@ package final class DeviceDisplay: Display {
         let known = earlier.first { $0.path == path }
         let framebuffer = if let known { known } else { try Fbdev(path: path, context: context) }
         try checkDriver(named: framebuffer.output.info.driver, at: path)
+        if known == nil { framebuffer.powerUp() }
         framebuffers.append(framebuffer)
         context.noteShowing(framebuffer.output.info)
       } catch { passOver(path, error) }

@@ -15,7 +15,7 @@ package struct DeviceSurvey {
           let device = try Refusal.wrapping { () throws(Errno) in try kernel.openFramebuffer(path) }
           let layout = try FbdevLayout(of: device, override: nil)
           lines.append("\(path): \(layout.driver), fbdev, \(layout.size.description), \(layout.format.name)")
-          if !isLockedOut && !device.isEmulated { hasFreeScreen = true }
+          if !isLockedOut && !layout.isEmulated { hasFreeScreen = true }
         } else {
           let (card, isAtomic) = try KMSDevice.open(path, in: kernel)
           let isFree = (try? card.becomeMaster()) != nil

@@ -6,6 +6,8 @@ import VitrineSystem
 final class DumbBuffer {
   let framebuffer: ObjectID
   let memory: MappedMemory
+  let size: PixelSize
+  let format: NamedFormat
   var pitch: Int { allocation.pitch }
   /// Whether the picture should outlast this object, where the kernel allows it.
   var staysOnScreen = false
@@ -25,7 +27,7 @@ final class DumbBuffer {
       card.destroyDumb(allocation)
       throw error
     }
-    (self.card, self.allocation) = (card, allocation)
+    (self.card, self.allocation, self.size, self.format) = (card, allocation, size, format)
   }
 
   deinit {

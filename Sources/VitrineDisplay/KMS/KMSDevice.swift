@@ -14,11 +14,10 @@ final class KMSDevice {
   private let isAtomic: Bool
   private let context: DeviceContext
   private var ports: [ObjectID: Port] = [:]
-  /// Buffers of ended outputs. Freeing one while it is on screen would turn the screen off.
-  private var leftovers: [(pipeline: Pipeline, buffer: DumbBuffer)] = []
+  /// Each connector's status when it was last probed.
+  private var probed: [ObjectID: Connector.Status] = [:]
   private var leftoverTimer: EventLoop.Timer?
   private var leftoverInterval: Int64 = 0
-  private var needsProbe = true
 
   init(path: String, context: DeviceContext) throws(Refusal) {
     (self.path, self.context) = (path, context)
@@ -32,16 +31,16 @@ final class KMSDevice {
 
   deinit {
     card.onFlip = nil
-    for port in ports.values { _ = port.retire() }
+    for port in ports.values { port.retire() }
   }
 
   /// Opens a card that can drive a display.
   static func open(_ path: String, in kernel: any Kernel) throws(Refusal) -> (card: any Card, isAtomic: Bool) {
     let card = try Refusal.wrapping { () throws(Errno) in try kernel.openCard(path) }
     let isAtomic = card.enableAtomic()
-    guard let resources = try? card.resources(), !resources.crtcs.isEmpty else {
-      throw .unsuitable("it drives no display")
-    }
+    var crtcs: [ObjectID] = []
+    do { crtcs = try card.resources().crtcs } catch { if error.code != EOPNOTSUPP { throw .failed(error) } }
+    guard !crtcs.isEmpty else { throw .unsuitable("it drives no display") }
     guard card.hasDumbBuffers else { throw .unsuitable("it has no dumb buffers") }
     return (card, isAtomic)
   }
@@ -49,7 +48,7 @@ final class KMSDevice {
   /// Whether it only keeps showing the framebuffer that the firmware set up.
   var isFirmware: Bool { ["simpledrm", "efidrm", "vesadrm", "ofdrm"].contains(driver) }
   var outputs: [KMSOutput] { ports.keys.sorted().compactMap { ports[$0]?.output } }
-  var retainsPicture: Bool { !leftovers.isEmpty }
+  var retainsPicture: Bool { ports.values.contains { $0.leftover != nil } }
 
   /// Whether another program is its master now. Call it only after `letGo`.
   var isHeldByAnother: Bool {
@@ -58,7 +57,7 @@ final class KMSDevice {
     return false
   }
 
-  func noteHotplug() { needsProbe = true }
+  func noteHotplug() { probed = [:] }
 
   /// Brings the outputs into line with what is plugged in. Those that are still right are not disturbed.
   func scan() throws(Refusal) {
@@ -68,7 +67,6 @@ final class KMSDevice {
     do throws(Errno) {
       try card.becomeMaster()
       try update(try card.resources())
-      needsProbe = false
     } catch {
       throw error.meansNotMaster || error.code == EBUSY ? .inUse : .failed(error)
     }
@@ -76,48 +74,50 @@ final class KMSDevice {
 
   /// Ends all outputs and stops being master. The pictures stay until they are replaced.
   func letGo() {
-    for port in ports.values { retire(port) }
+    for port in ports.values { port.retire() }
     card.dropMaster()
-    needsProbe = true
     watchLeftovers()
   }
 
   /// Ends all outputs and powers the monitors down.
   func blank() {
-    for port in ports.values { retire(port) }
-    for leftover in leftovers { leftover.pipeline.setPower(DRM_MODE_DPMS_OFF) }
+    for port in ports.values {
+      port.retire()
+      port.leftover?.pipeline.setPower(DRM_MODE_DPMS_OFF)
+    }
     leftoverTimer?.deadline = nil
   }
 
   /// Lets the pictures outlast this object, where the kernel allows it.
   func keepPictures() {
-    for leftover in leftovers { leftover.buffer.staysOnScreen = true }
+    for port in ports.values { port.leftover?.buffer.staysOnScreen = true }
   }
 
   private func update(_ resources: Resources) throws(Errno) {
-    let usable = try usableConnectors(in: resources)
-    for (id, port) in ports where !usable.contains(where: { $0.connector.id == id }) {
-      port.retire()?.pipeline.turnOff()
+    let choice = ConnectorChoice(among: try read(resources.connectors), options: context.options)
+    isWanted = choice.wantsCard
+    for (connector, reason) in choice.passedOver { note(connector, "passed over: \(reason)") }
+    for (id, port) in ports where !choice.chosen.contains(where: { $0.connector.id == id }) {
+      port.unplug()
       ports[id] = nil
     }
-    for (connector, properties) in usable { review(connector, properties) }
+    for reading in choice.chosen { review(reading) }
 
-    let waiting = usable.filter { ports[$0.connector.id]?.output == nil }
+    let waiting = choice.chosen.filter { ports[$0.connector.id]?.output == nil }
     var routing = try Routing(
       card: card, resources: resources, connectors: waiting.map { $0.connector }, busy: outputs.map { $0.pipeline })
-    for (connector, properties) in waiting {
+    for reading in waiting {
+      let connector = reading.connector
       guard let (crtc, plane) = routing.take(for: connector) else {
         note(connector, "passed over: no CRTC is free for it")
         continue
       }
       do throws(Errno) {
         let pipeline = try Pipeline(card: card, isAtomic: isAtomic, connector: connector.id, crtc: crtc, plane: plane)
-        try ports[connector.id]?.connect(
-          connector, through: pipeline, properties: properties, device: path, driver: driver)
+        try ports[connector.id]?.connect(reading, through: pipeline, device: path, driver: driver)
       } catch {
         if error.meansDeviceIsGone || error.meansNotMaster { throw error }
         note(connector, "passed over: the driver took no mode and format (\(error.description))")
-        if error.meansNoMemory { leftovers = [] }
         context.scanAgain()
       }
     }
@@ -125,66 +125,43 @@ final class KMSDevice {
     watchLeftovers()
   }
 
-  /// Ends a connector's output if it has failed or no longer suits the monitor.
-  private func review(_ connector: Connector, _ properties: [String: ObjectProperty]) {
-    let known = ports[connector.id]
-    if let port = known, port.monitorModes == connector.modes {
-      if let failure = port.output?.failure {
-        note(connector, "setting up again: \(failure.error.description)")
-        retire(port)
-      } else if properties["link-status"]?.value == UInt64(DRM_MODE_LINK_STATUS_BAD), port.output != nil {
-        note(connector, "setting up again: the link has failed")
-        retire(port)
+  /// Probes after a hotplug event, and also when a status has changed with no event that we heard.
+  private func read(_ ids: [ObjectID]) throws(Errno) -> [ConnectorReading] {
+    var readings: [ConnectorReading] = []
+    for id in ids {
+      do throws(Errno) {
+        var connector = try card.connector(id, probe: false)
+        if probed[id] != connector.status { connector = try card.connector(id, probe: true) }
+        probed[id] = connector.status
+        readings.append(ConnectorReading(connector: connector, properties: try card.properties(of: id)))
+      } catch {
+        // One may go after it was listed, as those on a DisplayPort hub do.
+        if error.code != ENOENT { throw error }
       }
-      return
     }
-    if let known { retire(known) }
-    let port = Port(monitorModes: connector.modes, context: context)
-    port.reusesMode = known == nil
-    ports[connector.id] = port
+    return readings
   }
 
-  private func usableConnectors(in resources: Resources) throws(Errno) -> [(
-    connector: Connector, properties: [String: ObjectProperty]
-  )] {
-    let options = context.options
-    var allowed: [(connector: Connector, properties: [String: ObjectProperty])] = []
-    for id in resources.connectors {
-      let connector: Connector
-      let properties: [String: ObjectProperty]
-      do throws(Errno) {
-        (connector, properties) = (try card.connector(id, probe: needsProbe), try card.properties(of: id))
-      } catch {
-        // It went after it was listed, as those on a DisplayPort hub may.
-        if error.code == ENOENT { continue } else { throw error }
-      }
-      let isNamed = options.connectors.names(connector) || options.forcedConnectors.names(connector)
-      if options.excludedConnectors.names(connector) || !(isNamed || options.connectors.isEmpty) {
-        note(connector, "passed over: not chosen by the options")
-      } else if properties["non-desktop"]?.value == 1 && !isNamed {
-        note(connector, "passed over: it is a headset or the like")
-      } else {
-        allowed.append((connector, properties))
-      }
+  /// Gives a connector a port, and ends its output if that has failed or no longer suits the monitor.
+  private func review(_ reading: ConnectorReading) {
+    let connector = reading.connector
+    guard let port = ports[connector.id] else {
+      ports[connector.id] = Port(monitorModes: connector.modes, context: context)
+      return
     }
-    isWanted = !allowed.isEmpty || resources.connectors.isEmpty
-    // Analogue outputs cannot tell whether anything is plugged in, so they serve only when nothing else does.
-    let anyIsConnected = allowed.contains { $0.connector.status == .connected }
-    return allowed.filter { connector, _ in
-      if options.forcedConnectors.names(connector) { return true }
-      let takesUnknown = !anyIsConnected || options.connectors.names(connector)
-      let isPluggedIn = connector.status == .connected || (connector.status == .unknown && takesUnknown)
-      if isPluggedIn && !connector.modes.isEmpty { return true }
-      note(connector, "passed over: " + (isPluggedIn ? "it lists no modes" : "nothing is plugged in"))
-      return false
+    if port.monitorModes != connector.modes {
+      port.changeMonitor(modes: connector.modes)
+    } else if let failure = port.output?.failure {
+      note(connector, "setting up again: \(failure.error.description)")
+      port.retire()
+    } else if reading.properties["link-status"]?.value == UInt64(DRM_MODE_LINK_STATUS_BAD), port.output != nil {
+      note(connector, "setting up again: the link has failed")
+      port.retire()
     }
+    port.freeLeftoverIfReplaced()
   }
 
   private func note(_ connector: Connector, _ verdict: String) { context.note("\(path) \(connector.name): \(verdict)") }
-
-  private func retire(_ port: Port) {
-    if let leftover = port.retire() { leftovers.append(leftover) }
-  }
 
   private func watchLeftovers() {
     leftoverInterval = .milliseconds(50)
@@ -193,7 +170,7 @@ final class KMSDevice {
 
   /// The kernel has no event for this, so we ask, less and less often.
   private func freeReplacedLeftovers() {
-    leftovers.removeAll { (try? card.crtc($0.pipeline.crtc))?.framebuffer != $0.buffer.framebuffer }
+    for port in ports.values { port.freeLeftoverIfReplaced() }
     leftoverInterval = min(2 * leftoverInterval, .seconds(1))
     if retainsPicture { leftoverTimer?.fire(after: leftoverInterval) }
   }

@@ -31,11 +31,13 @@ final class KMSOutput: Output {
   /// Either the watchdog for the flip in flight, or the pause before a refused commit is tried again.
   private var timer: EventLoop.Timer?
 
+  /// `shown` is the index of a buffer that an earlier output left on screen.
   init(
-    info: OutputInfo, pipeline: Pipeline, configuration: Configuration, buffers: [DumbBuffer], context: DeviceContext
+    info: OutputInfo, pipeline: Pipeline, configuration: Configuration, buffers: [DumbBuffer], shown: Int?,
+    context: DeviceContext
   ) {
     (self.info, self.pipeline, self.configuration) = (info, pipeline, configuration)
-    (self.buffers, self.context) = (buffers, context)
+    (self.buffers, self.shown, self.context) = (buffers, shown, context)
     timer = EventLoop.Timer(on: context.loop) { [unowned(unsafe) self] in
       if let flipping { lostToken = flipping.token }
       finishFlip()
@@ -101,7 +103,8 @@ final class KMSOutput: Output {
   }
 
   private func commit(_ index: Int, damage: [PixelRect]) throws(Errno) {
-    if shown == nil {
+    if buffers[index].memory.isLost { throw Errno(ENODEV) }
+    if stage == .firstFrame {
       try pipeline.show(buffers[index], mode: configuration.mode)
       shown = index
       // bochs clears the start of video memory when it turns on, and the buffer that it is to show may lie there.

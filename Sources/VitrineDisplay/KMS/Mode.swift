@@ -45,7 +45,7 @@ package struct Mode: Equatable {
     func timings(_ mode: drmModeModeInfo) -> [UInt16] {
       [
         mode.hdisplay, mode.hsync_start, mode.hsync_end, mode.htotal, mode.vdisplay, mode.vsync_start, mode.vsync_end,
-        mode.vtotal,
+        mode.vtotal, mode.hskew, mode.vscan,
       ]
     }
     return a.info.clock == b.info.clock && a.info.flags == b.info.flags && timings(a.info) == timings(b.info)

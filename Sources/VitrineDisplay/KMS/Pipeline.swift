@@ -20,6 +20,12 @@ struct Pipeline {
 
   var takesDamageClips: Bool { planeProperties?["FB_DAMAGE_CLIPS"] != nil }
 
+  /// Whether the last commit, by whomever, left `buffer` here.
+  func isShowing(_ buffer: DumbBuffer) -> Bool {
+    if let plane, planeProperties != nil { return (try? card.plane(plane.id))?.framebuffer == buffer.framebuffer }
+    return (try? card.crtc(crtc))?.framebuffer == buffer.framebuffer
+  }
+
   /// Asks whether `show` would work. The legacy calls cannot tell.
   func test(_ buffer: DumbBuffer, mode: Mode) throws(Errno) {
     if planeProperties != nil { try commitEverything(buffer, mode: mode, flags: DRM_MODE_ATOMIC_TEST_ONLY) }
@@ -77,7 +83,9 @@ struct Pipeline {
     var changes = try evictions()
     changes += try card.properties(of: connector)
       .changes(to: connector, ["CRTC_ID": crtc, "link-status": UInt32(DRM_MODE_LINK_STATUS_GOOD)])
-    changes += try card.properties(of: crtc).changes(to: crtc, ["MODE_ID": blob, "ACTIVE": 1])
+    // Colour tables outlast the program that set them, which may have dimmed the screen or faded it out.
+    changes += try card.properties(of: crtc)
+      .changes(to: crtc, ["MODE_ID": blob, "ACTIVE": 1, "GAMMA_LUT": 0, "DEGAMMA_LUT": 0, "CTM": 0])
     // The console may have left the plane rotated. Source coordinates are 16.16.
     changes += planeProperties.changes(
       to: plane.id,

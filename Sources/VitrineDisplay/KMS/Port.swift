@@ -9,35 +9,52 @@ struct Configuration: Equatable {
   let format: NamedFormat
 }
 
-/// A connector with a monitor on it: its output, and what we have learned from setting that up.
+/// A connector with a monitor on it: its output, the picture left by the last, and what setting them up has taught us.
 final class Port {
-  /// As it was when the monitor was plugged in.
-  let monitorModes: [Mode]
+  /// As they were when the monitor was plugged in.
+  private(set) var monitorModes: [Mode]
   private(set) var output: KMSOutput?
-  /// Cleared when the mode that is set was chosen for another monitor.
-  var reusesMode = true
+  /// The buffer that an ended output left on screen. Freeing it while it is there would turn the screen off.
+  private(set) var leftover: (pipeline: Pipeline, buffer: DumbBuffer)?
 
   private let context: DeviceContext
+  /// Cleared when the mode that is set was chosen for another monitor.
+  private var reusesMode = true
   /// What passed the test commit and then failed for real.
   private var refused: [Configuration] = []
   private var needsSingleBuffer = false
 
   init(monitorModes: [Mode], context: DeviceContext) { (self.monitorModes, self.context) = (monitorModes, context) }
 
-  /// Ends the output, and returns the buffer that it leaves on screen.
-  func retire() -> (pipeline: Pipeline, buffer: DumbBuffer)? {
-    guard let ending = output else { return nil }
+  /// Ends the output, and leaves its picture up.
+  func retire() {
+    guard let ending = output else { return }
     output = nil
     if let failure = ending.failure { learn(from: failure, of: ending) }
-    return ending.retire().map { (ending.pipeline, $0) }
+    if let buffer = ending.retire() { leftover = (ending.pipeline, buffer) }
+  }
+
+  /// Ends the output, and forgets what was learned with the last monitor.
+  func changeMonitor(modes: [Mode]) {
+    retire()
+    (monitorModes, reusesMode, refused, needsSingleBuffer) = (modes, false, [], false)
+  }
+
+  /// Ends the output, and turns off the CRTC if that shows a picture of ours.
+  func unplug() {
+    retire()
+    freeLeftoverIfReplaced()
+    leftover?.pipeline.turnOff()
+    leftover = nil
+  }
+
+  func freeLeftoverIfReplaced() {
+    if let (pipeline, buffer) = leftover, !pipeline.isShowing(buffer) { leftover = nil }
   }
 
   /// Makes an output in the best configuration that the driver takes. Nothing changes on screen until its first frame.
-  func connect(
-    _ connector: Connector, through pipeline: Pipeline, properties: [String: ObjectProperty], device: String,
-    driver: String
-  ) throws(Errno) {
-    let options = context.options
+  func connect(_ reading: ConnectorReading, through pipeline: Pipeline, device: String, driver: String) throws(Errno) {
+    let (options, connector, properties) = (context.options, reading.connector, reading.properties)
     let isPanelOnBus = connector.name.hasPrefix("SPI-") || connector.name.hasPrefix("USB-")
     // A driver that copies each frame to its panel cannot tear, and without clips it copies all of a flipped buffer.
     let usualCount = isPanelOnBus && !pipeline.takesDamageClips ? 1 : 2
@@ -52,8 +69,11 @@ final class Port {
           format: configuration.format.layout,
           rotation: context.rotation(of: connector.name, panelOrientation: properties["panel orientation"]?.value),
           refreshPeriod: configuration.mode.period, bufferCount: buffers.count)
+        let shown = buffers.firstIndex { $0 === leftover?.buffer }
         output = KMSOutput(
-          info: info, pipeline: pipeline, configuration: configuration, buffers: buffers, context: context)
+          info: info, pipeline: pipeline, configuration: configuration, buffers: buffers, shown: shown, context: context
+        )
+        if shown != nil { leftover = nil }
         reusesMode = true
         return
       } catch {
@@ -67,7 +87,8 @@ final class Port {
   }
 
   private func learn(from failure: KMSOutput.Failure, of output: KMSOutput) {
-    guard !failure.error.meansNotMaster, failure.stage != .later || failure.error.meansNoMemory else { return }
+    // A configuration that has worked is not to blame, nor is one that only had to wait. It is simply tried again.
+    guard failure.stage != .later, !failure.error.meansNotMaster, failure.error.code != EBUSY else { return }
     if output.info.bufferCount > 1 && (failure.stage != .firstFrame || failure.error.meansNoMemory) {
       needsSingleBuffer = true
     } else {
@@ -87,27 +108,27 @@ final class Port {
     return modes.flatMap { mode in formats.map { Configuration(mode: mode, format: $0) } }
   }
 
-  /// At least one buffer, and as many more as there is memory for.
+  /// At least one buffer, and as many more as there is memory for. The leftover is among them if it suits.
   private func allocate(_ count: Int, for configuration: Configuration, through pipeline: Pipeline) throws(Errno)
     -> [DumbBuffer]
   {
+    let (size, format) = (configuration.mode.size, configuration.format)
+    let isInPlace = leftover?.pipeline.crtc == pipeline.crtc && leftover?.pipeline.plane?.id == pipeline.plane?.id
+    let reused =
+      isInPlace && leftover?.buffer.size == size && leftover?.buffer.format == format ? leftover?.buffer : nil
     func make() throws(Errno) -> DumbBuffer {
-      try DumbBuffer(card: pipeline.card, size: configuration.mode.size, format: configuration.format)
+      do {
+        return try DumbBuffer(card: pipeline.card, size: size, format: format)
+      } catch {
+        // A dark moment is better than a worse configuration for good.
+        guard error.meansNoMemory, leftover != nil, reused == nil else { throw error }
+        leftover = nil
+        return try make()
+      }
     }
-    var buffers = [try make()]
+    var buffers = if let reused { [reused] } else { [try make()] }
     try pipeline.test(buffers[0], mode: configuration.mode)
     while buffers.count < count, let another = try? make() { buffers.append(another) }
     return buffers
   }
-}
-
-extension Errno {
-  var meansDeviceIsGone: Bool { code == ENODEV || code == ENXIO || code == EIO }
-  var meansNotMaster: Bool { code == EACCES || code == EPERM }
-  var meansNoMemory: Bool { code == ENOMEM || code == ENOSPC }
-}
-
-extension [String] {
-  /// Whether the connector is among these names, in either case.
-  func names(_ connector: Connector) -> Bool { contains { $0.lowercased() == connector.name.lowercased() } }
 }

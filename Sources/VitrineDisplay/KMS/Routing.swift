@@ -4,13 +4,17 @@ import VitrineSystem
 /// Shares out a card's CRTCs and primary planes among connectors.
 struct Routing {
   private let crtcs: [ObjectID]
+  /// The primary plane that the kernel made for each CRTC, and that the legacy calls act on.
+  private var ownPlanes: [ObjectID: ObjectID] = [:]
   private var freePlanes: [Plane]
   private var assigned: [(connector: Connector, crtc: ObjectID)] = []
 
   /// Finds a CRTC for as many of `connectors` as it can, leaving alone what the `busy` pipelines use.
   init(card: any Card, resources: Resources, connectors: [Connector], busy: [Pipeline]) throws(Errno) {
     crtcs = resources.crtcs
-    freePlanes = try card.primaryPlanes(in: resources).filter { plane in !busy.contains { $0.plane?.id == plane.id } }
+    let planes = try card.primaryPlanes(in: resources)
+    for (crtc, plane) in zip(crtcs, planes) { ownPlanes[crtc] = plane.id }
+    freePlanes = planes.filter { plane in !busy.contains { $0.plane?.id == plane.id } }
     let taken = Set(busy.map { $0.crtc })
     // Connectors keep the CRTC that they have, so that no mode set is needed.
     for connector in connectors where crtcs.contains(connector.crtc) && !taken.contains(connector.crtc) {
@@ -25,10 +29,13 @@ struct Routing {
   /// The CRTC for a connector, and a plane that no later call will return.
   mutating func take(for connector: Connector) -> (crtc: ObjectID, plane: Plane?)? {
     guard let crtc = assigned.first(where: { $0.connector.id == connector.id })?.crtc else { return nil }
-    let index =
-      freePlanes.firstIndex { $0.crtc == crtc }
-      ?? freePlanes.firstIndex { $0.crtc == 0 && allowed(by: $0.possibleCRTCs).contains(crtc) }
-    return (crtc, index.map { freePlanes.remove(at: $0) })
+    // On tidss, omapdrm and msm any primary plane fits any CRTC, but none can move straight from one to another.
+    let fitting = freePlanes.filter {
+      ($0.crtc == crtc || $0.crtc == 0) && allowed(by: $0.possibleCRTCs).contains(crtc)
+    }
+    let plane = fitting.first { $0.id == ownPlanes[crtc] } ?? fitting.first
+    freePlanes.removeAll { $0.id == plane?.id }
+    return (crtc, plane)
   }
 
   /// Gives `connector` a free CRTC, else one whose holder can move to another.

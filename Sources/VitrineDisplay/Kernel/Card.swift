@@ -1,4 +1,5 @@
 import CDRM
+import CSystem
 import VitrineSystem
 
 /// The ID of a connector, CRTC, plane, framebuffer, property or blob. 0 stands for none.
@@ -17,8 +18,9 @@ package protocol Card: AnyObject {
   /// Asks for atomic commits, and for all planes to be listed. Returns whether the driver has atomic commits.
   func enableAtomic() -> Bool
 
+  /// Fails with `EOPNOTSUPP` if the device only renders.
   func resources() throws(Errno) -> Resources
-  /// Probing is slow and may flicker.
+  /// Only probing brings the list of modes up to date. It is slow and may flicker.
   func connector(_ id: ObjectID, probe: Bool) throws(Errno) -> Connector
   func crtc(_ id: ObjectID) throws(Errno) -> CRTCState
   func plane(_ id: ObjectID) throws(Errno) -> Plane
@@ -73,6 +75,7 @@ package struct Connector {
 }
 
 package struct CRTCState {
+  /// What is on the CRTC's own primary plane, which need not be the plane that it shows.
   package var framebuffer: ObjectID
   package var mode: Mode?
 
@@ -84,10 +87,12 @@ package struct Plane {
   /// A mask of indices into `Resources.crtcs`.
   package var possibleCRTCs: UInt32
   package var crtc: ObjectID
+  package var framebuffer: ObjectID
   package var fourCCs: [UInt32]
 
-  package init(id: ObjectID, possibleCRTCs: UInt32, crtc: ObjectID, fourCCs: [UInt32]) {
-    (self.id, self.possibleCRTCs, self.crtc, self.fourCCs) = (id, possibleCRTCs, crtc, fourCCs)
+  package init(id: ObjectID, possibleCRTCs: UInt32, crtc: ObjectID, framebuffer: ObjectID, fourCCs: [UInt32]) {
+    (self.id, self.possibleCRTCs, self.fourCCs) = (id, possibleCRTCs, fourCCs)
+    (self.crtc, self.framebuffer) = (crtc, framebuffer)
   }
 }
 
@@ -110,4 +115,10 @@ package struct DumbAllocation {
   package var size: Int
 
   package init(handle: UInt32, pitch: Int, size: Int) { (self.handle, self.pitch, self.size) = (handle, pitch, size) }
+}
+
+extension Errno {
+  var meansDeviceIsGone: Bool { code == ENODEV || code == ENXIO || code == EIO }
+  var meansNotMaster: Bool { code == EACCES || code == EPERM }
+  var meansNoMemory: Bool { code == ENOMEM || code == ENOSPC }
 }

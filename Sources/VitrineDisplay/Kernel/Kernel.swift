@@ -27,8 +27,8 @@ package protocol Kernel: AnyObject {
 
 /// An open /dev/fbN.
 package protocol FramebufferDevice: AnyObject {
-  /// Whether it is only a DRM driver's imitation of a framebuffer.
-  var isEmulated: Bool { get }
+  /// Whether /sys says that its device is a DRM device too.
+  var belongsToDRM: Bool { get }
 
   func screenInfo() throws(Errno) -> (fixed: fb_fix_screeninfo, variable: fb_var_screeninfo)
   func map(size: Int) throws(Errno) -> MappedMemory

@@ -41,13 +41,13 @@ final class LinuxCard: Card {
   // MARK: Objects
 
   func resources() throws(Errno) -> Resources {
-    let planes = try? reading(drmModeGetPlaneResources(fd), drmModeFreePlaneResources) {
+    let planes = try reading(drmModeGetPlaneResources(fd), drmModeFreePlaneResources) {
       array($0.planes, $0.count_planes)
     }
     return try reading(drmModeGetResources(fd), drmModeFreeResources) {
       Resources(
         crtcs: array($0.crtcs, $0.count_crtcs), connectors: array($0.connectors, $0.count_connectors),
-        planes: planes ?? [])
+        planes: planes)
     }
   }
 
@@ -74,21 +74,27 @@ final class LinuxCard: Card {
 
   func plane(_ id: ObjectID) throws(Errno) -> Plane {
     try reading(drmModeGetPlane(fd, id), drmModeFreePlane) {
-      Plane(id: id, possibleCRTCs: $0.possible_crtcs, crtc: $0.crtc_id, fourCCs: array($0.formats, $0.count_formats))
+      Plane(
+        id: id, possibleCRTCs: $0.possible_crtcs, crtc: $0.crtc_id, framebuffer: $0.fb_id,
+        fourCCs: array($0.formats, $0.count_formats))
     }
   }
 
   func properties(of id: ObjectID) throws(Errno) -> [String: ObjectProperty] {
-    try reading(drmModeObjectGetProperties(fd, id, UInt32(DRM_MODE_OBJECT_ANY)), drmModeFreeObjectProperties) { list in
-      var properties: [String: ObjectProperty] = [:]
-      for (id, value) in zip(array(list.props, list.count_props), array(list.prop_values, list.count_props)) {
-        if propertyNames[id] == nil {
-          propertyNames[id] = try? reading(drmModeGetProperty(fd, id), drmModeFreeProperty) { text(in: $0.name) }
-        }
-        if let name = propertyNames[id] { properties[name] = ObjectProperty(id: id, value: value) }
-      }
-      return properties
+    let anyType = UInt32(DRM_MODE_OBJECT_ANY)
+    let (ids, values) = try reading(drmModeObjectGetProperties(fd, id, anyType), drmModeFreeObjectProperties) {
+      (array($0.props, $0.count_props), array($0.prop_values, $0.count_props))
     }
+    var properties: [String: ObjectProperty] = [:]
+    for (id, value) in zip(ids, values) { properties[try name(ofProperty: id)] = ObjectProperty(id: id, value: value) }
+    return properties
+  }
+
+  private func name(ofProperty id: ObjectID) throws(Errno) -> String {
+    if let known = propertyNames[id] { return known }
+    let name = try reading(drmModeGetProperty(fd, id), drmModeFreeProperty) { text(in: $0.name) }
+    propertyNames[id] = name
+    return name
   }
 
   // MARK: Buffers
@@ -184,9 +190,10 @@ final class LinuxCard: Card {
   }
 }
 
-/// libdrm repeats interrupted calls itself, and leaves the cause of a failure in `errno`.
+/// libdrm repeats interrupted calls itself. Some of its functions return -1 and set `errno`; others return the negated
+/// error, and do not always set it.
 private func check(_ result: Int32) throws(Errno) {
-  if result < 0 { throw .current }
+  if result < 0 { throw result == -1 ? .current : Errno(-result) }
 }
 
 /// Copies what is wanted out of something that libdrm allocated, and frees it.

@@ -79,7 +79,7 @@ private final class LinuxFramebuffer: FramebufferDevice {
     file = try FileDescriptor(path: path, flags: O_RDWR | O_NONBLOCK)
   }
 
-  var isEmulated: Bool { Files.kind(at: "/sys/class/graphics/\(FilePath.name(of: path))/device/drm") != nil }
+  var belongsToDRM: Bool { Files.kind(at: "/sys/class/graphics/\(FilePath.name(of: path))/device/drm") != nil }
 
   func screenInfo() throws(Errno) -> (fixed: fb_fix_screeninfo, variable: fb_var_screeninfo) {
     var (fixed, variable) = (fb_fix_screeninfo(), fb_var_screeninfo())

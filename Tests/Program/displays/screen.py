@@ -37,9 +37,9 @@ class Screen:
     def __init__(self, guest: Guest) -> None:
         self.guest = guest
 
-    def show(self, options: str = "", scene: str | Path = SCENE) -> None:
+    def show(self, options: str = "", scene: str | Path = SCENE, program: str = "vitrine") -> None:
         """Start the daemon, and wait until it takes commands."""
-        self.guest.run(f"vitrine show {scene} {options} >/tmp/log 2>&1 &")
+        self.guest.run(f"{program} show {scene} {options} >/tmp/log 2>&1 &")
         wait_until(lambda: self.guest.attempt("vitrine status")[0] == 0, "the daemon answers")
 
     def status(self):
@@ -55,7 +55,7 @@ class Screen:
         wait_until(lambda: self.guest.attempt(f"pidof {program}")[0], f"{program} has ended")
 
     def stop(self) -> None:
-        for program in ("vitrine", "modetest"):
+        for program in ("vitrine", "Xvitrine", "modetest"):
             self.guest.attempt(f"kill $(pidof {program})")
             self.wait_for_exit(program)
 

@@ -26,6 +26,25 @@ def test_another_mode_with_three_buffers(screen):
     screen.expect_progress("640x480", 0.5)
 
 
+def test_one_buffer_on_a_driver_that_has_no_dirtyfb(screen):
+    screen.show("--buffers 1")
+    screen.expect_progress(SIZE, 0.5)
+    assert "setting up again" not in screen.log()
+
+
+def test_the_legacy_calls(screen, guest):
+    # The kernel refuses atomic commits to a program whose name starts with X.
+    guest.run("ln -sf vitrine /usr/bin/Xvitrine")
+    assert "bochs-drm, legacy, free" in guest.run("Xvitrine outputs")
+    screen.show("--mode 640x480", program="Xvitrine")
+    screen.expect_progress("640x480", 0.5)
+    guest.run("vitrine release; sleep 0.5")
+    assert screen.status()["picture_retained"]
+    guest.run("vitrine resume")
+    screen.expect_progress("640x480", 0.2)
+    assert "setting up again" not in screen.log()
+
+
 def test_messages_and_typing_do_not_bleed_through(screen, guest):
     screen.show("--set progress=0.3")
     screen.expect(picture(SIZE, 0.3))
@@ -43,6 +62,21 @@ def test_a_vt_switch_and_back(screen, guest):
     guest.run("vitrine set progress=0.8")
     guest.press("ctrl-alt-f1")
     screen.expect(picture(SIZE, 0.8))
+
+
+def test_a_return_that_is_over_before_we_hear_of_it(screen, guest):
+    screen.show("--set progress=0.3")
+    screen.expect(picture(SIZE, 0.3))
+    guest.run(f"{RED_CONSOLE} >/dev/tty2; chvt 2; kill -STOP $(pidof vitrine); chvt 1; chvt 2 &")
+    # Signals 50 and 51, which tell of leaving and returning.
+    wait_until(lambda: "ShdPnd:\t0006" in guest.run("cat /proc/$(pidof vitrine)/status"), "both are pending")
+    guest.run("kill -CONT $(pidof vitrine)")
+    wait_until(lambda: "ShdPnd:\t0000" in guest.run("cat /proc/$(pidof vitrine)/status"), "both have been taken")
+    state = screen.status()["state"]
+    screen.expect_red()
+    guest.run("chvt 1")
+    assert state == "waiting"
+    screen.expect(picture(SIZE, 0.3))
 
 
 @pytest.mark.parametrize("ending", ["vitrine quit", "kill -TERM $(pidof vitrine)", "kill -SEGV $(pidof vitrine)"])

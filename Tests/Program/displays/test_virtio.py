@@ -27,6 +27,14 @@ def test_the_retro_bar_moves_and_rests(screen):
     screen.expect_retro_bar_to_move_and_rest(FIRST)
 
 
+def test_one_buffer_is_sent_with_dirtyfb(screen):
+    """This kernel's virtio-gpu has no damage clips, and shows only the rectangles that it is told of."""
+    screen.show("--buffers 1")
+    screen.expect_progress(FIRST, 0.8)
+    screen.expect_progress(FIRST, 0.3)
+    assert "setting up again" not in screen.log()
+
+
 def test_two_outputs_of_different_sizes(screen, guest):
     screen.show(f"--mode Virtual-2={SECOND} --rotate Virtual-2=90")
     screen.expect_progress(FIRST, 0.6)

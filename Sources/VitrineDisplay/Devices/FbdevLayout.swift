@@ -1,0 +1,58 @@
+import CDRM
+import CSystem
+import VitrineModel
+import VitrineSystem
+
+/// Where a framebuffer device keeps its visible pixels. We take the mode as we find it.
+struct FbdevLayout: Equatable {
+  let driver: String
+  /// Whether it is only a DRM driver's imitation of a framebuffer.
+  let isEmulated: Bool
+  let size: PixelSize
+  let format: PixelFormat
+  let pitch: Int
+  /// Of the first visible pixel, in bytes from the start of the mapping.
+  let offset: Int
+
+  /// `override` is for drivers that misreport their channels or their depth. It holds if its rows fit.
+  init(of device: any FramebufferDevice, override: PixelFormat?) throws(Refusal) {
+    let (fixed, variable) = try Refusal.wrapping(device.screenInfo)
+    let size = PixelSize(width: Int(variable.xres), height: Int(variable.yres))
+    guard size.isAllowed else { throw .unsuitable("its size is \(size.description)") }
+    let pitch =
+      fixed.line_length > 0
+      ? Int(fixed.line_length) : Int(variable.xres_virtual) * Int(variable.bits_per_pixel % 256) / 8
+    guard
+      let format = override.flatMap({ $0.bytesPerPixel * size.width <= pitch ? $0 : nil })
+        ?? Self.format(fixed, variable)
+    else { throw .unsuitable("it is not true colour of 16, 24 or 32 bits a pixel") }
+
+    let rowEnd = (Int(variable.xoffset) + size.width) * format.bytesPerPixel
+    let rowCount = Int(variable.yoffset) + size.height
+    guard rowEnd <= pitch, rowCount - 1 <= (Int(fixed.smem_len) - rowEnd) / pitch else {
+      throw .unsuitable("its picture does not fit in its memory")
+    }
+    // The mapping starts at a page boundary, and the memory need not.
+    let start = Int(fixed.smem_start % UInt(getpagesize()))
+    offset = start + Int(variable.yoffset) * pitch + Int(variable.xoffset) * format.bytesPerPixel
+    (driver, self.size, self.format, self.pitch) = (text(in: fixed.id), size, format, pitch)
+    // The name may have been cut short, and /sys may not be mounted.
+    isEmulated = device.belongsToDRM || driver.hasSuffix("drmfb")
+  }
+
+  var mappingSize: Int { offset + (size.height - 1) * pitch + size.width * format.bytesPerPixel }
+
+  private static func format(_ fixed: fb_fix_screeninfo, _ variable: fb_var_screeninfo) -> PixelFormat? {
+    let depth = Int(variable.bits_per_pixel)
+    let fields = [variable.red, variable.green, variable.blue]
+    // Not direct colour, whose channels go through tables that hold the console's sixteen colours.
+    guard fixed.type == FB_TYPE_PACKED_PIXELS, fixed.visual == FB_VISUAL_TRUECOLOR,
+      [16, 24, 32].contains(depth), fields.allSatisfy({ $0.length > 0 && Int($0.offset) + Int($0.length) <= depth })
+    else { return nil }
+    // Of a channel with more than eight bits, we fill the highest.
+    let channels = fields.map {
+      PixelFormat.Channel(shift: Int($0.offset) + max(Int($0.length) - 8, 0), bits: min(Int($0.length), 8))
+    }
+    return PixelFormat(bytesPerPixel: depth / 8, red: channels[0], green: channels[1], blue: channels[2])
+  }
+}
