@@ -108,6 +108,8 @@ def test_a_hypervisors_console_asks_too(screen, guest):
 
 
 def test_a_kill_during_a_prompt_leaves_a_working_console(screen, guest):
+    # The last close of a terminal would reset its settings by itself, and drop what has been typed.
+    guest.run("exec 9</dev/tty1; sleep 600 &")
     start(guest)
     ask(guest)
     type_hidden(guest, "a", total=1)
@@ -116,7 +118,7 @@ def test_a_kill_during_a_prompt_leaves_a_working_console(screen, guest):
     wait_until(lambda: guest.attempt("test -e /run/plymouth/pid")[0], "the pid file has gone")
     screen.expect_red()
     guest.press("h", "x", "backspace", "i", "ret")
-    assert guest.run("head -n 1 /dev/tty1") == "hi"
+    assert guest.run("head -n 1 /dev/tty1; kill $(pidof sleep)") == "hi"
     guest.screenshot().save(guest.folder / "after-kill.png")
 
 
