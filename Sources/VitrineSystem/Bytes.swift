@@ -15,6 +15,17 @@ extension ArraySlice<UInt8> {
     return rest
   }
 
+  /// Each without its LF, CR LF or CR.
+  package var lines: [ArraySlice<UInt8>] {
+    var (lines, rest) = ([ArraySlice<UInt8>](), self)
+    while !rest.isEmpty {
+      let line = rest.prefix { $0 != 0x0A && $0 != 0x0D }
+      lines.append(line)
+      rest = rest[line.endIndex...].after("\r\n") ?? rest[line.endIndex...].dropFirst()
+    }
+    return lines
+  }
+
   package var withoutByteOrderMark: ArraySlice<UInt8> { after("\u{FEFF}") ?? self }
 
   /// What follows `prefix`, if it starts with that.

@@ -132,7 +132,7 @@ private func bytes(_ text: String) -> ArraySlice<UInt8> { Array(text.utf8)[...] 
   @Test func aFileIsReadAsPeopleWriteIt() {
     for text in [
       "scene=a.yaml", "\u{FEFF}# Note\r\n\r\n  Scene\t= a.yaml \r\n", "scene = \"a.yaml\" # note",
-      "scene = a.yaml # note",
+      "scene = a.yaml # note", "# Note\rscene = a.yaml\r",
       "scene = b\nscene = 'a.yaml'",
     ] {
       #expect(configuration(text).scene == "/etc/v/a.yaml" && configuration(text).problems.isEmpty)

@@ -44,7 +44,7 @@ package struct Configuration {
 
   package init(file: [UInt8], path: String, kernelCommandLine: String) {
     (self.path, kernel) = (path, KernelArguments(kernelCommandLine))
-    for (index, line) in file.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false).enumerated() {
+    for (index, line) in file[...].lines.enumerated() {
       guard let text = line.commandText else { continue }
       let origin = "\(path):\(index + 1)"
       guard let equals = text.firstIndex(of: UInt8(ascii: "=")) else {

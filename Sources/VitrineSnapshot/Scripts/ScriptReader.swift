@@ -14,11 +14,7 @@ extension Script {
   package init(bytes: [UInt8], file: String) throws(HarnessError) {
     guard !bytes.contains(0) else { throw HarnessError("\(file): this is not UTF-8 text") }
     var reader = ScriptReader()
-    var rest = bytes[...]
-    while !rest.isEmpty {
-      let line = rest.prefix { $0 != 0x0A && $0 != 0x0D }
-      rest = rest[line.endIndex...]
-      rest = rest.dropFirst(rest.starts(with: [0x0D, 0x0A]) ? 2 : 1)
+    for line in bytes[...].lines {
       do { try reader.read(line) } catch { throw HarnessError("\(file):\(reader.lineNumber): \(error.message)") }
     }
     self = reader.script
