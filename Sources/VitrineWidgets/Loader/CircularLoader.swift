@@ -9,6 +9,7 @@ public final class CircularLoader: Layer {
 
   /// What is revealed. It fills the loader, and may be given sublayers or another `contentsGravity`.
   public let content = Layer()
+  /// It becomes `revealed` in the frame in which all of the picture shows.
   public private(set) var state = State.loading
 
   /// The picture in `content`.
@@ -25,9 +26,11 @@ public final class CircularLoader: Layer {
     }
   }
 
+  /// While loading.
   public var ringColor = Color(red: 1, green: 0, blue: 0) { didSet { setNeedsDisplay() } }
   /// To the middle of the ring's line.
   public var ringRadius = 20.0 { didSet { setNeedsDisplay() } }
+  /// The width of the ring's line while loading.
   public var ringWidth = 2.0 { didSet { setNeedsDisplay() } }
   /// In seconds.
   public var revealDuration = 1.0

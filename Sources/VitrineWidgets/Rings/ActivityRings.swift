@@ -15,6 +15,7 @@ public final class ActivityRings: RingLayer {
   /// The gap between neighbouring rings. Nil is a tenth of their thickness.
   public var spacing: Double? { didSet { setNeedsDisplay() } }
 
+  /// Nests `rings`, from the outside in.
   public init(rings: [ProgressRing], diameter: Double = 250, thickness: Double? = nil) {
     self.rings = rings
     super.init(diameter: diameter, thickness: thickness)

@@ -13,6 +13,7 @@ public final class ProgressRing: RingLayer {
   public var gradient: Gradient { didSet { setNeedsDisplay() } }
   /// Where the arc starts, in radians clockwise from three o'clock. The default is twelve o'clock.
   public var startAngle = -Double.pi / 2 { didSet { setNeedsDisplay() } }
+  /// Nil draws no track.
   public var trackColor: Color? = Color(hex: 0xF2F2F7) { didSet { track.strokeColor = trackColor } }
   /// The seconds that a change of `progress` takes. Zero leaves it to the transaction.
   public var animationDuration = 1.0
@@ -25,6 +26,7 @@ public final class ProgressRing: RingLayer {
 
   private static var maximumTurns: Double { 1e6 }
 
+  /// Makes an empty ring. `diameter` and `thickness` are as in `RingLayer`.
   public init(
     diameter: Double = 250, thickness: Double? = nil,
     gradient: Gradient = Gradient(colors: [RingPalette.darkPurple, RingPalette.lightYellow])

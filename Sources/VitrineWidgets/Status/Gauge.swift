@@ -8,11 +8,14 @@ public final class Gauge: ArcLayer {
     set { setValue(newValue.isNaN ? 0 : newValue.clamped(to: -1e300...1e300), for: .barValue) }
   }
 
+  /// The value at which the dial is empty.
   public var minimumValue = 0.0 { didSet { setNeedsDisplay() } }
+  /// The value at which the dial is full.
   public var maximumValue = 1.0 { didSet { setNeedsDisplay() } }
   /// The angle of the whole track, which is centred on twelve o'clock. A whole turn starts there instead.
   public var sweep = 1.5 * Double.pi { didSet { setNeedsDisplay() } }
 
+  /// Makes an empty dial, 160 pixels across.
   public init() { super.init(diameter: 160) }
 
   public override func display() {

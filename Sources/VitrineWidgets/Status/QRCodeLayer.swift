@@ -11,6 +11,7 @@ public final class QRCodeLayer: Layer {
     }
   }
 
+  /// The dark squares. The light ones are `backgroundColor`.
   public var foregroundColor = Color.black { didSet { setNeedsDisplay() } }
   /// The least margin, in squares. The standard asks for four.
   public var quietZone = 4 { didSet { setNeedsDisplay() } }

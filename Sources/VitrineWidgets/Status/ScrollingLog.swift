@@ -15,8 +15,11 @@ public final class ScrollingLog: Layer {
 
   /// The most lines that are shown, and that `append(_:)` keeps.
   public var capacity = 60 { didSet { setNeedsDisplay() } }
+  /// With no font, nothing is drawn.
   public var font: (any Font)? { didSet { setNeedsDisplay() } }
+  /// Rows are 1.4 times this apart.
   public var fontSize = 18.0 { didSet { setNeedsDisplay() } }
+  /// Of the newest line.
   public var foregroundColor = StatusPalette.secondaryText { didSet { setNeedsDisplay() } }
 
   /// A line keeps its row as it moves up, so that it is shaped only once.
@@ -29,6 +32,7 @@ public final class ScrollingLog: Layer {
     setValue(0, for: .logPosition)
   }
 
+  /// Adds a line at the bottom, and forgets those past `capacity`.
   public func append(_ line: String) { lines = lines.suffix(max(1, capacity) - 1) + [line] }
 
   public override func display() {

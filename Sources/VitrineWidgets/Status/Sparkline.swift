@@ -10,9 +10,11 @@ public final class Sparkline: Layer {
   public var minimumValue: Double? { didSet { setNeedsDisplay() } }
   /// The value at the top edge; nil follows the highest sample shown.
   public var maximumValue: Double? { didSet { setNeedsDisplay() } }
+  /// Of the line and the shading.
   public var color = StatusPalette.accent { didSet { setNeedsDisplay() } }
   /// The strength of the shading below the line, which fades downwards.
   public var fillOpacity = 0.3 { didSet { setNeedsDisplay() } }
+  /// In pixels.
   public var lineWidth = 2.0 { didSet { setNeedsDisplay() } }
 
   let line = ShapeLayer()

@@ -15,6 +15,7 @@ public final class Spinner: ArcLayer {
     override func display() { (superlayer as? Spinner)?.bendArc(phase: value(of: .spinnerPhase) ?? 0) }
   }
 
+  /// Makes a spinner, 48 pixels across, that turns from its first frame on.
   public init() {
     super.init(diameter: 48)
     addSublayer(clock)

@@ -9,9 +9,13 @@ public final class StatusLight: Layer {
 
   /// Setting it fades to the new colour.
   public var status = Status.unknown { didSet { applyColors() } }
+  /// Green by default.
   public var okColor = Color(hex: 0x34D399) { didSet { applyColors() } }
+  /// Amber by default.
   public var warningColor = Color(hex: 0xFBBF24) { didSet { applyColors() } }
+  /// Red by default.
   public var errorColor = Color(hex: 0xF87171) { didSet { applyColors() } }
+  /// Grey by default.
   public var unknownColor = Color(hex: 0x7B8494) { didSet { applyColors() } }
 
   let halo = Layer()

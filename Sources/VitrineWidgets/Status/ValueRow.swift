@@ -2,11 +2,14 @@ import VitrineModel
 
 /// A label at the left and its value at the right. A value that does not fit loses its middle.
 public final class ValueRow: Layer {
+  /// The text at the left.
   public let label = TextLayer()
+  /// The text at the right.
   public let value = TextLayer()
 
   /// Of both texts.
   public var font: (any Font)? { didSet { applyFont() } }
+  /// Of both texts.
   public var fontSize = 24.0 { didSet { applyFont() } }
 
   private let row = StackLayer(.horizontal)
