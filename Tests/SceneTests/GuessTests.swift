@@ -37,6 +37,21 @@ import VitrineModel
     }
   }
 
+  @Test func aPercentageThatLacksItsSignIsRefused() throws {
+    let scene = try Scene.load("retro")
+    #expect(
+      #expect(throws: ValueError.self) { try scene.set(["progress": "60"]) }?.description.contains("60%?") == true)
+    for overshoot in ["1.02", "2", "60%", "150%"] { try scene.set(["progress": overshoot]) }
+  }
+
+  @Test func slipsAreExplained() throws {
+    let slips = [
+      ("values:\n  title: Note: well", "a colon in quotes"), ("{type: text, text: '${clock:%H}'}", "source: clock"),
+      ("animation: {keyPath: position, path: M 0 0 L 9 9, keyTimes: [0, 1]}", "constant speed"),
+    ]
+    for (text, advice) in slips { #expect(try problems(in: text).first?.contains(advice) == true, "\(text)") }
+  }
+
   @Test func aLightAndABarNeedNoSize() throws {
     let screen = try load(
       "sublayers: [{type: hstack, sublayers: [{type: statusLight, name: light}, {type: bar, name: bar}]}]"

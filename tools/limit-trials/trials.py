@@ -164,6 +164,7 @@ TRIALS = [
     layer_trial("boxes", lambda n: f"{spot(n)}, backgroundColor: red"),
     layer_trial("boxes with shadows", lambda n: f"{spot(n)}, backgroundColor: red, shadowOpacity: 1"),
     layer_trial("texts", lambda n: f"{spot(n)}, type: text, fontSize: 9, text: '{n}'"),
+    layer_trial("radii that are shares", lambda n: f"{spot(n)}, backgroundColor: red, cornerRadius: 50%"),
     layer_trial("rows of a stack", lambda _: "height: 1, backgroundColor: red", "type: stack"),
     layer_trial("layers that follow a value", lambda n: f"{spot(n)}, backgroundColor: red, scale: $level", "", CHANGE),
     layer_trial("widths that follow a value", lambda _: "width: $level, height: 1, backgroundColor: red", "", CHANGE),

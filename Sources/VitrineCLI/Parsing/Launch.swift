@@ -97,5 +97,10 @@ struct Launch {
 
 extension Arguments {
   /// The `SCENE` operand, or else the device's configured scene.
-  var scene: String { operands.first ?? Configuration.load().scene }
+  var scene: String {
+    if let named = operands.first { return named }
+    let configuration = Configuration.load()
+    for problem in configuration.problems { Log.write(problem) }
+    return configuration.scene
+  }
 }

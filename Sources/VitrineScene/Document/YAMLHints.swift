@@ -51,7 +51,11 @@ struct YAMLHints {
     if zip(lines[0], lines[0].dropFirst()).contains(where: { $0 == UInt8(ascii: "$") && $1 == UInt8(ascii: "{") }) {
       return "; put text that has ${...} in quotes"
     }
-    return bytes[offset(of: mark)...].first == 9 ? "; indent with spaces, not tabs" : ""
+    let (before, rest) = (lines[0].prefix(max(0, offset(of: mark) - lines[0].startIndex)), bytes[offset(of: mark)...])
+    if rest.first == UInt8(ascii: ":") && before.contains(UInt8(ascii: ":")) {
+      return "; put text that has a colon in quotes"
+    }
+    return rest.first == 9 ? "; indent with spaces, not tabs" : ""
   }
 
   /// Where the first `%TAG` directive is, if there is one.

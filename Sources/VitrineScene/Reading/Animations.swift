@@ -98,6 +98,9 @@ struct AnimationReader {
       guard case .point = property.key.exampleValue, fields["values"] == nil else {
         throw path.problem("a path takes the place of the values of a point, such as position")
       }
+      if let pacing = fields["keyTimes"] ?? fields["timingFunctions"] {
+        throw pacing.problem("a path is followed at a constant speed; ease it with timingFunction, or list values")
+      }
       animation.path = fields.get("path", .path)
     } else {
       animation.values = try fields.require("values", kind.list)

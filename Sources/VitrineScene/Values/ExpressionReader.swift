@@ -118,6 +118,9 @@ struct ExpressionReader {
     let value = try table.value(named: name.trimmed.text, at: node)
     guard name.count < inside.count else { return .value(value, nil) }
     let pattern = Node(inside.dropFirst(name.count + 1).trimmed.text, at: node.place)
+    guard value.source?.isTime != true else {
+      throw pattern.problem("a time takes its format under `values`, as in now: {source: clock, format: \"%H:%M\"}")
+    }
     guard let format = NumberFormat(pattern.text) else { throw pattern.expected(NumberFormat.expectation) }
     return .value(value, format)
   }

@@ -91,6 +91,9 @@ final class NamedValue {
   func check(_ node: Node) throws(Problem) {
     guard node.text.utf8.count <= Limits.text else { throw node.textTooLong }
     if isNumber && Quantity(node.text)?.fraction == nil { throw node.expected("a number or a percentage") }
+    if range.upperBound == 1, let whole = Int(node.text), (10...100).contains(whole) {
+      throw node.problem("the whole is 1; did you mean \(whole)%?")
+    }
     if !options.isEmpty && !options.contains(node.text) {
       throw node.expected("one of " + options.joined(separator: ", "))
     }

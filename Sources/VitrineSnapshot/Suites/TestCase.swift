@@ -46,6 +46,7 @@ package struct TestCase {
 
   /// Takes and checks each picture. A failure's files go into `failureFolder`.
   package func run(recording: Recording, failureFolder: String, report: (TestResult) -> Void) {
+    defer { removeEmptyFolders(below: failureFolder) }
     var start = SystemClock.monotonic
     func conclude(_ label: String, _ verdict: Verdict) {
       report(TestResult(group: name, name: label, verdict: verdict, duration: SystemClock.monotonic - start))
@@ -68,6 +69,15 @@ package struct TestCase {
       }
     } catch {
       conclude("replay", .failed(error.description))
+    }
+  }
+
+  /// Those that earlier failures of this case were kept in.
+  private func removeEmptyFolders(below failureFolder: String) {
+    var folder = name
+    while folder != "." && Files.kind(at: FilePath.join(failureFolder, folder)) == .folder {
+      try? Files.remove(FilePath.join(failureFolder, folder))
+      folder = FilePath.folder(of: folder)
     }
   }
 

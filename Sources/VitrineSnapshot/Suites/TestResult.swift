@@ -15,10 +15,11 @@ package struct TestResult {
 }
 
 extension [TestResult] {
-  /// Such as `10 passed, 0 recorded, 2 failed`.
+  /// Such as `10 passed, 2 failed`.
   package var summary: String {
     let failed = count { $0.failure != nil }
     let passed = count { if case .passed = $0.verdict { true } else { false } }
-    return "\(passed) passed, \(count - passed - failed) recorded, \(failed) failed"
+    let recorded = count - passed - failed
+    return "\(passed) passed, " + (recorded > 0 ? "\(recorded) recorded, " : "") + "\(failed) failed"
   }
 }

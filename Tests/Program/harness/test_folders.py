@@ -47,7 +47,7 @@ def test_only_what_changed_fails_and_is_updated():
     vitrine("test", ".", "--update")
     assert {Path(path).stem for path, _ in references().items() - before.items()} == {"40x40-0s", "64x32-0s"}
     vitrine("test", ".")
-    assert not list(Path().glob("failures/*/*"))
+    assert not list(Path().glob("failures/*"))
 
 
 def test_pruning_is_safe_after_a_filter_and_beside_a_broken_script():
