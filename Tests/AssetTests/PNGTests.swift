@@ -11,6 +11,8 @@ struct PNGFile {
   var depth = 8
   var isInterlaced = false
   var chunks: [(String, [UInt8])] = []
+  /// Bytes of data after the last row.
+  var surplus = 0
 
   func bytes(samples: (_ x: Int, _ y: Int) -> [Int]) -> [UInt8] {
     let adam7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
@@ -20,6 +22,7 @@ struct PNGFile {
         rows += [0] + packed(stride(from: left, to: min(width, 20), by: across).flatMap { samples($0, y) })
       }
     }
+    rows += Array(repeating: 0, count: surplus)
     var (low, high) = (1, 0)
     for byte in rows {
       low = (low + Int(byte)) % 65521
@@ -155,6 +158,15 @@ private func pixel(rgb: [Double], alpha: Double) -> UInt32 {
     var flipped = good
     flipped[60] ^= 1
     #expect(message { try Image.decode(flipped, name: "a.png") }.hasPrefix("a.png: Damaged PNG: IDAT"))
+  }
+
+  @Test(arguments: [false, true])
+  func onlyALittleSurplusDataIsUnpacked(isInterlaced: Bool) {
+    let refusal = "a.png: Damaged PNG: far more data than the picture's size needs"
+    for (surplus, outcome) in [(20_000, "no error"), (60_000, refusal)] {
+      let file = PNGFile(isInterlaced: isInterlaced, surplus: surplus).bytes { _, _ in [0] }
+      #expect(message { try Image.decode(file, name: "a.png") } == outcome)
+    }
   }
 
   @Test func oversizedPicturesAreRefusedFromTheHeader() {

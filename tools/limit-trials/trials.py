@@ -135,6 +135,11 @@ def aliases(mebibytes: int) -> str:
     return f"definitions: [&a '{'x' * (MIB - 100)}', {', '.join(['*a'] * (mebibytes - 1))}]"
 
 
+def references(count: int) -> str:
+    inputs = "".join(f"  v{n}: {n}\n" for n in range(count))
+    return f"values:\n{inputs}  all: {' '.join(f'$v{n}' for n in range(count))}"
+
+
 def states(number: int) -> str:
     """Return a different condition for each number."""
     return ", ".join("ab"[int(bit)] for bit in f"{number:b}")
@@ -199,6 +204,7 @@ TRIALS = [
         "16 deep",
         scene(lambda n: "values:\n" + "".join(f"  v{i}: $v{i + 1}\n" for i in range(n - 1)) + f"  v{n - 1}: 1"),
     ),
+    Trial("1,000 values that one reads", 1000, "limit of 1000", scene(references)),
     members_trial("animations", "animations: [", lambda _: "{keyPath: opacity, to: 0}", "]"),
     members_trial("rings", "type: activityRings\nrings: [", lambda _: "{progress: 0.5}", "]"),
     members_trial("results", "values: {v: 0}\nopacity: {value: $v, to: [", lambda n: f"0.{n}", "]}"),

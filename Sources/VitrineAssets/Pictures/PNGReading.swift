@@ -21,6 +21,7 @@ extension StoredPicture {
     }
     let (width, height) = (Int(png_get_image_width(png, info)), Int(png_get_image_height(png, info)))
     try allowance.check(width: width, height: height)
+    source.pointee.height = height
     guard vitrine_png_try(png, UnsafeMutableRawPointer(info), { chooseConversions($0, OpaquePointer($1)) }) else {
       throw failure()
     }
@@ -44,8 +45,16 @@ private struct PNGSource {
   let bytes: [UInt8]
   var offset = 0
   var error = ""
+  var height = Int.max
+  /// Bytes read after the last pixel. libpng would unpack them all, to a thousand times their size.
+  var surplus = 0
 
-  mutating func read(into destination: UnsafeMutableRawBufferPointer) -> Bool {
+  mutating func read(into destination: UnsafeMutableRawBufferPointer, row: Int, pass: Int) -> Bool {
+    if row >= height || pass >= PNG_INTERLACE_ADAM7_PASSES { surplus += destination.count }
+    guard surplus <= 32 << 10 else {
+      error = "far more data than the picture's size needs"
+      return false
+    }
     guard destination.count <= bytes.count - offset else {
       error = "the file ends too soon"
       return false
@@ -71,7 +80,9 @@ private func heedWarning(_ png: png_structp?, _ warning: png_const_charp!) {
 
 private func supplyBytes(_ png: png_structp?, _ destination: png_bytep?, _ count: Int) {
   let source = png_get_io_ptr(png).assumingMemoryBound(to: PNGSource.self)
-  if !source.pointee.read(into: UnsafeMutableRawBufferPointer(start: destination, count: count)) { png_longjmp(png, 1) }
+  let (row, pass) = (Int(png_get_current_row_number(png)), Int(png_get_current_pass_number(png)))
+  let buffer = UnsafeMutableRawBufferPointer(start: destination, count: count)
+  if !source.pointee.read(into: buffer, row: row, pass: pass) { png_longjmp(png, 1) }
 }
 
 private func readHeader(_ png: png_structp?, _ info: png_infop?) {

@@ -17,7 +17,7 @@ struct PixelAllowance {
     }
     let size = 4 * width * height
     if let sequence, size > sequence.left {
-      throw error("The frames up to this one need more than \(sequence.limit) bytes of memory")
+      throw error("The frames up to this one need more than \(describeSize(sequence.limit)) of memory")
     }
     // Swift ends the program when an allocation fails, and a small device can lack the memory for one photograph.
     guard (try? MappedMemory(size: size)) != nil else { throw error("Not enough memory for \(width)x\(height) pixels") }

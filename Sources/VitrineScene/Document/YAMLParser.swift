@@ -105,7 +105,7 @@ struct YAMLParser {
     expandedSize += growth
     guard expandedSize <= Limits.expandedSize else {
       throw node.problem(
-        "with its aliases written out, the scene is over the limit of \(Limits.expandedSize >> 20) MiB")
+        "with its aliases written out, the scene is over the limit of \(describeSize(Limits.expandedSize))")
     }
     if let anchor { anchors[anchor] = node }
     finished.append(node)

@@ -68,7 +68,9 @@ package final class ScriptRecorder {
   private func write(_ line: String) {
     let bytes = Array((line + "\n").utf8)
     bytesWritten += bytes.count
-    guard bytesWritten <= Script.sizeLimit else { return giveUp("a script is at most \(Script.sizeLimit >> 20) MiB") }
+    guard bytesWritten <= Script.sizeLimit else {
+      return giveUp("a script is at most \(describeSize(Script.sizeLimit))")
+    }
     do {
       try file?.write(bytes)
       try file?.commit()
