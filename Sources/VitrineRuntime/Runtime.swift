@@ -107,6 +107,8 @@ public final class Runtime {
   public func stop() { loop.stop() }
 
   /// Lets go of the display for good, and gives the console back unless `keepingPicture` is set.
+  ///
+  /// Keep the picture only just before exiting: until then, the kernel waits for this process to allow a terminal switch.
   public func close(keepingPicture: Bool = false) {
     guard !isClosed else { return }
     isClosed = true

@@ -68,6 +68,16 @@ private func parse(_ bytes: some Sequence<UInt8>) -> (root: Node?, problems: [St
     }
   }
 
+  @Test(arguments: ["\n", "\r\n", "\r"])
+  func tabsOnBlankAndCommentLinesChangeNothing(newline: String) throws {
+    let text = "\t\na: 1\n \t \n\t\t# b: 2\nc: |\n  x\n  \t# y\n\t\t\t# z\nd: [e]\n\t"
+    let (root, problems) = parse(text.replacing("\n", with: newline).utf8)
+    #expect(problems == [])
+    let entries = try #require(root).entries
+    #expect(entries.map(\.key.text) == ["a", "c", "d"] && entries[1].value.text == "x\n\t# y\n")
+    #expect(entries[2].key.place.line == 9)
+  }
+
   @Test func tabsAreBlamedOnlyWhereTheyAreWrong() {
     for (text, isBlamed) in [("a:\n\tb: 1", true), ("a: b\n\tc: 1", true), ("-\ta", true), ("{\n\t\"a\": ]}", false)] {
       #expect(parse(text.utf8).problems.first?.hasSuffix("not tabs") == isBlamed, "\(text)")

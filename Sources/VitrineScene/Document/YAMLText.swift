@@ -3,9 +3,9 @@ import VitrineSystem
 
 /// A scene file's bytes as libyaml should get them.
 enum YAMLText {
-  /// UTF-8 with no byte order mark, with every line and column where it was.
+  /// UTF-8 with no byte order mark, with every key and value at its line and column.
   static func prepare(_ bytes: [UInt8]) -> [UInt8] {
-    let text = utf8(bytes)
+    let text = withoutIdleTabs(utf8(bytes))
     return text.first { !$0.isSpace } == UInt8(ascii: "{") ? joiningSurrogates(in: text) : text
   }
 
@@ -19,6 +19,23 @@ enum YAMLText {
       UInt16(bytes.integer(at: $0, size: 2, isBigEndian: isBigEndian) ?? 0)
     }
     return Array(String(decoding: units, as: UTF16.self).utf8)
+  }
+
+  /// YAML allows tabs on a blank line and before a comment, where editors leave them, but libyaml does not.
+  private static func withoutIdleTabs(_ text: [UInt8]) -> [UInt8] {
+    let tab = UInt8(ascii: "\t")
+    func endsLine(_ byte: UInt8) -> Bool { byte == UInt8(ascii: "\n") || byte == UInt8(ascii: "\r") }
+    guard text.contains(tab) else { return text }
+    var (kept, rest) = ([UInt8](), text[...])
+    while !rest.isEmpty {
+      let line = rest[...(rest.firstIndex(where: endsLine) ?? rest.endIndex - 1)]
+      let body = line.drop { $0 == tab || $0 == UInt8(ascii: " ") }
+      // After spaces, a tab and a # may be part of a block of text.
+      let isIdle = body.allSatisfy(endsLine) || line.first == tab && body.first == UInt8(ascii: "#")
+      kept += isIdle && line.contains(tab) ? body : line
+      rest = rest[line.endIndex...]
+    }
+    return kept
   }
 
   /// JSON writes a character past U+FFFF as two escapes, `\uD83D\uDE00`, where libyaml takes only `\U0001F600`.
