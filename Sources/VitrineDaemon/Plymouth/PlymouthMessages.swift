@@ -21,6 +21,9 @@ package struct PlymouthMessages {
   private var shown: [String] = []
   /// How to cancel the disk check.
   private var hint: String?
+  /// The first message after the last answer to a question, such as "bad password".
+  private var verdict: String?
+  private var awaitsVerdict = false
 
   package init() {}
 
@@ -38,12 +41,19 @@ package struct PlymouthMessages {
       hint = text.text
     } else {
       hide(message)
+      if awaitsVerdict { (verdict, awaitsVerdict) = (message, false) }
       // Most are never hidden.
       shown = shown.suffix(15) + [message]
     }
   }
 
   package mutating func hide(_ message: String) { shown.removeAll { $0 == message } }
+
+  /// Returns what was said of the answer before.
+  mutating func noteAnswer() -> String? {
+    defer { (verdict, awaitsVerdict) = (nil, true) }
+    return verdict
+  }
 
   package mutating func endDiskCheck() { (diskCheck, hint) = (nil, nil) }
 }

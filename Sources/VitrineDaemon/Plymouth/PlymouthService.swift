@@ -1,5 +1,6 @@
 import CSystem
 import VitrineRuntime
+import VitrineScene
 
 /// Carries out Plymouth's requests.
 final class PlymouthService {
@@ -8,6 +9,8 @@ final class PlymouthService {
   private let progress: BootProgress
   private let prompter: Prompter
   private let boot: BootOptions
+  /// What a shutdown starts from, in place of the boot's last `state` and `progress`.
+  private let startingValues: [Assignment]
   private var messages = PlymouthMessages()
   /// The scene's own message, kept while one of ours covers it.
   private var coveredMessage: String?
@@ -18,10 +21,15 @@ final class PlymouthService {
 
   init(listener: FileDescriptor, daemon: Daemon, progress: BootProgress, prompter: Prompter, boot: BootOptions) {
     (self.daemon, self.progress, self.prompter, self.boot) = (daemon, progress, prompter, boot)
+    startingValues = daemon.player.scene.values.filter { $0.name == "state" || $0.name == "progress" }
     server = PlymouthServer(listener: listener, loop: daemon.player.runtime.loop)
     server.handler = { [unowned(unsafe) self] in handle($0, from: $1) }
     server.onHangUp = { [unowned(unsafe) self] in forget($0) }
     prompter.onAsking = { progress.setHold(.prompt, $0) }
+    prompter.onAnswer = { [unowned(unsafe) self] in
+      // cryptsetup never hides its "bad password", which would now seem to be said of this answer.
+      if let verdict = messages.noteAnswer() { changeMessages { $0.hide(verdict) } }
+    }
     // systemd resets the terminal when it starts, and Esc would then wait for Enter.
     progress.onTick = { [unowned(unsafe) self] in self.prompter.updateKeyboard() }
     enter(boot.mode)
@@ -86,6 +94,7 @@ final class PlymouthService {
     progress.stop()
     guard mode.isEnding else { return player.offer("state", "updating") }
     ProcessName.markAsSurvivor()
+    for (name, text) in startingValues { player.offer(name, text) }
     (messages, coveredMessage) = (PlymouthMessages(), nil)
     player.offer("message", mode == .reboot ? boot.rebootMessage : boot.shutdownMessage)
   }

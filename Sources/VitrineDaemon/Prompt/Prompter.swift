@@ -5,6 +5,7 @@ import VitrineRuntime
 final class Prompter {
   /// Called when the first question opens and when the last one closes.
   var onAsking: (Bool) -> Void = { _ in }
+  var onAnswer: () -> Void = {}
   /// The latest message, which may say why the last answer was wrong.
   var note = "" { didSet { if !questions.isEmpty { present() } } }
 
@@ -149,6 +150,7 @@ final class Prompter {
     textPrompt.end(on: keyboard.terminals)
     // The terminals first, in case the client goes on to use one.
     present()
+    if isAnswered { onAnswer() }
     question.client.reply(answer: isAnswered ? question.answer : nil)
   }
 

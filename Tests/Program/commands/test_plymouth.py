@@ -51,6 +51,8 @@ def test_commands_become_values(box, plymouth):
         ("change-mode --firmware-upgrade", "mode", "firmware-upgrade"),
         ("change-mode --boot-up", "mode", "boot-up"),
         ("change-mode --shutdown", "message", "Shutting down"),
+        ("change-mode --shutdown", "state", "booting"),
+        ("change-mode --shutdown", "progress", "0"),
         ("change-mode --reboot", "message", "Restarting"),
     ]:
         box.run(f"{plymouth} {command}")
@@ -98,6 +100,18 @@ def test_passwords_and_questions(box, plymouth):
     box.type("\r")
     finish(asker)
     assert (box.folder / "answer").read_text() == "yes"
+
+
+def test_a_complaint_about_one_answer_goes_with_the_next(box):
+    box.plymouthd()
+    for question, message in [("First", "Earlier"), ("Second", "Bad password")]:
+        box.run(f"plymouth display-message --text='{message}'")
+        asker = box.start(f"plymouth ask-for-password --prompt={question}")
+        box.wait_for_text(f"{question}: ")
+        assert box.value("message") == message
+        box.type("a\r")
+        finish(asker)
+        assert box.value("message") == "Earlier"
 
 
 def test_an_arrow_key_may_arrive_in_pieces(box):
