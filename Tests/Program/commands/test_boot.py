@@ -3,6 +3,7 @@
 import json
 import select
 import socket
+import time
 from contextlib import suppress
 
 import pytest
@@ -130,6 +131,18 @@ def test_the_bar_follows_systemd(box):
     assert seen == sorted(seen) and seen[-1] < 0.9
     box.run("vitrine release")
     assert (box.value("progress"), box.value("state")) == ("1", "ready")
+
+
+@pytest.mark.full
+def test_a_boot_is_stalled_after_45_seconds_until_it_moves_again(box):
+    manager = Manager(box.folder)
+    manager.progress = 0.4
+    box.plymouthd()
+    time.sleep(43)
+    assert box.value("state") == "booting"
+    box.wait_for_value("state", "stalled")
+    manager.progress = 0.6
+    box.wait_for_value("state", "booting")
 
 
 def test_the_bar_fills_when_systemd_has_finished(box):
