@@ -21,4 +21,5 @@ def test_the_script_hands_over_and_reports_the_applications_end(screen, guest):
     assert "setting mode 800x600" in guest.run("cat /tmp/modetest")
     assert "failed to set mode" not in guest.run("cat /tmp/modetest")
     values = ["--set=progress=100%", "--set=state=failed", "--set=message=The application has stopped"]
-    screen.expect(render("retro", "--size", "800x600", "--at", "5", *values))
+    # Three seconds in, the shimmer is in its pause.
+    screen.expect(render("retro", "--size", "800x600", "--at", "3", *values))
