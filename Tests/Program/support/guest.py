@@ -25,14 +25,18 @@ class Machine:
     """What `load-modules` loads. Nothing is loaded at boot."""
     kernel: str = debian.LINUX_6_1
     cmdline: str = ""
+    console: str = "ttyS0"
+    """The kernel takes only one serial port. This one goes to kernel.log."""
     uefi: bool = False
     counts_instructions: bool = False
     """Makes the guest's clock independent of the load on the host."""
 
 
 class Guest:
-    def __init__(self, shell: TextIO, monitor: TextIO, folder: Path) -> None:
+    def __init__(self, shell: TextIO, monitor: TextIO, serial: socket.socket, folder: Path) -> None:
         self._shell, self._monitor = shell, monitor
+        self.serial = serial
+        """The far end of /dev/ttyS2."""
         self.folder = folder
         """Holds the kernel's log and the last screenshot."""
         self._ask_qemu("qmp_capabilities")
@@ -111,14 +115,16 @@ def start(machine: Machine, folder: Path, kernel: Path, initrd: Path, disk: Path
     """Start a guest whose initramfs runs serve-shell. What it writes to the disk is thrown away."""
     shell, guest_shell = socket.socketpair()
     monitor, guest_monitor = socket.socketpair()
+    serial, guest_serial = socket.socketpair()
     argv = [
         *("qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-m", "512"),
         *("-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"),
         *("-kernel", str(kernel), "-initrd", str(initrd)),
-        *("-append", f"console=ttyS0 quiet panic=-1 no_timer_check {machine.cmdline}"),
+        *("-append", f"console={machine.console} quiet panic=-1 no_timer_check {machine.cmdline}"),
         *("-serial", f"file:{folder}/kernel.log", "-serial", "chardev:shell", "-mon", "monitor,mode=control"),
         *("-chardev", f"socket,id=shell,fd={guest_shell.fileno()}"),
         *("-chardev", f"socket,id=monitor,fd={guest_monitor.fileno()}"),
+        *("-chardev", f"socket,id=serial,fd={guest_serial.fileno()}", "-serial", "chardev:serial"),
     ]
     if machine.device:
         argv += ["-device", f"{machine.device},id=gpu"]
@@ -128,12 +134,13 @@ def start(machine: Machine, folder: Path, kernel: Path, initrd: Path, disk: Path
         argv += ["-bios", str(debian.package("ovmf") / "usr/share/ovmf/OVMF.fd")]
     if machine.counts_instructions:
         argv += ["-icount", "shift=0,sleep=off"]
-    with guest_shell, guest_monitor:
-        qemu = subprocess.Popen(argv, stdin=subprocess.DEVNULL, pass_fds=(guest_shell.fileno(), guest_monitor.fileno()))
-    with qemu, shell, monitor:
+    with guest_shell, guest_monitor, guest_serial:
+        ends = [end.fileno() for end in (guest_shell, guest_monitor, guest_serial)]
+        qemu = subprocess.Popen(argv, stdin=subprocess.DEVNULL, pass_fds=ends)
+    with qemu, shell, monitor, serial:
         try:
-            for channel in (shell, monitor):
+            for channel in (shell, monitor, serial):
                 channel.settimeout(3 * PATIENCE)
-            yield Guest(shell.makefile("rw", errors="replace"), monitor.makefile("rw"), folder)
+            yield Guest(shell.makefile("rw", errors="replace"), monitor.makefile("rw"), serial, folder)
         finally:
             qemu.kill()
