@@ -4,7 +4,9 @@ import fcntl
 import os
 import resource
 import shutil
+import signal
 import subprocess
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -141,7 +143,12 @@ def test_a_busy_processor_costs_frames_and_nothing_else(show):
     with subprocess.Popen(["yes"], stdout=subprocess.DEVNULL) as hog:
         try:
             os.sched_setaffinity(hog.pid, processor)
-            wait_until(lambda: daemon.status()["outputs"][0]["frames_missed"], "frames are counted as missed")
+            wait_until(lambda: daemon.status()["outputs"][0]["frames_shown"] > 2, "the spinner turns")
+            # A spinner is cheap enough to be on time even at this priority, so it is held up outright as well.
+            daemon.process.send_signal(signal.SIGSTOP)
+            time.sleep(0.5)
+            daemon.process.send_signal(signal.SIGCONT)
+            wait_until(lambda: daemon.status()["outputs"][0]["frames_missed"] > 20, "frames are counted as missed")
             vitrine("set", "progress=1", "state=failed", "message=Late")
             options = ("--size", "320x240", "--set", "progress=1", "--set", "state=failed", "--set", "message=Late")
             wait_until(lambda: daemon.screenshot() == render("spinner", *options), "the change is complete")
