@@ -89,10 +89,14 @@ let device: [Target] = [
   module("VitrineCompositor", ["VitrineModel", "VitrineRaster"], settings: optimised),
   module("VitrineSystem", ["CSystem"], settings: fastInDebug),
   module(
-    "VitrineAssets", ["VitrineModel", "VitrineSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi", "CQREncode"],
+    "VitrineAssets",
+    ["VitrineModel", "VitrineSystem", "CSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi", "CQREncode"],
     settings: optimised),
-  module("VitrineDisplay", ["VitrineModel", "VitrineSystem", "CDRM"]),
-  module("VitrineRuntime", ["VitrineCompositor", "VitrineDisplay"], settings: fastInDebug),
+  module(
+    "VitrineDisplay", ["VitrineModel", "VitrineCompositor", "VitrineRaster", "VitrineSystem", "CSystem"],
+    settings: fastInDebug),
+  module("VitrineKMS", ["VitrineDisplay", "VitrineModel", "VitrineSystem", "CSystem", "CDRM"]),
+  module("VitrineRuntime", ["VitrineDisplay", "VitrineKMS", "VitrineModel", "VitrineSystem"]),
   withThemes(
     module(
       "VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineSystem", "CYAML"],
@@ -123,12 +127,15 @@ let development: [Target] = [
   .target(name: "TestSupport", path: "Tests/TestSupport", swiftSettings: strict),
   tests("KernelTests", ["VitrineRaster", "TestSupport"]),
   tests("CompositorTests", ["VitrineRuntime", "VitrineWidgets", "VitrineAssets", "CCairo", "TestSupport"]),
-  tests("AssetTests", ["VitrineAssets", "CJPEG"]),
+  tests("AssetTests", ["VitrineAssets", "VitrineModel", "VitrineSystem", "CJPEG"]),
   tests("SystemTests", ["VitrineSystem"]),
-  .target(name: "FakeKernel", dependencies: ["VitrineDisplay"], path: "Tests/FakeKernel", swiftSettings: strict),
+  .target(
+    name: "FakeKernel", dependencies: ["VitrineKMS", "VitrineDisplay", "VitrineSystem", "CSystem", "CDRM"],
+    path: "Tests/FakeKernel", swiftSettings: strict),
   tests("SceneTests", ["VitrineScene", "VitrineCompositor"]),
-  tests("DisplayTests", ["VitrineDisplay", "FakeKernel"]),
-  tests("RuntimeTests", ["VitrineRuntime", "FakeKernel"]),
+  tests(
+    "DisplayTests", ["VitrineKMS", "VitrineDisplay", "VitrineModel", "VitrineSystem", "FakeKernel", "CSystem", "CDRM"]),
+  tests("RuntimeTests", ["VitrineRuntime", "VitrineKMS", "VitrineModel", "FakeKernel", "CSystem"]),
   tests("DaemonTests", ["VitrineDaemon"]),
 ]
 

@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 import VitrineCompositor
+import VitrineDisplay
 import VitrineModel
-import VitrineRuntime
 
 /// Whatever happened before, a buffer ends up with the bytes that a new compositor paints from nothing.
 struct IncrementalTests {

@@ -1,6 +1,7 @@
 import FakeKernel
 import Testing
 import VitrineDisplay
+import VitrineKMS
 import VitrineModel
 
 func size(_ width: Int, _ height: Int) -> PixelSize { PixelSize(width: width, height: height) }

@@ -2,6 +2,7 @@ import CSystem
 import FakeKernel
 import Testing
 import VitrineDisplay
+import VitrineKMS
 import VitrineModel
 
 /// Commits that fail, and events that never come.

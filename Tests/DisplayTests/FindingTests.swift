@@ -2,6 +2,7 @@ import CSystem
 import FakeKernel
 import Testing
 import VitrineDisplay
+import VitrineKMS
 import VitrineModel
 
 /// Which device is chosen, and how it is followed as it comes and goes.

@@ -1,6 +1,7 @@
 import FakeKernel
 import Testing
 import VitrineDisplay
+import VitrineKMS
 import VitrineModel
 
 /// Giving the display to the console or to another program, and taking it back.

@@ -2,6 +2,7 @@ import CDRM
 import FakeKernel
 import Testing
 import VitrineDisplay
+import VitrineKMS
 import VitrineModel
 
 /// Connectors, modes, formats and rotation.

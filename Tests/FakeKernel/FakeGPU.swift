@@ -1,6 +1,7 @@
 import CDRM
 import CSystem
 import VitrineDisplay
+import VitrineKMS
 import VitrineModel
 import VitrineSystem
 

@@ -1,6 +1,7 @@
 import CDRM
 import CSystem
 import VitrineDisplay
+import VitrineKMS
 import VitrineSystem
 
 /// A machine for tests, on a virtual clock. Its devices hold their client to the kernel's rules.

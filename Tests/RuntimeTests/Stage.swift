@@ -1,5 +1,6 @@
 import FakeKernel
 import Testing
+import VitrineKMS
 import VitrineModel
 import VitrineRuntime
 

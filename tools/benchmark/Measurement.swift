@@ -3,7 +3,7 @@ import VitrineAssets
 import VitrineCompositor
 import VitrineModel
 
-import class VitrineRuntime.ThreadPool
+import class VitrineDisplay.ThreadPool
 
 /// In milliseconds; by default this thread's processor time.
 func now(on clock: clockid_t = CLOCK_THREAD_CPUTIME_ID) -> Double {

@@ -1,3 +1,4 @@
+import VitrineKMS
 import VitrineRuntime
 
 extension Command {

@@ -1,5 +1,5 @@
+import VitrineDisplay
 import VitrineModel
-import VitrineRuntime
 
 /// A script being played on a stage.
 package final class Replay {

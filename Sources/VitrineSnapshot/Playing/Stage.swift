@@ -1,7 +1,7 @@
 import VitrineCompositor
 import VitrineDaemon
+@_exported import VitrineDisplay
 @_exported import VitrineModel
-@_exported import VitrineRuntime
 
 /// A screen in memory, with the device's runtime and compositor behind it and a clock that moves only when told to.
 ///
@@ -44,6 +44,7 @@ public final class Stage {
 
   private let display: OffscreenDisplay
   private let runtime: Runtime
+  private var turnObservation: Observers.Observation?
   private let player: ScenePlayer?
 
   /// The files that its scene was read from.
@@ -78,7 +79,7 @@ public final class Stage {
 
   private init(_ display: OffscreenDisplay, _ runtime: Runtime, player: ScenePlayer?) {
     (self.display, self.runtime, self.player) = (display, runtime, player)
-    runtime.afterEachTurn = { [unowned(unsafe) self] in
+    turnObservation = runtime.afterEachTurn.add { [unowned(unsafe) self] in
       for screen in self.runtime.screens { screen.evaluate(at: now) }
     }
     display.onPresent = { [unowned(unsafe) self] damage in

@@ -1,6 +1,6 @@
 import VitrineDaemon
+import VitrineDisplay
 import VitrineModel
-import VitrineRuntime
 import VitrineSystem
 
 /// Writes the values that a player is given, and what happens to its first screen, as a script.
@@ -10,6 +10,7 @@ package final class ScriptRecorder {
   private var file: OutputFile?
   private var bytesWritten = 0
   private var player: ScenePlayer?
+  private var turnObservation: Observers.Observation?
   /// The screen as the script so far leaves it.
   private var screen = Stage.Setup()
 
@@ -27,7 +28,7 @@ package final class ScriptRecorder {
     let changes = displayChanges().filter { if case .resize = $0 { false } else { true } }
     lines += ["size \(screen.size.description)"] + changes.map { $0.text }
     player.onSet = { [unowned(unsafe) self] in record(Script.Action.set($0).text) }
-    player.runtime.afterEachTurn = { [unowned(unsafe) self] in
+    turnObservation = player.runtime.afterEachTurn.add { [unowned(unsafe) self] in
       // A display that was released or blanked has no outputs, but has not been unplugged.
       guard self.player?.runtime.display.use == .shown else { return }
       for change in displayChanges() { record(change.text) }
@@ -87,7 +88,7 @@ package final class ScriptRecorder {
 
   private func detach() {
     player?.onSet = nil
-    player?.runtime.afterEachTurn = nil
+    turnObservation = nil
     (player, file) = (nil, nil)
   }
 }

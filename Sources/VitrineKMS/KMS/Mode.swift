@@ -1,4 +1,5 @@
 import CDRM
+import VitrineDisplay
 import VitrineSystem
 
 /// A video mode. Modes are equal if their timings are.

@@ -1,3 +1,5 @@
+import VitrineDisplay
+
 /// A connector and its properties, as one scan found them.
 struct ConnectorReading {
   let connector: Connector

@@ -1,5 +1,6 @@
 import CDRM
 import CSystem
+import VitrineDisplay
 import VitrineSystem
 
 /// The ID of a connector, CRTC, plane, framebuffer, property or blob. 0 stands for none.

@@ -1,5 +1,4 @@
 import VitrineCompositor
-import VitrineDisplay
 import VitrineModel
 import VitrineRaster
 import VitrineSystem

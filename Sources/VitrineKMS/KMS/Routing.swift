@@ -1,4 +1,5 @@
 import CDRM
+import VitrineDisplay
 import VitrineSystem
 
 /// Shares out a card's CRTCs and primary planes among connectors.

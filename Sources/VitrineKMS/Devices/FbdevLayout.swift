@@ -1,5 +1,6 @@
 import CDRM
 import CSystem
+import VitrineDisplay
 import VitrineModel
 import VitrineSystem
 

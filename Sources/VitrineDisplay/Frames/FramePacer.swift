@@ -1,4 +1,3 @@
-import VitrineDisplay
 import VitrineModel
 import VitrineSystem
 

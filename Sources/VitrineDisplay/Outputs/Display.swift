@@ -66,6 +66,20 @@ public struct OutputInfo: Equatable, Sendable {
   /// How many buffers take turns on screen, from 1 to 3.
   public var bufferCount: Int
 
+  package init(
+    name: String, device: String, driver: String, size: PixelSize, format: PixelFormat, rotation: Rotation,
+    refreshPeriod: Int64?, bufferCount: Int
+  ) {
+    self.name = name
+    self.device = device
+    self.driver = driver
+    self.size = size
+    self.format = format
+    self.rotation = rotation
+    self.refreshPeriod = refreshPeriod
+    self.bufferCount = bufferCount
+  }
+
   /// Drivers send each rectangle separately or merge them all, so more would gain nothing.
   package static var damageLimit: Int { 16 }
 }
@@ -77,6 +91,12 @@ package struct Canvas {
   package let pitch: Int
   /// Which of the output's buffers this is. Each keeps what was last painted into it.
   package let index: Int
+
+  package init(pixels: UnsafeMutableRawPointer, pitch: Int, index: Int) {
+    self.pixels = pixels
+    self.pitch = pitch
+    self.index = index
+  }
 }
 
 /// A driver's word that a frame reached the screen. Drivers with no vblank interrupt make these up.

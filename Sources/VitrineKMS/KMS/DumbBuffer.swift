@@ -1,4 +1,5 @@
 import CSystem
+import VitrineDisplay
 import VitrineModel
 import VitrineSystem
 

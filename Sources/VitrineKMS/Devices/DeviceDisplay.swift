@@ -1,3 +1,4 @@
+import VitrineDisplay
 import VitrineSystem
 
 /// The machine's real screens. It finds them, follows them as they come and go, and looks after the text console.

@@ -1,6 +1,5 @@
 import CSystem
 import VitrineCompositor
-@_exported import VitrineDisplay
 import VitrineModel
 @_exported import VitrineSystem
 
@@ -42,8 +41,8 @@ public final class Runtime {
   package let epoch: Nanoseconds
   /// What to mark over each screen. Set it before the first frame.
   package var overlays: Overlays = []
-  /// Called when a turn of the loop has brought screens and frames up to date.
-  package var afterEachTurn: (() -> Void)?
+  /// Is notified when a turn of the loop has brought screens and frames up to date.
+  package let afterEachTurn = Observers()
 
   private var allScreens: [Screen] = []
   private var makeContent: (Size) -> ScreenContent?
@@ -52,41 +51,35 @@ public final class Runtime {
   private var pendingRelease: (deadline: Nanoseconds, completions: [() -> Void])?
   private var frameTimer: EventLoop.Timer?
   private var blankTimer: EventLoop.Timer?
-  private var signals: SignalWatch?
+  private var stopSignals: SignalWatch?
+  private var loopObservations: [Observers.Observation] = []
   private var isClosed = false
 
-  /// Shows one tree, on the first screen found.
-  public convenience init(showing tree: LayerTree, options: DisplayOptions = DisplayOptions()) {
-    self.init(options: options) { _ in nil }
-    allScreens = [Screen(content: ScreenContent(tree: tree), size: nil, background: background, epoch: epoch)]
-  }
-
-  /// Shows what `content` makes on each screen, or nothing where it returns nil. It is given the size to lay out for.
-  public convenience init(
-    options: DisplayOptions = DisplayOptions(), loop: EventLoop = EventLoop(),
-    content: @escaping (Size) -> ScreenContent?
-  ) {
-    // From before the console is taken, so that no signal can leave it in graphics mode.
-    let signals = try? SignalWatch([SIGTERM, SIGINT], on: loop) { _ in loop.stop() }
-    let display: any Display =
-      options.backend == .offscreen
-      ? OffscreenDisplay(options: options)
-      : DeviceDisplay(options: options, loop: loop, kernel: LinuxKernel(loop: loop))
-    self.init(display: display, loop: loop, frameRateLimit: options.frameRateLimit, content: content)
-    self.signals = signals
-  }
-
+  /// `stopSignals` is from `watchStopSignals`, and is held until `close`.
   package init(
     display: any Display, loop: EventLoop, frameRateLimit: Int? = nil, background: Color = .black,
-    content: @escaping (Size) -> ScreenContent?
+    stopSignals: SignalWatch? = nil, content: @escaping (Size) -> ScreenContent?
   ) {
-    (self.display, self.loop, self.frameRateLimit, self.background) = (display, loop, frameRateLimit, background)
-    (makeContent, epoch) = (content, loop.now)
+    self.display = display
+    self.loop = loop
+    self.frameRateLimit = frameRateLimit
+    self.background = background
+    self.stopSignals = stopSignals
+    makeContent = content
+    epoch = loop.now
     // Waking the loop is enough, since every turn of it ends in `service`.
     frameTimer = EventLoop.Timer(on: loop) {}
     blankTimer = EventLoop.Timer(on: loop) { if display.use == .shown { display.use = .blanked } }
-    loop.beforeSleeping = { [unowned(unsafe) self] in service() }
+    loopObservations = [
+      loop.afterEvents.add { [unowned(unsafe) self] in service() },
+      loop.beforeSleeping.add { [unowned(unsafe) self] in setTimers() },
+    ]
     if let problem = KernelChoice.current.problem { Log.write(problem) }
+  }
+
+  /// Makes SIGTERM and SIGINT stop the loop.
+  package static func watchStopSignals(on loop: EventLoop) -> SignalWatch? {
+    try? SignalWatch([SIGTERM, SIGINT], on: loop) { _ in loop.stop() }
   }
 
   deinit { close() }
@@ -113,8 +106,13 @@ public final class Runtime {
     guard !isClosed else { return }
     isClosed = true
     display.close(keepingPicture: keepingPicture)
-    (loop.beforeSleeping, frameTimer, blankTimer) = (nil, nil, nil)
-    (allScreens, pendingRelease, onStateChange, afterEachTurn) = ([], nil, nil, nil)
+    loopObservations = []
+    frameTimer = nil
+    blankTimer = nil
+    allScreens = []
+    pendingRelease = nil
+    onStateChange = nil
+    stopSignals = nil
     state = .released
   }
 
@@ -171,9 +169,11 @@ public final class Runtime {
     guard !isClosed else { return }
     matchScreensToOutputs()
     publishState()
-    afterEachTurn?()
-    guard !isClosed else { return }
+    if !isClosed { afterEachTurn.notify() }
+  }
 
+  /// This comes after every party's `service`, since another runtime's completions may change our layers.
+  private func setTimers() {
     // While another program has the display, nothing that we could do is worth a wake-up.
     var next = state == .released ? Int64.max : allScreens.reduce(.max) { min($0, nextUpdate(of: $1) ?? .max) }
     if let deadline = pendingRelease?.deadline, deadline > loop.now { next = min(next, deadline) }
@@ -215,17 +215,21 @@ public final class Runtime {
     for needsSameName in [true, false] {
       for output in outputs where !allScreens.contains(where: { $0.output === output }) {
         let spare = allScreens.first { $0.output == nil && (!needsSameName || $0.info?.name == output.info.name) }
-        let screen = spare ?? (needsSameName ? nil : addScreen(size: output.info.sceneSize))
+        let screen = spare ?? (needsSameName ? nil : makeScreen(size: output.info.sceneSize))
         screen?.overlays = overlays
         screen?.attach(to: output, frameRateLimit: frameRateLimit)
       }
     }
   }
 
-  private func addScreen(size: Size) -> Screen? {
-    guard let content = makeContent(size) else { return nil }
-    allScreens.append(Screen(content: content, size: size, background: background, epoch: epoch))
-    return allScreens.last
+  private func makeScreen(size: Size) -> Screen? { makeContent(size).map { addScreen(showing: $0, laidOutFor: size) } }
+
+  /// Adds a screen that waits for the next free output. `size` is nil if the content is not laid out yet.
+  @discardableResult
+  package func addScreen(showing content: ScreenContent, laidOutFor size: Size?) -> Screen {
+    let screen = Screen(content: content, size: size, background: background, epoch: epoch)
+    allScreens.append(screen)
+    return screen
   }
 
   private func publishState() {

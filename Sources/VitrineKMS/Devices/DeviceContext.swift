@@ -1,3 +1,4 @@
+import VitrineDisplay
 import VitrineModel
 import VitrineSystem
 

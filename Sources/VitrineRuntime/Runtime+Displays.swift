@@ -1,0 +1,30 @@
+// This module joins the `Runtime` class to the machine's real screens, and is the one import that a program needs to
+// show layers. The class itself is in VitrineDisplay, so that snapshot tests can use it without linking libdrm.
+
+@_exported import VitrineDisplay
+import VitrineKMS
+import VitrineModel
+@_exported import VitrineSystem
+
+extension Runtime {
+  /// Shows one tree, on the first screen found.
+  public convenience init(showing tree: LayerTree, options: DisplayOptions = DisplayOptions()) {
+    self.init(options: options) { _ in nil }
+    addScreen(showing: ScreenContent(tree: tree), laidOutFor: nil)
+  }
+
+  /// Shows what `content` makes on each screen, or nothing where it returns nil. It is given the size to lay out for.
+  public convenience init(
+    options: DisplayOptions = DisplayOptions(), loop: EventLoop = EventLoop(),
+    content: @escaping (Size) -> ScreenContent?
+  ) {
+    // The watch starts before the console is taken, so that no signal can leave the console in graphics mode.
+    let stopSignals = Self.watchStopSignals(on: loop)
+    let display: any Display =
+      options.backend == .offscreen
+      ? OffscreenDisplay(options: options)
+      : DeviceDisplay(options: options, loop: loop, kernel: LinuxKernel(loop: loop))
+    self.init(
+      display: display, loop: loop, frameRateLimit: options.frameRateLimit, stopSignals: stopSignals, content: content)
+  }
+}
