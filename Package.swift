@@ -101,13 +101,16 @@ let device: [Target] = [
     module(
       "VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineSystem", "CYAML"],
       settings: fastInDebug)),
-  module("VitrineDaemon", ["VitrineRuntime", "VitrineScene"]),
-  module("VitrineSnapshot", ["VitrineDaemon", "CZlib"], settings: fastInDebug),
+  module("VitrineControl", ["VitrineModel", "VitrineSystem", "CSystem"]),
+  module("VitrinePlayer", ["VitrineScene", "VitrineDisplay", "VitrineControl"]),
+  module("VitrineDaemon", ["VitrinePlayer", "VitrineRuntime"]),
+  module("VitrineBoot", ["VitrineDaemon"]),
+  module("VitrineSnapshot", ["VitrinePlayer", "CZlib"], settings: fastInDebug),
 
   .systemLibrary(name: "CLoader"),
-  module("VitrineBundle", ["VitrineDaemon", "CLoader"]),
+  module("VitrineBundle", ["VitrineScene", "VitrineControl", "CLoader"]),
   .executableTarget(
-    name: "VitrineCLI", dependencies: ["VitrineBundle", "VitrineDaemon", "VitrineSnapshot"],
+    name: "VitrineCLI", dependencies: ["VitrineBundle", "VitrineBoot", "VitrineSnapshot"],
     swiftSettings: portable + [.unsafeFlags(["-parse-as-library"])],
     linkerSettings: embeddedLibraries.map { [.unsafeFlags(["-L\($0)", "-lswiftUnicodeDataTables"] + linking)] }),
 ]
@@ -136,7 +139,7 @@ let development: [Target] = [
   tests(
     "DisplayTests", ["VitrineKMS", "VitrineDisplay", "VitrineModel", "VitrineSystem", "FakeKernel", "CSystem", "CDRM"]),
   tests("RuntimeTests", ["VitrineRuntime", "VitrineKMS", "VitrineModel", "FakeKernel", "CSystem"]),
-  tests("DaemonTests", ["VitrineDaemon"]),
+  tests("DaemonTests", ["VitrineBoot"]),
 ]
 
 var targets = device + (embeddedLibraries == nil ? development : [])
@@ -160,7 +163,7 @@ if Context.environment["VITRINE_ONLY"] == "HarnessBenchmark" {
 if Context.environment["VITRINE_ONLY"] == "Fuzzer" {
   targets.append(
     .executableTarget(
-      name: "Fuzzer", dependencies: ["VitrineSnapshot", "TestSupport"], path: "tools/fuzzer",
+      name: "Fuzzer", dependencies: ["VitrineSnapshot", "VitrineBoot", "TestSupport"], path: "tools/fuzzer",
       swiftSettings: strict + [.unsafeFlags(["-parse-as-library"])],
       // Gold warns about each of AddressSanitizer's symbols.
       linkerSettings: [.unsafeFlags(["-use-ld=lld"])]))

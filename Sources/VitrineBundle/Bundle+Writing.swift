@@ -4,7 +4,7 @@ import VitrineSystem
 extension Bundle {
   /// Puts the files under `folder`, and takes away those of an earlier bundle that are no longer needed.
   /// If any other file is in the way, nothing is changed.
-  package func write(into folder: String) throws(BundleError) {
+  package func write(into folder: String) throws(VitrineError) {
     let tree = RootTree(folder: folder)
     let receiptPlace = try tree.locate(Receipt.path)
     var old = Receipt()
@@ -38,7 +38,7 @@ extension Bundle {
     var passedFolders: [String] = []
     for path in folders { passedFolders.append(try tree.locate(path)) }
 
-    try BundleError.wrapping { () throws(FileError) in
+    try VitrineError.wrapping { () throws(FileError) in
       // Should we be interrupted, the next run must know both sets of files as its own.
       try Self.put(Receipt(entries: old.entries.union(new.entries)).bytes, at: receiptPlace)
       for place in leftovers { try Files.remove(place) }
@@ -52,7 +52,7 @@ extension Bundle {
     }
   }
 
-  private static func contents(at place: String) throws(BundleError) -> [UInt8]? {
+  private static func contents(at place: String) throws(VitrineError) -> [UInt8]? {
     Files.kind(at: place) == nil ? nil : try read(place)
   }
 
@@ -61,8 +61,8 @@ extension Bundle {
     try Files.write(bytes, to: place)
   }
 
-  private static func inTheWay(_ places: [String]) -> BundleError {
-    BundleError(
+  private static func inTheWay(_ places: [String]) -> VitrineError {
+    VitrineError(
       "nothing was written, as it would replace files that are not as a bundle left them; move them or use another "
         + "folder:" + places.map { "\n  " + $0 }.joined())
   }

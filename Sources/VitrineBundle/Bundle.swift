@@ -1,19 +1,8 @@
 import VitrineAssets
-import VitrineDaemon
+import VitrineControl
 import VitrineModel
 import VitrineScene
 import VitrineSystem
-
-/// Why a bundle could not be gathered or written.
-package struct BundleError: Error {
-  package let message: String
-
-  init(_ message: String) { self.message = message }
-
-  static func wrapping<Result>(_ step: () throws(FileError) -> Result) throws(BundleError) -> Result {
-    do { return try step() } catch { throw BundleError(error.description) }
-  }
-}
 
 /// This program and all that it needs to show one scene, by their paths on the device.
 package struct Bundle {
@@ -33,7 +22,7 @@ package struct Bundle {
 
   /// Reads everything, so that what is missing shows before anything is written.
   /// `scenes` are themes or files, by their keys in the configuration, and `settings` are the rest of that.
-  package init(scenes: [Setting], settings: [Setting]) throws(BundleError) {
+  package init(scenes: [Setting], settings: [Setting]) throws(VitrineError) {
     try addProgram()
     var lines = ""
     for (key, source) in scenes {
@@ -43,22 +32,22 @@ package struct Bundle {
     try add(Array(lines.utf8), as: Configuration.defaultPath, role: .configuration)
   }
 
-  private mutating func add(_ contents: [UInt8], as path: String, role: File.Role) throws(BundleError) {
-    guard !path.utf8.contains(UInt8(ascii: "\n")) else { throw BundleError("\(path): a name with a line break") }
+  private mutating func add(_ contents: [UInt8], as path: String, role: File.Role) throws(VitrineError) {
+    guard !path.utf8.contains(UInt8(ascii: "\n")) else { throw VitrineError("\(path): a name with a line break") }
     let (normal, passed) = Self.normalize(path)
     folders += passed
     if let other = files.first(where: { $0.path == normal }) {
-      guard other.contents == contents else { throw BundleError("two different files would become \(normal)") }
+      guard other.contents == contents else { throw VitrineError("two different files would become \(normal)") }
     } else {
       files.append(File(path: normal, role: role, contents: contents))
     }
   }
 
-  static func read(_ path: String) throws(BundleError) -> [UInt8] {
-    try BundleError.wrapping { () throws(FileError) in try Files.read(path, limit: 256 << 20) }
+  static func read(_ path: String) throws(VitrineError) -> [UInt8] {
+    try VitrineError.wrapping { () throws(FileError) in try Files.read(path, limit: 256 << 20) }
   }
 
-  private mutating func addProgram() throws(BundleError) {
+  private mutating func addProgram() throws(VitrineError) {
     try add(Self.read("/proc/self/exe"), as: "/usr/bin/vitrine", role: .program)
     let libraries = LoadedLibraries()
     if let loader = libraries.loader { try add(Self.read(loader), as: loader, role: .library) }
@@ -70,7 +59,7 @@ package struct Bundle {
   /// Files that the scene names relative to itself move with it, fonts that it names go where the device looks for
   /// them, and absolute paths stay. To tell them apart, the scene's and the fonts' folders are spelled with a mark.
   /// Returns what the device calls the scene.
-  private mutating func addScene(_ source: String, under folder: String) throws(BundleError) -> String {
+  private mutating func addScene(_ source: String, under folder: String) throws(VitrineError) -> String {
     _ = try Self.load(source, options: Scene.Options())  // Its errors name the files as the user does.
     let mark = "/./"
     let isTheme = Scene.themes.contains(source)
@@ -80,7 +69,7 @@ package struct Bundle {
     var paths = try Self.load(isTheme ? source : home + mark + FilePath.name(of: source), options: options).sourceFiles
     // The built-in prompt, and the scene that stands in for a broken one, use the default font.
     do { paths.append(try options.fontFinder.locate(FontList.defaultName).path) } catch {
-      throw BundleError(error.description)
+      throw VitrineError(error.description)
     }
 
     let climb = paths.compactMap { $0.path(below: home + mark) }.map(Self.levelsClimbed).max() ?? 0
@@ -100,8 +89,8 @@ package struct Bundle {
       ?? lines[0]
   }
 
-  private static func load(_ source: String, options: Scene.Options) throws(BundleError) -> Scene {
-    do { return try Scene.load(source, options: options) } catch { throw BundleError(error.description) }
+  private static func load(_ source: String, options: Scene.Options) throws(VitrineError) -> Scene {
+    do { return try Scene.load(source, options: options) } catch { throw VitrineError(error.description) }
   }
 
   /// How far above its starting folder a relative path reaches.

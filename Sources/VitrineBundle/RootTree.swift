@@ -7,7 +7,7 @@ struct RootTree {
   let folder: String
 
   /// Where a path of that system lies on this machine, with no links below the root.
-  func locate(_ path: String) throws(BundleError) -> String {
+  func locate(_ path: String) throws(VitrineError) -> String {
     var (reached, ahead) = ([String](), Array(FilePath.parts(of: path).reversed()))
     var linksLeft = 40  // The kernel's limit.
     while let part = ahead.popLast() {
@@ -15,12 +15,12 @@ struct RootTree {
         _ = reached.popLast()
       } else if let target = Self.linkTarget(at: hostPath(reached + [part])) {
         linksLeft -= 1
-        guard linksLeft >= 0 else { throw BundleError("\(hostPath(reached + [part])): \(Errno(ELOOP).description)") }
+        guard linksLeft >= 0 else { throw VitrineError("\(hostPath(reached + [part])): \(Errno(ELOOP).description)") }
         if FilePath.isAbsolute(target) { reached = [] }
         ahead += FilePath.parts(of: target).reversed()
       } else {
         if let kind = Files.kind(at: hostPath(reached)), kind != .folder {
-          throw BundleError("\(hostPath(reached)) is not a folder")
+          throw VitrineError("\(hostPath(reached)) is not a folder")
         }
         reached.append(part)
       }

@@ -1,7 +1,10 @@
 import CSystem
+import VitrineControl
 import VitrineModel
+import VitrinePlayer
 import VitrineRuntime
 import VitrineScene
+import VitrineSystem
 
 /// What `vitrine show` was asked for.
 package struct DaemonOptions {
@@ -27,13 +30,13 @@ package struct DaemonOptions {
 
 /// Shows a scene and carries out the commands that come over the control socket.
 package final class Daemon {
-  let player: ScenePlayer
+  package let player: ScenePlayer
   /// Called after the runtime's state has changed.
-  var onStateChange: () -> Void = {}
+  package var onStateChange: () -> Void = {}
   /// Called before the display is given up. Returns whether it has started a change that is worth waiting for.
-  var onLeaving: () -> Bool = { false }
+  package var onLeaving: () -> Bool = { false }
   /// Called, perhaps twice, when the display is free and no more commands will be taken.
-  var onClosing: () -> Void = {}
+  package var onClosing: () -> Void = {}
 
   private let options: DaemonOptions
   private let server: ControlServer?
@@ -47,13 +50,13 @@ package final class Daemon {
   private var isLingering = false
   private var runtime: Runtime { player.runtime }
 
-  package init(options: DaemonOptions, loop: EventLoop = EventLoop()) throws(ControlError) {
+  package init(options: DaemonOptions, loop: EventLoop = EventLoop()) throws(VitrineError) {
     self.options = options
     Log.dropsLinesWhenStalled = true
     // First, so that a second daemon is turned away before it has touched the display.
     server = try Self.listen(options).map { ControlServer(listener: $0, loop: loop) }
     player = try Self.makePlayer(options, loop: loop)
-    if !options.waitsForDisplay && runtime.display.outputs.isEmpty { throw ControlError("there is no free display") }
+    if !options.waitsForDisplay && runtime.display.outputs.isEmpty { throw VitrineError("there is no free display") }
     runtime.blankingDelay = options.blankingDelay
     runtime.onStateChange = { [unowned(unsafe) self] in stateChanged() }
     server?.handler = { [unowned(unsafe) self] in handle($0, reply: $1) }
@@ -72,7 +75,7 @@ package final class Daemon {
   }
 
   /// Ends the daemon. With `retain`, it calls `released` when the display is free, and stays while the picture does.
-  func quit(retain: Bool, released: @escaping () -> Void = {}) {
+  package func quit(retain: Bool, released: @escaping () -> Void = {}) {
     guard retain || onLeaving() else { return runtime.stop() }
     release(now: false) { [unowned(unsafe) self] in
       released()
@@ -80,7 +83,7 @@ package final class Daemon {
     }
   }
 
-  private static func makePlayer(_ options: DaemonOptions, loop: EventLoop) throws(ControlError) -> ScenePlayer {
+  private static func makePlayer(_ options: DaemonOptions, loop: EventLoop) throws(VitrineError) -> ScenePlayer {
     do {
       return try ScenePlayer(source: options.scene, options: .live, values: options.values) {
         Runtime(options: options.display, loop: loop, content: $0)
@@ -88,24 +91,24 @@ package final class Daemon {
     } catch {
       guard let fallback = options.fallbackScene, fallback != options.scene else { throw error }
       Log.write("showing \(fallback) in place of \(options.scene):")
-      Log.writeLine(error.message)
+      Log.writeLine(error.description)
       var options = options
       options.scene = fallback
       return try makePlayer(options, loop: loop)
     }
   }
 
-  private static func listen(_ options: DaemonOptions) throws(ControlError) -> SocketListener? {
-    let path = options.socketPath ?? SocketListener.defaultPaths[0]
+  private static func listen(_ options: DaemonOptions) throws(VitrineError) -> SocketListener? {
+    let path = options.socketPath ?? ControlSocket.defaultPaths[0]
     do {
       return try SocketListener(path: path, group: options.socketGroup)
     } catch {
       let cause = if case .other(let cause) = error { cause } else { "another daemon is already running there" }
       if !options.canDoWithoutSocket && error == .alreadyServed {
-        throw ControlError("another daemon is already running on \(path)")
+        throw VitrineError("another daemon is already running on \(path)")
       }
       if !options.canDoWithoutSocket && (options.socketPath != nil || options.socketGroup != nil) {
-        throw ControlError("cannot listen on \(path): \(cause)")
+        throw VitrineError("cannot listen on \(path): \(cause)")
       }
       Log.write("cannot listen on \(path), so no commands will be taken: \(cause)")
       return nil
@@ -115,7 +118,7 @@ package final class Daemon {
   private func handle(_ request: Request, reply: @escaping (Reply) -> Void) {
     switch request {
     case .set(let values):
-      do { try player.set(values) } catch { return reply(.error(error.message)) }
+      do { try player.set(values) } catch { return reply(.error(error.description)) }
       reply(.ok())
     case .status(let json):
       let report = StatusReport(player: player)
@@ -144,8 +147,8 @@ package final class Daemon {
       try player.reload()
     } catch {
       Log.write("keeping the old scene:")
-      Log.writeLine(error.message)
-      return .error(error.message)
+      Log.writeLine(error.description)
+      return .error(error.description)
     }
     Log.write("reloaded \(player.source)")
     return .ok()
@@ -165,7 +168,7 @@ package final class Daemon {
 
   // MARK: Hand-over
 
-  func release(now: Bool, completion: @escaping () -> Void) {
+  package func release(now: Bool, completion: @escaping () -> Void) {
     _ = onLeaving()
     answerResumers(.error("the display was released again"))
     runtime.release(patience: now ? 0 : Runtime.usualPatience, completion: completion)

@@ -1,4 +1,6 @@
+import VitrineControl
 import VitrineModel
+import VitrinePlayer
 import VitrineRuntime
 import VitrineScene
 
@@ -24,16 +26,16 @@ struct StatusReport {
           + "longest \(milliseconds(frames.longestTime)) ms",
       ]
     }
-    return lines + player.scene.values.map { "value \($0.name)=\($0.text.quoted)" } + notes.map { "display: \($0)" }
+    return lines + player.scene.values.map { "value \($0.name)=\($0.text.jsonQuoted)" } + notes.map { "display: \($0)" }
   }
 
   var json: String {
     object([
-      ("state", runtime.state.rawValue.quoted), ("moving", "\(runtime.isMoving)"),
-      ("picture_retained", "\(runtime.retainsPicture)"), ("scene", player.source.quoted),
+      ("state", runtime.state.rawValue.jsonQuoted), ("moving", "\(runtime.isMoving)"),
+      ("picture_retained", "\(runtime.retainsPicture)"), ("scene", player.source.jsonQuoted),
       ("wake_ups", "\(runtime.loop.wakeUps)"), ("outputs", array(runtime.screens.compactMap(json(of:)))),
-      ("values", object(player.scene.values.map { ($0.name, $0.text.quoted) })),
-      ("notes", array(notes.map { $0.quoted })),
+      ("values", object(player.scene.values.map { ($0.name, $0.text.jsonQuoted) })),
+      ("notes", array(notes.map { $0.jsonQuoted })),
     ])
   }
 
@@ -45,8 +47,8 @@ struct StatusReport {
     let frames = screen.statistics
     let times = [("last", frames.lastTime), ("mean", frames.meanTime), ("longest", frames.longestTime)]
     return object([
-      ("name", info.name.quoted), ("device", info.device.quoted), ("driver", info.driver.quoted),
-      ("width", "\(info.size.width)"), ("height", "\(info.size.height)"), ("format", info.format.name.quoted),
+      ("name", info.name.jsonQuoted), ("device", info.device.jsonQuoted), ("driver", info.driver.jsonQuoted),
+      ("width", "\(info.size.width)"), ("height", "\(info.size.height)"), ("format", info.format.name.jsonQuoted),
       ("rotation", "\(info.rotation.rawValue)"), ("buffers", "\(info.bufferCount)"),
       ("refresh_hz", info.refreshPeriod.map { decimal(thousandths: .seconds(1000) / max($0, 1)) } ?? "null"),
       ("vblank", "\(screen.followsVblank)"), ("frames_shown", "\(frames.shown)"), ("frames_missed", "\(frames.missed)"),
@@ -55,7 +57,7 @@ struct StatusReport {
   }
 
   private func object(_ members: [(String, String)]) -> String {
-    "{" + members.map { "\($0.0.quoted): \($0.1)" }.joined(separator: ", ") + "}"
+    "{" + members.map { "\($0.0.jsonQuoted): \($0.1)" }.joined(separator: ", ") + "}"
   }
 
   private func array(_ elements: [String]) -> String { "[" + elements.joined(separator: ", ") + "]" }

@@ -1,5 +1,6 @@
 import VitrineScene
 @_exported import VitrineSnapshot
+import VitrineSystem
 
 // Each of these works in Swift Testing and in XCTest. A reference is called FUNCTION[.NAME][.TIME] and lies in
 // __Snapshots__/FILE/ beside the test's source.
@@ -59,8 +60,8 @@ public func assertTreeSnapshot(
 }
 
 extension Stage.Setup {
-  fileprivate static func fitting(_ layer: Layer) throws(HarnessError) -> Self {
-    guard !layer.bounds.isEmpty else { throw HarnessError("the layer has no size; set its bounds, or pass on:") }
+  fileprivate static func fitting(_ layer: Layer) throws(VitrineError) -> Self {
+    guard !layer.bounds.isEmpty else { throw VitrineError("the layer has no size; set its bounds, or pass on:") }
     func side(_ length: Double) -> Int { Int(min(length.rounded(.up), Double(Int32.max))) }
     return Self(width: side(layer.bounds.width), height: side(layer.bounds.height))
   }

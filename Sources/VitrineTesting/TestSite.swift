@@ -1,7 +1,9 @@
 import Foundation
 import Synchronization
 import Testing
+import VitrineControl
 import VitrineSnapshot
+import VitrineSystem
 import XCTest
 
 /// The place of one assertion: where its references are, and where its failures go.
@@ -32,7 +34,7 @@ struct TestSite {
   }
 
   func check(_ stage: Stage, at times: [Double], tolerance: Tolerance) throws {
-    guard !times.isEmpty else { throw HarnessError("there are no times to take snapshots at") }
+    guard !times.isEmpty else { throw VitrineError("there are no times to take snapshots at") }
     for time in times.sorted() {
       try stage.advance(to: time)
       try check(stage.image(), time: stage.now, tolerance: tolerance)
@@ -69,7 +71,7 @@ struct TestSite {
       return owner
     }
     guard name != nil || owner == line else {
-      throw HarnessError("line \(owner) uses \(reference) too; tell the two apart with named:")
+      throw VitrineError("line \(owner) uses \(reference) too; tell the two apart with named:")
     }
     let failures = Environment["VITRINE_FAILURES"] ?? Bundle.main.bundlePath + "/snapshot-failures"
     return (reference, "\(failures)/\(location.moduleName)/\(stem)")

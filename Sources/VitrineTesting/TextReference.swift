@@ -1,4 +1,5 @@
 import VitrineSnapshot
+import VitrineSystem
 
 /// The file that holds an expected text.
 struct TextReference {
@@ -7,7 +8,7 @@ struct TextReference {
   private static var mostLinesShown: Int { 40 }
 
   func check(_ text: String, recording: Recording) throws -> Verdict {
-    func record() throws(HarnessError) { try Files.save(Array(text.utf8), to: path) }
+    func record() throws(VitrineError) { try Files.save(Array(text.utf8), to: path) }
 
     guard Files.kind(at: path) != nil else { return try recording.judgeMissing(path, record: record) }
     // Git may have changed the line endings, and an editor the last one.

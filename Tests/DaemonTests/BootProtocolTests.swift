@@ -1,6 +1,7 @@
 import Foundation
 import Testing
-import VitrineDaemon
+import VitrineBoot
+import VitrineControl
 import VitrineSystem
 
 private func bytes(_ text: String) -> ArraySlice<UInt8> { Array(text.utf8)[...] }

@@ -1,6 +1,7 @@
 import Foundation
 import Testing
 import VitrineModel
+import VitrinePlayer
 import VitrineRuntime
 
 @testable import VitrineDaemon

@@ -1,6 +1,6 @@
 import Foundation
 import Testing
-import VitrineDaemon
+import VitrineControl
 import VitrineSystem
 
 struct ProtocolTests {
@@ -28,7 +28,7 @@ struct ProtocolTests {
     let awkward = String(String.UnicodeScalarView((0...0x2FF).compactMap(Unicode.Scalar.init))) + "\u{2028}😀"
     for text in ["", " ", "a b=c", "\r\n", "\"\u{301}", "\\u0041", awkward] {
       #expect(parse(String(Request.set([("name", text)]).line.dropFirst(4))) == ["name", text])
-      #expect(try JSONDecoder().decode(String.self, from: Data(text.quoted.utf8)) == text)
+      #expect(try JSONDecoder().decode(String.self, from: Data(text.jsonQuoted.utf8)) == text)
     }
   }
 

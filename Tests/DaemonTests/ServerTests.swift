@@ -1,5 +1,6 @@
 import Foundation
 import Testing
+import VitrineControl
 import VitrineDaemon
 import VitrineSystem
 

@@ -2,6 +2,7 @@ import CDRM
 import CSystem
 import VitrineDisplay
 import VitrineKMS
+import VitrineModel
 import VitrineSystem
 
 /// A machine for tests, on a virtual clock. Its devices hold their client to the kernel's rules.

@@ -1,5 +1,6 @@
 import Testing
-import VitrineDaemon
+import VitrineControl
+import VitrinePlayer
 
 @testable import VitrineSnapshot
 

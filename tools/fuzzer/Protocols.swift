@@ -1,4 +1,5 @@
-import VitrineDaemon
+import VitrineBoot
+import VitrineControl
 import VitrineSystem
 
 /// A stream of our own protocol's lines, and a limit that is low enough to reach.

@@ -1,7 +1,8 @@
 import Foundation
 import VitrineCompositor
-import VitrineDaemon
+import VitrineControl
 import VitrineModel
+import VitrinePlayer
 import VitrineScene
 import VitrineSnapshot
 

@@ -1,4 +1,5 @@
 import Foundation
+import VitrineBoot
 import VitrineRuntime
 
 @testable import VitrineDaemon

@@ -1,5 +1,5 @@
 import VitrineBundle
-import VitrineDaemon
+import VitrineControl
 import VitrineSystem
 
 extension Command {
@@ -31,11 +31,11 @@ extension Command {
         settings.removeAll { $0.key == "scene" || $0.key == "shutdown-scene" }
       }
       let bundle: Bundle
-      do throws(BundleError) {
+      do throws(VitrineError) {
         bundle = try Bundle(scenes: scenes, settings: settings)
         try bundle.write(into: folder)
       } catch {
-        throw .job(error.message)
+        throw .job(error.description)
       }
       try printLines(bundle.sizeReport)
     }

@@ -1,5 +1,7 @@
 import VitrineAssets
+import VitrineControl
 import VitrineSnapshot
+import VitrineSystem
 
 extension Command {
   static var diff: Command {
@@ -42,7 +44,7 @@ private func compare(_ expected: String, _ actual: String, tolerance: Tolerance)
   if old.bytes != new.bytes && (AnimatedPNG.isAnimated(old.bytes) || AnimatedPNG.isAnimated(new.bytes)) {
     throw .job("the files differ, and hold an animation; to compare its frames, render them with -o frame%04d.png")
   }
-  return try Failure.wrapping { () throws(HarnessError) in
+  return try Failure.wrapping { () throws(VitrineError) in
     try Comparison(expected: old.image, actual: new.image, tolerance: tolerance)
   }
 }

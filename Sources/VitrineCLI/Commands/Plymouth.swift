@@ -1,5 +1,5 @@
 import CSystem
-import VitrineDaemon
+import VitrineBoot
 import VitrineSystem
 
 extension Command {

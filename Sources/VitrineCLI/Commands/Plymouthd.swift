@@ -1,4 +1,5 @@
-import VitrineDaemon
+import VitrineBoot
+import VitrineControl
 import VitrineSystem
 
 extension Command {

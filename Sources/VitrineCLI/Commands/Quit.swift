@@ -1,5 +1,3 @@
-import VitrineDaemon
-
 extension Command {
   static var quit: Command {
     let retain = Option(name: "retain", help: "Release instead; the daemon ends when its picture has been replaced")

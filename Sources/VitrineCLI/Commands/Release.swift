@@ -1,5 +1,3 @@
-import VitrineDaemon
-
 extension Command {
   static var release: Command {
     let now = Option(name: "now", help: "Do not wait for animations")

@@ -1,5 +1,3 @@
-import VitrineDaemon
-
 extension Command {
   static var reload: Command {
     Command(

@@ -1,7 +1,9 @@
 import VitrineCompositor
-import VitrineDaemon
+import VitrineControl
+import VitrineModel
 import VitrineScene
 import VitrineSnapshot
+import VitrineSystem
 
 extension Command {
   static var render: Command {
@@ -77,7 +79,7 @@ extension Arguments {
 
     var script = Script()
     if let path = texts(.script).last {
-      script = try Failure.wrapping { () throws(HarnessError) in try Script(contentsOf: path) }
+      script = try Failure.wrapping { () throws(VitrineError) in try Script(contentsOf: path) }
     }
     script.setup.size = size ?? script.sizes.first ?? OffscreenDisplay.defaultSize
     script.setup.rotation = display.rotation["offscreen"] ?? script.setup.rotation

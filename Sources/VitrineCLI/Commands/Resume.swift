@@ -1,5 +1,3 @@
-import VitrineDaemon
-
 extension Command {
   static var resume: Command {
     Command(

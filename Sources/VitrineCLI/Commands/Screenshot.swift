@@ -1,4 +1,4 @@
-import VitrineDaemon
+import VitrineControl
 
 extension Command {
   static var screenshot: Command {

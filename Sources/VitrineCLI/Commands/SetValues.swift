@@ -1,5 +1,5 @@
 import CSystem
-import VitrineDaemon
+import VitrineControl
 import VitrineSystem
 
 extension Command {
@@ -27,7 +27,7 @@ extension Command {
 
 private func feedStandardInput(to client: ControlClient) throws(Failure) {
   var hasFailed = false
-  try Failure.wrapping { () throws(ControlError) in
+  try Failure.wrapping { () throws(VitrineError) in
     try client.feed(from: FileDescriptor(owning: STDIN_FILENO)) { line, message in
       Log.write("line \(line): \(message)")
       hasFailed = true

@@ -1,3 +1,5 @@
+import VitrineBoot
+import VitrineControl
 import VitrineDaemon
 import VitrineModel
 import VitrineRuntime

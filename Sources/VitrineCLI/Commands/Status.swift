@@ -1,5 +1,3 @@
-import VitrineDaemon
-
 extension Command {
   static var status: Command {
     let json = Option(name: "json", help: "Print one JSON object")

@@ -1,6 +1,8 @@
 import CSystem
 import VitrineAssets
+import VitrineModel
 import VitrineSnapshot
+import VitrineSystem
 
 /// Evenly spaced times.
 struct Frames {
@@ -48,7 +50,7 @@ struct RenderJob {
     // An interrupted job should remove its draft. A pipe has none, and may block for ever.
     let hasDraft = path != "-" && Files.kind(at: path) != .other
     try play(times, into: [path], catching: hasDraft ? [SIGINT, SIGTERM] : []) { _, image throws(Failure) in
-      try Failure.wrapping { () throws(HarnessError) in try animation.append(image) }
+      try Failure.wrapping { () throws(VitrineError) in try animation.append(image) }
     }
   }
 
@@ -56,7 +58,7 @@ struct RenderJob {
     _ times: [Nanoseconds], into paths: [String], catching signals: [Int32] = [],
     take: (Int, Image) throws(Failure) -> Void
   ) throws(Failure) {
-    let replay = try Failure.wrapping { () throws(HarnessError) in try Replay(script, scene: scene) }
+    let replay = try Failure.wrapping { () throws(VitrineError) in try Replay(script, scene: scene) }
     try checkOutputs(paths, areNoneOf: replay.stage.sourceFiles + [script.file])
     let (stage, progress, last) = (replay.stage, Progress(), times[times.count - 1])
     var isInterrupted = false
@@ -64,7 +66,7 @@ struct RenderJob {
     defer { withExtendedLifetime(watch) {} }
     for (index, time) in times.enumerated() {
       repeat {
-        try Failure.wrapping { () throws(HarnessError) in try replay.run(until: min(time, stage.now + .seconds(1))) }
+        try Failure.wrapping { () throws(VitrineError) in try replay.run(until: min(time, stage.now + .seconds(1))) }
         guard !isInterrupted else { throw .job("interrupted") }
         progress.report("\(100 * stage.now / max(last, 1))%, picture \(index + 1) of \(times.count)")
       } while stage.now < time

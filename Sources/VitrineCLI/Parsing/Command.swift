@@ -1,5 +1,4 @@
 import CSystem
-import VitrineDaemon
 import VitrineSystem
 
 /// One of the program's commands. Its help text is made from this.

@@ -1,5 +1,8 @@
+import VitrineBoot
 import VitrineCompositor
+import VitrineControl
 import VitrineDaemon
+import VitrinePlayer
 import VitrineSnapshot
 import VitrineSystem
 
@@ -76,7 +79,7 @@ struct Launch {
       player.runtime.overlays = overlays
       recorder?.start(following: player, startingValues: values)
     }
-    try Failure.wrapping { () throws(ControlError) in try BootDaemon.run(options, boot: boot) }
+    try Failure.wrapping { () throws(VitrineError) in try BootDaemon.run(options, boot: boot) }
     recorder?.finish()
   }
 
@@ -84,7 +87,9 @@ struct Launch {
   private static func words(for setting: Configuration.Setting) throws(Failure) -> [String] {
     if textKeys.contains(setting.key) { return [] }
     let option = Command.show.options.first { $0.name == setting.key && optionKeys.contains($0.name) }
-    guard option != nil || setting.key == "enable" else { throw .usage("there is no setting \(setting.key.quoted)") }
+    guard option != nil || setting.key == "enable" else {
+      throw .usage("there is no setting \(setting.key.jsonQuoted)")
+    }
     guard option?.value != nil else {
       guard let isOn = setting.flag else { throw .usage("\(setting.key) takes yes or no, not \(setting.value)") }
       return isOn && option != nil ? ["--" + setting.key] : []

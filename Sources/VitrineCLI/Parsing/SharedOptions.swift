@@ -1,9 +1,10 @@
 import CSystem
 import VitrineCompositor
-import VitrineDaemon
+import VitrineControl
 import VitrineModel
 import VitrineRuntime
 import VitrineSnapshot
+import VitrineSystem
 
 extension Option {
   static var socket: Option {
@@ -43,7 +44,7 @@ extension Arguments {
   @discardableResult
   func ask(_ request: Request) throws(Failure) -> Reply {
     let client = try connect()
-    let reply = try Failure.wrapping { () throws(ControlError) in try client.ask(request) }
+    let reply = try Failure.wrapping { () throws(VitrineError) in try client.ask(request) }
     // The display and the socket are free only then.
     if case .quit = request { client.waitForHangUp() }
     return reply

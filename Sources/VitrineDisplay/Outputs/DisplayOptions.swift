@@ -55,17 +55,3 @@ public enum ModeRequest: Equatable, Sendable {
   /// The mode of this size, and of the nearest refresh rate if one is given.
   case size(PixelSize, hertz: Int? = nil)
 }
-
-/// A width and a height in whole pixels.
-public struct PixelSize: Hashable, Sendable, CustomStringConvertible {
-  public var width: Int
-  public var height: Int
-
-  public init(width: Int, height: Int) { (self.width, self.height) = (width, height) }
-
-  /// Whether it has any pixels and is within the limits for an output.
-  public var isAllowed: Bool { Image.allows(width: width, height: height) }
-
-  /// Such as `1920x1080`.
-  public var description: String { "\(width)x\(height)" }
-}

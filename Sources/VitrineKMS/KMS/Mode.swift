@@ -1,5 +1,6 @@
 import CDRM
 import VitrineDisplay
+import VitrineModel
 import VitrineSystem
 
 /// A video mode. Modes are equal if their timings are.

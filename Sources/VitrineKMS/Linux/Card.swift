@@ -1,6 +1,7 @@
 import CDRM
 import CSystem
 import VitrineDisplay
+import VitrineModel
 import VitrineSystem
 
 /// The ID of a connector, CRTC, plane, framebuffer, property or blob. 0 stands for none.

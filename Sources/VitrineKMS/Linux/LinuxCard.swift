@@ -1,6 +1,7 @@
 import CDRM
 import CSystem
 import VitrineDisplay
+import VitrineModel
 import VitrineSystem
 
 /// A DRM device through libdrm.

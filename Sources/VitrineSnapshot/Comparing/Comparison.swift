@@ -1,5 +1,6 @@
 import CSystem
 import VitrineModel
+import VitrineSystem
 
 /// How a picture differs from the one that was expected.
 public struct Comparison {
@@ -14,7 +15,7 @@ public struct Comparison {
   public private(set) var largestChange = 0
 
   /// Throws if the tolerance is out of range, or would let any picture pass.
-  public init(expected: Image, actual: Image, tolerance: Tolerance = .exact) throws(HarnessError) {
+  public init(expected: Image, actual: Image, tolerance: Tolerance = .exact) throws(VitrineError) {
     (self.expected, self.actual, self.tolerance) = (expected, actual, tolerance)
     guard sizesAgree else { return }
     try tolerance.validate(for: actual)

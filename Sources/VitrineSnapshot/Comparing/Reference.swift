@@ -14,7 +14,7 @@ package enum Recording {
   package static var isUnderCI: Bool { !["", "0", "false"].contains(Environment["CI"]?.lowercased() ?? "") }
 
   /// The verdict for a reference that does not exist, after calling `record` if that is allowed.
-  package func judgeMissing(_ path: String, record: () throws(HarnessError) -> Void) throws(HarnessError) -> Verdict {
+  package func judgeMissing(_ path: String, record: () throws(VitrineError) -> Void) throws(VitrineError) -> Verdict {
     guard self != .nothing else { return .failed("there is no reference \(path), and none is recorded under CI") }
     try record()
     return self == .changed ? .recorded : .failed("there was no reference, so \(path) was recorded; look at it")
@@ -54,13 +54,13 @@ package struct Reference {
   /// Compares `actual` with the file. Any error is a failure.
   package func check(_ actual: Image, tolerance: Tolerance, recording: Recording) -> Verdict {
     for stale in [failurePaths.expected, failurePaths.actual, failurePaths.difference] { try? Files.remove(stale) }
-    do throws(HarnessError) {
-      func record() throws(HarnessError) { try Files.save(actual.pngData(isCompact: true), to: path) }
+    do throws(VitrineError) {
+      func record() throws(VitrineError) { try Files.save(actual.pngData(isCompact: true), to: path) }
 
       try tolerance.validate(for: actual)
       guard Files.kind(at: path) != nil else { return try recording.judgeMissing(path, record: record) }
-      let comparison = Result { () throws(HarnessError) in
-        let expected = try HarnessError.wrapping { () throws(AssetError) in try Image.load(path) }
+      let comparison = Result { () throws(VitrineError) in
+        let expected = try VitrineError.wrapping { () throws(AssetError) in try Image.load(path) }
         return try Comparison(expected: expected, actual: actual, tolerance: tolerance)
       }
       if (try? comparison.get())?.matches == true { return .passed }
@@ -93,8 +93,8 @@ package struct Reference {
 
 extension Files {
   /// Writes a file, making its folder if need be.
-  package static func save(_ bytes: [UInt8], to path: String) throws(HarnessError) {
-    try HarnessError.wrapping { () throws(FileError) in
+  package static func save(_ bytes: [UInt8], to path: String) throws(VitrineError) {
+    try VitrineError.wrapping { () throws(FileError) in
       try makeFolder(FilePath.folder(of: path))
       try write(bytes, to: path)
     }

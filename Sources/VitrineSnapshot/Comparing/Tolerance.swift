@@ -1,4 +1,5 @@
 import VitrineModel
+import VitrineSystem
 
 /// How far a picture may be from its reference. The default is not at all.
 public struct Tolerance: Equatable, Sendable {
@@ -21,19 +22,19 @@ public struct Tolerance: Equatable, Sendable {
   package static var channelRange: ClosedRange<Int> { 0...254 }
 
   /// Refuses a tolerance that is out of range, or under which no picture of this size could fail.
-  func validate(for image: Image) throws(HarnessError) {
+  func validate(for image: Image) throws(VitrineError) {
     guard Self.channelRange.contains(channel) else {
-      throw HarnessError("the channel tolerance must be from 0 to 254, not \(channel)")
+      throw VitrineError("the channel tolerance must be from 0 to 254, not \(channel)")
     }
     let whole = image.pixelBounds
     if let region = ignoredRegions.first(where: { $0.intersection(whole).isEmpty }) {
-      throw HarnessError("the ignored region at \(region.minX),\(region.minY) holds no pixel of the picture")
+      throw VitrineError("the ignored region at \(region.minX),\(region.minY) holds no pixel of the picture")
     }
     var compared = 0
     for y in 0..<image.height { forEachComparedSpan(inRow: y, width: image.width) { compared += $0.count } }
-    guard compared > 0 else { throw HarnessError("the ignored regions cover the whole picture") }
+    guard compared > 0 else { throw VitrineError("the ignored regions cover the whole picture") }
     guard (0..<compared).contains(pixels) else {
-      throw HarnessError("the pixel tolerance must be from 0 to \(compared - 1) for this picture, not \(pixels)")
+      throw VitrineError("the pixel tolerance must be from 0 to \(compared - 1) for this picture, not \(pixels)")
     }
   }
 

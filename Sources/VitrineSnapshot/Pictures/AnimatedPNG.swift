@@ -29,7 +29,7 @@ package final class AnimatedPNG {
   }
 
   /// Adds the next of the `frameCount` frames.
-  package func append(_ image: Image) throws(HarnessError) {
+  package func append(_ image: Image) throws(VitrineError) {
     let whole = PixelRect(width: size.width, height: size.height)
     let frame = image.region(whole)
     var rect = whole
@@ -57,7 +57,7 @@ package final class AnimatedPNG {
 
     previous = frame
     framesWritten += 1
-    try HarnessError.wrapping { () throws(FileError) in
+    try VitrineError.wrapping { () throws(FileError) in
       try file.write(bytes)
       guard framesWritten == frameCount else { return }
       try file.write(Self.chunk("IEND", []))

@@ -1,5 +1,6 @@
 import VitrineDisplay
 import VitrineModel
+import VitrineSystem
 
 /// A script being played on a stage.
 package final class Replay {
@@ -8,23 +9,23 @@ package final class Replay {
   private var steps: ArraySlice<Script.Step>
 
   /// Starts `script` on `scene`, whatever scene it names itself.
-  package init(_ script: Script, scene: String) throws(HarnessError) {
+  package init(_ script: Script, scene: String) throws(VitrineError) {
     stage = try Stage(scene: scene, assignments: script.values, on: script.setup)
     (file, steps) = (script.file, script.steps[...])
   }
 
   /// Plays every frame and carries out every command up to `time`, those at that instant included.
-  package func run(until time: Nanoseconds) throws(HarnessError) {
+  package func run(until time: Nanoseconds) throws(VitrineError) {
     while let step = steps.first, step.time <= time {
       steps.removeFirst()
       // Commands that share a time take effect together.
       if step.time > stage.now { stage.run(until: step.time) }
-      do { try perform(step.action) } catch { throw HarnessError("\(file):\(step.line): \(error.description)") }
+      do { try perform(step.action) } catch { throw VitrineError("\(file):\(step.line): \(error.description)") }
     }
     stage.run(until: time)
   }
 
-  private func perform(_ action: Script.Action) throws(HarnessError) {
+  private func perform(_ action: Script.Action) throws(VitrineError) {
     switch action {
     case .set(let assignments): try stage.set(assignments: assignments)
     case .resize(let size): try stage.resize(to: size)

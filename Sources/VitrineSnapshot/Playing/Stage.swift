@@ -1,7 +1,9 @@
 import VitrineCompositor
-import VitrineDaemon
+import VitrineControl
 @_exported import VitrineDisplay
 @_exported import VitrineModel
+import VitrinePlayer
+import VitrineSystem
 
 /// A screen in memory, with the device's runtime and compositor behind it and a clock that moves only when told to.
 ///
@@ -52,7 +54,7 @@ public final class Stage {
   private var activity = Activity()
 
   /// Shows a layer, which becomes the root of a new tree and fills the screen.
-  public convenience init(_ layer: Layer, on setup: Setup = Setup()) throws(HarnessError) {
+  public convenience init(_ layer: Layer, on setup: Setup = Setup()) throws(VitrineError) {
     let display = try Self.makeDisplay(setup)
     let runtime = Self.makeRuntime(display, setup) { size in
       let tree = LayerTree(root: layer)
@@ -65,13 +67,13 @@ public final class Stage {
   /// Shows a theme, a scene file or a picture. Built-in values such as the clock are fixed samples unless they are set.
   public convenience init(
     scene: String, values: [String: String] = [:], on setup: Setup = Setup()
-  ) throws(HarnessError) {
+  ) throws(VitrineError) {
     try self.init(scene: scene, assignments: Self.assignments(values), on: setup)
   }
 
-  package convenience init(scene: String, assignments: [Assignment], on setup: Setup) throws(HarnessError) {
+  package convenience init(scene: String, assignments: [Assignment], on setup: Setup) throws(VitrineError) {
     let display = try Self.makeDisplay(setup)
-    let player = try HarnessError.wrapping { () throws(ControlError) in
+    let player = try VitrineError.wrapping { () throws(VitrineError) in
       try ScenePlayer(source: scene, values: assignments) { Self.makeRuntime(display, setup, content: $0) }
     }
     self.init(display, player.runtime, player: player)
@@ -104,9 +106,9 @@ public final class Stage {
   ///
   /// Throws if the time has passed or is later than `longestRun`.
   @discardableResult
-  public func advance(to seconds: Double) throws(HarnessError) -> Activity {
+  public func advance(to seconds: Double) throws(VitrineError) -> Activity {
     guard (0...Double(Self.longestRun)).contains(seconds), Nanoseconds((seconds * 1e9).rounded()) >= now else {
-      throw HarnessError("the clock can go to \(now.secondsText) to \(Self.longestRun) seconds, not to \(seconds)")
+      throw VitrineError("the clock can go to \(now.secondsText) to \(Self.longestRun) seconds, not to \(seconds)")
     }
     run(until: Nanoseconds((seconds * 1e9).rounded()))
     defer { activity = Activity() }
@@ -115,7 +117,7 @@ public final class Stage {
 
   /// As `advance(to:)`, counting from now.
   @discardableResult
-  public func advance(by seconds: Double) throws(HarnessError) -> Activity { try advance(to: time + seconds) }
+  public func advance(by seconds: Double) throws(VitrineError) -> Activity { try advance(to: time + seconds) }
 
   /// Whether no layer will change until something is set.
   public var isIdle: Bool { nextChange == nil }
@@ -147,11 +149,11 @@ public final class Stage {
   }
 
   /// Changes a scene's values as `vitrine set` does: together and animated, or not at all.
-  public func set(_ values: [String: String]) throws(HarnessError) { try set(assignments: Self.assignments(values)) }
+  public func set(_ values: [String: String]) throws(VitrineError) { try set(assignments: Self.assignments(values)) }
 
-  package func set(assignments: [Assignment]) throws(HarnessError) {
-    guard let player else { throw HarnessError("only a scene has values; set the properties of layers directly") }
-    do { try player.set(assignments) } catch { throw HarnessError(error.message) }
+  package func set(assignments: [Assignment]) throws(VitrineError) {
+    guard let player else { throw VitrineError("only a scene has values; set the properties of layers directly") }
+    do { try player.set(assignments) } catch { throw VitrineError(error.description) }
   }
 
   /// The picture at this instant, as it is scanned out. An unplugged screen is black.
@@ -167,7 +169,7 @@ public final class Stage {
   public var size: PixelSize { display.info.size }
 
   /// Acts like plugging in a monitor of another size.
-  public func resize(to size: PixelSize) throws(HarnessError) {
+  public func resize(to size: PixelSize) throws(VitrineError) {
     try Self.check(size)
     display.info.size = size
   }
@@ -190,12 +192,12 @@ public final class Stage {
     set { display.isPluggedIn = newValue }
   }
 
-  private static func check(_ size: PixelSize) throws(HarnessError) {
-    guard size.isAllowed else { throw HarnessError("a screen is \(PixelSize.notation), not \(size.description)") }
+  private static func check(_ size: PixelSize) throws(VitrineError) {
+    guard size.isAllowed else { throw VitrineError("a screen is \(PixelSize.notation), not \(size.description)") }
   }
 
-  private static func makeDisplay(_ setup: Setup) throws(HarnessError) -> OffscreenDisplay {
-    if let problem = KernelChoice.current.problem { throw HarnessError(problem) }
+  private static func makeDisplay(_ setup: Setup) throws(VitrineError) -> OffscreenDisplay {
+    if let problem = KernelChoice.current.problem { throw VitrineError(problem) }
     try check(setup.size)
     var options = DisplayOptions()
     (options.mode.fallback, options.rotation.fallback, options.format) = (

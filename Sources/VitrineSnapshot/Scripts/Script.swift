@@ -1,4 +1,4 @@
-import VitrineDaemon
+import VitrineControl
 import VitrineDisplay
 import VitrineModel
 

@@ -1,4 +1,4 @@
-import VitrineDaemon
+import VitrineControl
 import VitrineDisplay
 import VitrineModel
 import VitrineScene
@@ -6,16 +6,16 @@ import VitrineSystem
 
 extension Script {
   /// Reads a script's file. An error begins `FILE:LINE:`.
-  package init(contentsOf path: String) throws(HarnessError) {
-    let bytes = try HarnessError.wrapping { () throws(FileError) in try Files.read(path, limit: Self.sizeLimit) }
+  package init(contentsOf path: String) throws(VitrineError) {
+    let bytes = try VitrineError.wrapping { () throws(FileError) in try Files.read(path, limit: Self.sizeLimit) }
     try self.init(bytes: bytes, file: path)
   }
 
-  package init(bytes: [UInt8], file: String) throws(HarnessError) {
-    guard !bytes.contains(0) else { throw HarnessError("\(file): this is not UTF-8 text") }
+  package init(bytes: [UInt8], file: String) throws(VitrineError) {
+    guard !bytes.contains(0) else { throw VitrineError("\(file): this is not UTF-8 text") }
     var reader = ScriptReader()
     for line in bytes[...].lines {
-      do { try reader.read(line) } catch { throw HarnessError("\(file):\(reader.lineNumber): \(error.message)") }
+      do { try reader.read(line) } catch { throw VitrineError("\(file):\(reader.lineNumber): \(error.description)") }
     }
     self = reader.script
     self.file = file
@@ -36,7 +36,7 @@ private struct ScriptReader {
 
   private static var timeNotation: String { Nanoseconds.notation(atMost: Stage.longestRun) }
 
-  mutating func read(_ line: ArraySlice<UInt8>) throws(ControlError) {
+  mutating func read(_ line: ArraySlice<UInt8>) throws(VitrineError) {
     lineNumber += 1
     guard let text = line.commandText else { return }
     scanner = LineScanner(text)
@@ -51,19 +51,19 @@ private struct ScriptReader {
     guard scanner.isAtEnd else { throw expected("the end of the line", scanner.word()) }
   }
 
-  private func time(_ word: String) throws(ControlError) -> Nanoseconds {
+  private func time(_ word: String) throws(VitrineError) -> Nanoseconds {
     let (isRelative, last) = (word.hasPrefix("+"), lastTime ?? 0)
     guard let number = Self.parseTime(isRelative ? String(word.dropFirst()) : word),
       case let time = isRelative ? last + number : number, time <= .seconds(Int64(Stage.longestRun))
     else { throw expected(Self.timeNotation, word) }
     guard time >= last else {
-      throw ControlError(
+      throw VitrineError(
         "the time \(word) is before \(last.secondsText), the one above; +\(word) would count from there")
     }
     return time
   }
 
-  private mutating func readCommand(at time: Nanoseconds) throws(ControlError) {
+  private mutating func readCommand(at time: Nanoseconds) throws(VitrineError) {
     lastTime = time
     let verb = scanner.word().lowercased()
     if let action = try action(verb) {
@@ -76,14 +76,14 @@ private struct ScriptReader {
     }
   }
 
-  private mutating func readSetting(_ name: String) throws(ControlError) {
+  private mutating func readSetting(_ name: String) throws(VitrineError) {
     switch name {
     case "scene":
       script.scene = try scanner.value(of: name)
       if script.scene == "" { throw expected("a theme or a file", "") }
     case "size", "sizes":
       for size in try list(PixelSize.notation, { PixelSize(text: $0) }) where !script.sizes.contains(size) {
-        guard script.sizes.count < 100 else { throw ControlError("a script may list at most 100 sizes") }
+        guard script.sizes.count < 100 else { throw VitrineError("a script may list at most 100 sizes") }
         script.sizes.append(size)
       }
     case "time", "times":
@@ -94,7 +94,7 @@ private struct ScriptReader {
     case "ignore":
       script.tolerance.ignoredRegions += try list(PixelRect.notation) { PixelRect(text: $0) }
       if script.tolerance.ignoredRegions.count > 1000 {
-        throw ControlError("a script may ignore at most 1,000 regions")
+        throw VitrineError("a script may ignore at most 1,000 regions")
       }
     default:
       switch try action(name) {
@@ -109,7 +109,7 @@ private struct ScriptReader {
     }
   }
 
-  private mutating func action(_ verb: String) throws(ControlError) -> Script.Action? {
+  private mutating func action(_ verb: String) throws(VitrineError) -> Script.Action? {
     switch verb {
     case "set":
       var assignments: [Assignment] = []
@@ -125,24 +125,24 @@ private struct ScriptReader {
     }
   }
 
-  private mutating func add(_ checkpoint: Script.Checkpoint) throws(ControlError) {
+  private mutating func add(_ checkpoint: Script.Checkpoint) throws(VitrineError) {
     // Some file systems ignore case.
     guard checkpointNames.insert(checkpoint.name.lowercased()).inserted else {
-      throw ControlError("there is already a snapshot called \(checkpoint.name)")
+      throw VitrineError("there is already a snapshot called \(checkpoint.name)")
     }
     script.checkpoints.append(checkpoint)
   }
 
   // MARK: Words
 
-  private mutating func value<Value>(_ what: String, _ parse: (String) -> Value?) throws(ControlError) -> Value {
+  private mutating func value<Value>(_ what: String, _ parse: (String) -> Value?) throws(VitrineError) -> Value {
     let word = scanner.word()
     guard let value = parse(word) else { throw expected(what, word) }
     return value
   }
 
   /// One or more words, each of which may end in a comma.
-  private mutating func list<Value>(_ what: String, _ parse: (String) -> Value?) throws(ControlError) -> [Value] {
+  private mutating func list<Value>(_ what: String, _ parse: (String) -> Value?) throws(VitrineError) -> [Value] {
     var values: [Value] = []
     repeat {
       values.append(try value(what) { parse($0.hasSuffix(",") ? String($0.dropLast()) : $0) })
@@ -150,13 +150,13 @@ private struct ScriptReader {
     return values
   }
 
-  private mutating func integer(in range: ClosedRange<Int>) throws(ControlError) -> Int {
+  private mutating func integer(in range: ClosedRange<Int>) throws(VitrineError) -> Int {
     try value("a whole number from \(range.lowerBound) to \(range.upperBound)") {
       Int($0).flatMap { range.contains($0) ? $0 : nil }
     }
   }
 
-  private mutating func restAsColor() throws(ControlError) -> Color {
+  private mutating func restAsColor() throws(VitrineError) -> Color {
     let text = try scanner.value(of: "background")
     guard let color = Color(css: text) else { throw expected("a colour such as #0B0B10", text) }
     return color
@@ -170,7 +170,7 @@ private struct ScriptReader {
     Request.isName(word) && !word.hasPrefix(".") && word.utf8.count <= 200 ? word : nil
   }
 
-  private func expected(_ what: String, _ found: String) -> ControlError {
-    ControlError("expected \(what), found \(found.isEmpty ? "nothing" : String(found.prefix(40)).quoted)")
+  private func expected(_ what: String, _ found: String) -> VitrineError {
+    VitrineError("expected \(what), found \(found.isEmpty ? "nothing" : String(found.prefix(40)).jsonQuoted)")
   }
 }

@@ -1,6 +1,7 @@
-import VitrineDaemon
+import VitrineControl
 import VitrineDisplay
 import VitrineModel
+import VitrinePlayer
 import VitrineSystem
 
 /// Writes the values that a player is given, and what happens to its first screen, as a script.
@@ -23,7 +24,7 @@ package final class ScriptRecorder {
   package func start(following player: ScenePlayer, startingValues: [Assignment]) {
     self.player = player
     let isFile = Files.kind(at: player.source) == .regular
-    var lines = ["scene " + ((isFile ? Files.resolve(player.source) : nil) ?? player.source).quoted]
+    var lines = ["scene " + ((isFile ? Files.resolve(player.source) : nil) ?? player.source).jsonQuoted]
     if !startingValues.isEmpty { lines.append(Script.Action.set(startingValues).text) }
     let changes = displayChanges().filter { if case .resize = $0 { false } else { true } }
     lines += ["size \(screen.size.description)"] + changes.map { $0.text }

@@ -7,7 +7,7 @@ import VitrineSystem
 package struct TestCase {
   /// Its file's path from the test folder.
   package let name: String
-  let script: Result<Script, HarnessError>
+  let script: Result<Script, VitrineError>
   /// A theme's name or a path.
   let scene: String
   let referenceFolder: String
@@ -25,7 +25,7 @@ package struct TestCase {
       (script, scene) = (.success(Self.completed(Script())), path)
       return
     }
-    let read = Result { () throws(HarnessError) in Self.completed(try Script(contentsOf: path)) }
+    let read = Result { () throws(VitrineError) in Self.completed(try Script(contentsOf: path)) }
     let stem = String(path.dropLast(Self.scriptEnding.count))
     let found =
       (try? read.get())?.scene.map { Scene.locate($0, from: home) }
@@ -33,7 +33,7 @@ package struct TestCase {
     scene = found ?? ""
     script = read.flatMap {
       found == nil
-        ? .failure(HarnessError("\(path): it has no scene line, and there is no \(stem).yaml")) : .success($0)
+        ? .failure(VitrineError("\(path): it has no scene line, and there is no \(stem).yaml")) : .success($0)
     }
   }
 
@@ -52,7 +52,7 @@ package struct TestCase {
       report(TestResult(group: name, name: label, verdict: verdict, duration: SystemClock.monotonic - start))
       start = SystemClock.monotonic
     }
-    do throws(HarnessError) {
+    do throws(VitrineError) {
       var script = try script.get()
       for size in script.sizes {
         script.setup.size = size

@@ -1,4 +1,3 @@
-import VitrineDisplay
 import VitrineModel
 
 // How scripts and the command line write times, sizes and regions.

@@ -1,6 +1,6 @@
 extension String {
   /// As a JSON string, which is also how the control protocol quotes text.
-  package var quoted: String {
+  package var jsonQuoted: String {
     var bytes = [UInt8(ascii: "\"")]
     for byte in utf8 {
       if let escape = jsonEscapes.first(where: { $0.byte == byte }) {

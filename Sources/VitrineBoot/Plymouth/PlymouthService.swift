@@ -1,4 +1,7 @@
 import CSystem
+import VitrineControl
+import VitrineDaemon
+import VitrinePlayer
 import VitrineRuntime
 import VitrineScene
 
@@ -123,7 +126,7 @@ final class PlymouthService {
       try systemCall { chroot(".") }
       return true
     } catch {
-      Log.write("cannot move to the root \(path.quoted): \(error.description)")
+      Log.write("cannot move to the root \(path.jsonQuoted): \(error.description)")
       return false
     }
   }

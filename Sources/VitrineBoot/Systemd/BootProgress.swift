@@ -1,4 +1,5 @@
 import VitrineModel
+import VitrinePlayer
 import VitrineRuntime
 
 /// Moves the scene's `progress` and `state` with the boot. It leaves either alone once somebody else has set it.

@@ -12,9 +12,9 @@ package final class ControlClient {
   private static var patience: Int { 10 }
 
   /// Connects to `path`, or else to the first of the default sockets that is served.
-  package init(path: String?) throws(ControlError) {
+  package init(path: String?) throws(VitrineError) {
     var problems: [String] = []
-    for path in path.map({ [$0] }) ?? SocketListener.defaultPaths {
+    for path in path.map({ [$0] }) ?? ControlSocket.defaultPaths {
       do throws(Errno) {
         socket = try UnixSocket.connect(to: path, patience: Self.patience)
         return
@@ -24,30 +24,30 @@ package final class ControlClient {
           isAbsent ? "no daemon is running on \(path)" : "cannot connect to \(path): \(error.description)")
       }
     }
-    throw ControlError(problems.joined(separator: "; "))
+    throw VitrineError(problems.joined(separator: "; "))
   }
 
   /// Sends a request, and returns its reply unless that is an error.
-  package func ask(_ request: Request) throws(ControlError) -> Reply {
+  package func ask(_ request: Request) throws(VitrineError) -> Reply {
     try send(Array((request.line + "\n").utf8))
     let reply = try receive()
-    if case .error(let message) = reply { throw ControlError(message) }
+    if case .error(let message) = reply { throw VitrineError(message) }
     return reply
   }
 
   /// Sends a `set` for each line of `file`, as they come. Reports each that fails, and goes on.
-  package func feed(from file: FileDescriptor, onFailure: (_ line: Int, _ message: String) -> Void) throws(ControlError)
+  package func feed(from file: FileDescriptor, onFailure: (_ line: Int, _ message: String) -> Void) throws(VitrineError)
   {
     var lines = LineBuffer(limit: Request.lengthLimit)
     var number = 0
     while !lines.isAtEnd {
-      do { try lines.fill(from: file) } catch { throw ControlError("cannot read the values: \(error.description)") }
+      do { try lines.fill(from: file) } catch { throw VitrineError("cannot read the values: \(error.description)") }
       // A batch is smaller than the socket's buffer, so sending it never waits for the replies to be read.
       var (batch, numbers) = ([UInt8](), [Int]())
       while let line = lines.next() {
         number += 1
         guard case .text(let text) = line else {
-          onFailure(number, Request.tooLong.message)
+          onFailure(number, Request.tooLong.description)
           continue
         }
         guard let assignments = text.commandText else { continue }
@@ -66,12 +66,12 @@ package final class ControlClient {
     while (try? socket.read(upTo: 64))?.isEmpty == false {}
   }
 
-  private func send(_ bytes: [UInt8]) throws(ControlError) {
+  private func send(_ bytes: [UInt8]) throws(VitrineError) {
     var rest = bytes[...]
     do { while !rest.isEmpty { rest = rest.dropFirst(try socket.send(rest)) } } catch { throw Self.explain(error) }
   }
 
-  private func receive() throws(ControlError) -> Reply {
+  private func receive() throws(VitrineError) -> Reply {
     var lines: [String] = []
     var image: Image?
     while true {
@@ -86,12 +86,12 @@ package final class ControlClient {
     }
   }
 
-  private func receiveImage(header: String) throws(ControlError) -> Image {
+  private func receiveImage(header: String) throws(VitrineError) -> Image {
     let sides = header.split(separator: " ").compactMap { Int($0) }
     guard sides.count == 2, Image.allows(width: sides[0], height: sides[1]) else {
-      throw ControlError("the reply is not a picture")
+      throw VitrineError("the reply is not a picture")
     }
-    return try Image(width: sides[0], height: sides[1]) { pixels throws(ControlError) in
+    return try Image(width: sides[0], height: sides[1]) { pixels throws(VitrineError) in
       var rest = UnsafeMutableRawBufferPointer(pixels)[...]
       while !rest.isEmpty {
         let bytes = input.take(upTo: rest.count)
@@ -102,16 +102,16 @@ package final class ControlClient {
     }
   }
 
-  private func receiveMore() throws(ControlError) {
+  private func receiveMore() throws(VitrineError) {
     guard !input.isAtEnd else { throw Self.explain(Errno(EPIPE)) }
     do { try input.fill(from: socket) } catch { throw Self.explain(error) }
   }
 
-  private static func explain(_ error: Errno) -> ControlError {
+  private static func explain(_ error: Errno) -> VitrineError {
     switch error.code {
-    case EAGAIN: ControlError("the daemon did not answer within \(patience) seconds")
-    case EPIPE, ECONNRESET: ControlError("the daemon closed the connection")
-    default: ControlError("cannot talk to the daemon: \(error.description)")
+    case EAGAIN: VitrineError("the daemon did not answer within \(patience) seconds")
+    case EPIPE, ECONNRESET: VitrineError("the daemon closed the connection")
+    default: VitrineError("cannot talk to the daemon: \(error.description)")
     }
   }
 }

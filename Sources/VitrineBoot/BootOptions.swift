@@ -1,3 +1,4 @@
+import VitrineControl
 import VitrineModel
 
 /// What the machine is doing, by Plymouth's names.

@@ -1,4 +1,5 @@
 import CSystem
+import VitrineControl
 import VitrineModel
 import VitrineSystem
 
@@ -55,14 +56,14 @@ final class ControlConnection {
 
   private func handle(_ line: LineBuffer.Line, with handler: (Request, @escaping (Reply) -> Void) -> Void) {
     lastActivity = loop.now
-    do throws(ControlError) {
+    do throws(VitrineError) {
       guard case .text(let text) = line else { throw Request.tooLong }
       guard let command = text.commandText else { return }
       let request = try Request(line: command)
       awaitsReply = true
       handler(request) { self.enqueue($0) }
     } catch {
-      enqueue(.error(error.message))
+      enqueue(.error(error.description))
     }
   }
 

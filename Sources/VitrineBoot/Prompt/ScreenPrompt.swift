@@ -1,5 +1,6 @@
 import VitrineAssets
 import VitrineModel
+import VitrinePlayer
 import VitrineRuntime
 import VitrineScene
 

@@ -1,4 +1,6 @@
 import CSystem
+import VitrineControl
+import VitrineDaemon
 import VitrineSystem
 
 /// Serves Plymouth's socket to root, without ever waiting for a client.
@@ -11,9 +13,9 @@ package final class PlymouthServer {
   private var connections: [PlymouthConnection] = []
 
   /// Takes Plymouth's name.
-  static func listen() throws(ControlError) -> FileDescriptor {
+  static func listen() throws(VitrineError) -> FileDescriptor {
     do { return try UnixSocket.listen(at: PlymouthRequest.socketName) } catch {
-      throw ControlError(
+      throw VitrineError(
         error.code == EADDRINUSE
           ? "another daemon is already running on Plymouth's socket"
           : "cannot listen on Plymouth's socket: \(error.description)")

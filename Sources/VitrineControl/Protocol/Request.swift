@@ -1,15 +1,8 @@
 import VitrineModel
+import VitrineSystem
 
 /// A scene value's name, and the text to give it.
 package typealias Assignment = (name: String, text: String)
-
-/// Why a command or the control socket failed, in words for the user.
-package struct ControlError: Error, Equatable, CustomStringConvertible {
-  package let message: String
-  package var description: String { message }
-
-  package init(_ message: String) { self.message = message }
-}
 
 /// One command of the control protocol.
 package enum Request {
@@ -23,10 +16,10 @@ package enum Request {
 
   /// The most bytes in a line.
   package static var lengthLimit: Int { 64 << 10 }
-  static var tooLong: ControlError { ControlError("a command may be at most 64 KiB") }
+  package static var tooLong: VitrineError { VitrineError("a command may be at most 64 KiB") }
 
   /// Reads a line without its newline.
-  package init(line: ArraySlice<UInt8>) throws(ControlError) {
+  package init(line: ArraySlice<UInt8>) throws(VitrineError) {
     var scanner = LineScanner(line)
     let verb = scanner.word()
     if verb == "set" {
@@ -51,7 +44,7 @@ package enum Request {
   /// The line that sends it, without a newline.
   package var line: String {
     switch self {
-    case .set(let assignments): "set " + assignments.map { "\($0.name)=\($0.text.quoted)" }.joined(separator: " ")
+    case .set(let assignments): "set " + assignments.map { "\($0.name)=\($0.text.jsonQuoted)" }.joined(separator: " ")
     case .status(let json): json ? "status json" : "status"
     case .screenshot(let output): "screenshot " + (output ?? "")
     case .reload: "reload"
@@ -64,8 +57,8 @@ package enum Request {
   /// Whether `text` can stand as a value's or an output's name.
   package static func isName(_ text: String) -> Bool { !text.isEmpty && text.utf8.allSatisfy(isInProtocolName) }
 
-  private static var unknown: ControlError {
-    ControlError(
+  private static var unknown: VitrineError {
+    VitrineError(
       "expected set NAME=VALUE..., status [json], screenshot [OUTPUT], reload, release [now], resume or quit [retain]")
   }
 }

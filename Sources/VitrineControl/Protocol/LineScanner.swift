@@ -15,9 +15,9 @@ package struct LineScanner {
   package mutating func word() -> String { take(rest.prefix { !$0.isSpace }) }
 
   /// `NAME=VALUE`.
-  package mutating func assignment() throws(ControlError) -> Assignment {
+  package mutating func assignment() throws(VitrineError) -> Assignment {
     guard let nameEnd = endOfName(from: rest.startIndex) else {
-      throw ControlError("expected NAME=VALUE, not \(String(word().prefix(40)).quoted)")
+      throw VitrineError("expected NAME=VALUE, not \(String(word().prefix(40)).jsonQuoted)")
     }
     let name = rest[..<nameEnd].text
     rest = rest[(nameEnd + 1)...]
@@ -25,10 +25,10 @@ package struct LineScanner {
   }
 
   /// "A JSON string", 'any text but this quote', or bare text up to the next ` NAME=`. Errors call it `name`.
-  package mutating func value(of name: String) throws(ControlError) -> String {
+  package mutating func value(of name: String) throws(VitrineError) -> String {
     guard let quote = rest.first, quote == UInt8(ascii: "\"") || quote == UInt8(ascii: "'") else { return bareValue() }
     guard let text = quotedValue(closedBy: quote), rest.first?.isSpace ?? true else {
-      throw ControlError("\(name): a value that starts with a quote must end with it, and may hold only JSON's escapes")
+      throw VitrineError("\(name): a value that starts with a quote must end with it, and may hold only JSON's escapes")
     }
     skipSpaces()
     return text

@@ -2,11 +2,11 @@ import CSystem
 import VitrineSystem
 
 /// Takes the connections that come to a listening socket.
-final class Acceptor {
+package final class Acceptor {
   private var watch: EventLoop.Watch?
   private var pause: EventLoop.Timer?
 
-  init(listener: FileDescriptor, loop: EventLoop, action: @escaping (FileDescriptor) -> Void) {
+  package init(listener: FileDescriptor, loop: EventLoop, action: @escaping (FileDescriptor) -> Void) {
     pause = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in watch?.interest = .reading }
     watch = EventLoop.Watch(listener.number, on: loop) { [unowned(unsafe) self] in
       do throws(Errno) {

@@ -1,4 +1,5 @@
 import CSystem
+import VitrineControl
 import VitrineSystem
 
 /// The control socket's place in the file system, which it gives up when the last reference goes.
@@ -14,20 +15,10 @@ package final class SocketListener {
   private let folder: FileDescriptor
   private var inode = ino_t(0)
 
-  /// Where the daemon listens by default. Clients also try root's socket, which a group may have been let into.
-  package static var defaultPaths: [String] {
-    let system = "/run/vitrine.sock"
-    guard geteuid() != 0 else { return [system] }
-    return [
-      Environment["XDG_RUNTIME_DIR"].map { FilePath.join($0, "vitrine.sock") } ?? "/tmp/vitrine-\(geteuid()).sock",
-      system,
-    ]
-  }
-
   /// Takes over a socket that nobody serves. Only root, our own user and the members of `group` can connect.
   package init(path: String, group: String? = nil) throws(Failure) {
     let groupID = group.flatMap { getgrnam($0)?.pointee.gr_gid ?? gid_t($0) }
-    if let group, groupID == nil { throw .other("there is no group \(group.quoted)") }
+    if let group, groupID == nil { throw .other("there is no group \(group.jsonQuoted)") }
     try? Files.makeFolder(FilePath.folder(of: path))
     do throws(Errno) {
       let folder = try FileDescriptor(path: FilePath.folder(of: path), flags: O_RDONLY | O_DIRECTORY)

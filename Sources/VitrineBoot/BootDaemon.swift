@@ -1,6 +1,9 @@
 import CSystem
+import VitrineDaemon
+import VitrinePlayer
 import VitrineRuntime
 import VitrineScene
+import VitrineSystem
 
 /// A `Daemon` with its part in a boot: the other protocols, progress, the service manager and the guardian.
 package final class BootDaemon {
@@ -13,14 +16,14 @@ package final class BootDaemon {
   private var notifier: ServiceNotifier?
 
   /// Returns when the daemon has ended. If `boot` says to detach, it returns only in the new process.
-  package static func run(_ options: DaemonOptions, boot: BootOptions) throws(ControlError) {
+  package static func run(_ options: DaemonOptions, boot: BootOptions) throws(VitrineError) {
     // With no console, init starts us with no standard streams, and a socket must not take their numbers.
     for stream in 0...STDERR_FILENO where vitrine_fcntl(stream, F_GETFD, 0) < 0 { vitrine_open("/dev/null", O_RDWR, 0) }
     // First, so that a second daemon is turned away before it has touched anything.
     let listener = boot.servesPlymouth ? try PlymouthServer.listen() : nil
     var starter: Starter?
     do { starter = boot.detaches ? try Starter(logFile: boot.logFile) : nil } catch {
-      throw ControlError("cannot go into the background: \(error.description)")
+      throw VitrineError("cannot go into the background: \(error.description)")
     }
     let running = try BootDaemon(options: options, boot: boot, listener: listener, loop: EventLoop())
     running.notifier = ServiceNotifier(runtime: running.daemon.player.runtime) { [unowned(unsafe) running] in
@@ -34,7 +37,7 @@ package final class BootDaemon {
   }
 
   /// `listener` is Plymouth's socket.
-  init(options: DaemonOptions, boot: BootOptions, listener: FileDescriptor?, loop: EventLoop) throws(ControlError) {
+  init(options: DaemonOptions, boot: BootOptions, listener: FileDescriptor?, loop: EventLoop) throws(VitrineError) {
     if boot.isSplash && (boot.mode.isEnding || Files.isSystemdInitrd) {
       ProcessName.markAsSurvivor()
     }
@@ -51,7 +54,9 @@ package final class BootDaemon {
 
     let player = daemon.player
     for value in boot.values {
-      do { try player.set([value]) } catch { Log.write("passing over the value of \(value.name): \(error.message)") }
+      do { try player.set([value]) } catch {
+        Log.write("passing over the value of \(value.name): \(error.description)")
+      }
     }
     progress = BootProgress(player: player, options: boot)
     if let listener {

@@ -1,4 +1,6 @@
 import CSystem
+import VitrineDaemon
+import VitrinePlayer
 import VitrineRuntime
 import VitrineSystem
 

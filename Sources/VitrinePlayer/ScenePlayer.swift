@@ -1,6 +1,8 @@
+import VitrineControl
+import VitrineDisplay
 import VitrineModel
-import VitrineRuntime
 import VitrineScene
+import VitrineSystem
 
 /// A scene on a runtime's screens. It refreshes the built-in values, and carries set values over to a reloaded scene.
 package final class ScenePlayer {
@@ -24,10 +26,10 @@ package final class ScenePlayer {
   package init(
     source: String, options: Scene.Options = Scene.Options(), values: [Assignment],
     makeRuntime: (_ content: @escaping (Size) -> ScreenContent?) -> Runtime
-  ) throws(ControlError) {
+  ) throws(VitrineError) {
     let scene: Scene
-    do { scene = try Self.load(source, options) } catch { throw ControlError(error.description) }
-    do { try scene.set(values, animated: false) } catch { throw ControlError(error.description) }
+    do { scene = try Self.load(source, options) } catch { throw VitrineError(error.description) }
+    do { try scene.set(values, animated: false) } catch { throw VitrineError(error.description) }
     self.options = options
     (self.source, self.scene, runtime) = (source, scene, makeRuntime(Self.content(of: scene)))
     for (name, text) in values { assigned[name] = text }
@@ -36,8 +38,8 @@ package final class ScenePlayer {
   }
 
   /// Changes all of the values or none.
-  package func set(_ values: [Assignment]) throws(ControlError) {
-    do { try scene.set(values, animated: true) } catch { throw ControlError(error.description) }
+  package func set(_ values: [Assignment]) throws(VitrineError) {
+    do { try scene.set(values, animated: true) } catch { throw VitrineError(error.description) }
     for (name, text) in values { assigned[name] = text }
     onSet?(values)
     runtime.wake()
@@ -46,21 +48,21 @@ package final class ScenePlayer {
   }
 
   /// Nil if the scene has no such value.
-  func value(of name: String) -> String? { scene.values.first { $0.name == name }?.text }
+  package func value(of name: String) -> String? { scene.values.first { $0.name == name }?.text }
 
   /// Sets a value if the scene takes it. Scenes choose which of a boot's values they show.
-  func offer(_ name: String, _ text: String) {
+  package func offer(_ name: String, _ text: String) {
     if let old = value(of: name), old != text { try? set([(name, text)]) }
   }
 
   /// Reads the scene again. If that fails, the old one stays up.
-  package func reload() throws(ControlError) {
+  package func reload() throws(VitrineError) {
     let new: Scene
     do {
       (new, unreadFiles) = (try Self.load(source, options), [])
     } catch {
       unreadFiles = error.unreadFiles
-      throw ControlError(error.description)
+      throw VitrineError(error.description)
     }
     for (name, text) in assigned.sorted(by: { $0.key < $1.key }) {
       do {
@@ -83,7 +85,7 @@ package final class ScenePlayer {
   }
 
   /// Has every built-in value read again as soon as it can be seen.
-  func rereadSources() {
+  package func rereadSources() {
     scene.expireReadings()
     planRefresh()
   }

@@ -1,4 +1,5 @@
 import CSystem
+import VitrinePlayer
 import VitrineRuntime
 
 /// Puts clients' questions to the person at the machine, one at a time, and decides who gets each key.
