@@ -165,7 +165,7 @@ public final class Compositor {
   }
 
   private func paint(_ tiles: TileGrid, into target: RenderTarget) {
-    precondition(target.pitch >= width * format.bytesPerPixel, "the pitch is shorter than a row")
+    precondition(abs(target.pitch) >= width * format.bytesPerPixel, "the pitch is shorter than a row")
     var scanout = Scanout(pixels: target.pixels, pitch: target.pitch, width: width, height: height)
     (scanout.quarterTurns, scanout.bytesPerPixel) = (rotation.rawValue / 90, format.bytesPerPixel)
     scanout.shifts = (format.red.shift, format.green.shift, format.blue.shift)

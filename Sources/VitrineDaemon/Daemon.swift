@@ -56,6 +56,7 @@ package final class Daemon {
     // First, so that a second daemon is turned away before it has touched the display.
     server = try Self.listen(options).map { ControlServer(listener: $0, loop: loop) }
     player = try Self.makePlayer(options, loop: loop)
+    if !options.waitsForDisplay { runtime.display.finishChanging(within: .seconds(5)) }
     if !options.waitsForDisplay && runtime.display.outputs.isEmpty { throw VitrineError("there is no free display") }
     runtime.blankingDelay = options.blankingDelay
     runtime.onStateChange = { [unowned(unsafe) self] in stateChanged() }

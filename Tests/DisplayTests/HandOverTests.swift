@@ -6,54 +6,54 @@ import VitrineModel
 
 /// Giving the display to the console or to another program, and taking it back.
 struct HandOverTests {
-  let bench = Bench()
-  var kernel: FakeKernel { bench.kernel }
+  let rig = Rig()
+  var kernel: FakeKernel { rig.kernel }
 
   @Test func thePictureStaysUntilReplacedAndIsThenFreed() {
     let gpu = kernel.addGPU()
-    bench.draw(1)
-    bench.draw(2)
-    bench.display.use = .released
-    bench.hotplug()
+    rig.draw(1)
+    rig.draw(2)
+    rig.setUse(.released)
+    rig.hotplug()
     kernel.run(milliseconds: 10_000)
     expectShows(gpu, 2)
-    #expect(!gpu.hasMaster && gpu.bufferCount == 1 && bench.display.retainsPicture && kernel.consoleMode == .graphics)
+    #expect(!gpu.hasMaster && gpu.bufferCount == 1 && rig.display.retainsPicture && kernel.consoleMode == .graphics)
 
     gpu.isHeldByAnother = true
     gpu.showForeignPicture(size: size(64, 48))
     kernel.run(milliseconds: 1100)
     let wakeUps = kernel.loop.wakeUps
     kernel.run(milliseconds: 60_000)
-    #expect(gpu.bufferCount == 0 && !bench.display.retainsPicture && kernel.loop.wakeUps == wakeUps + 1)
+    #expect(gpu.bufferCount == 0 && !rig.display.retainsPicture && kernel.loop.wakeUps == wakeUps + 1)
 
     gpu.isHeldByAnother = false
-    bench.display.use = .shown
-    bench.draw(3)
+    rig.setUse(.shown)
+    rig.draw(3)
     expectShows(gpu, 3)
     #expect(gpu.blackouts == 0 && gpu.modeSets == 1 && gpu.probes == 2, "only the start and the hotplug probe")
   }
 
   @Test func resumesWithoutPrivilegesAndWithoutProbing() {
     let gpu = kernel.addGPU { $0.isClientPrivileged = false }
-    bench.draw(1)
-    bench.display.use = .released
+    rig.draw(1)
+    rig.setUse(.released)
     gpu.isHeldByAnother = true
-    bench.display.use = .shown
-    bench.keepDrawing(2)
+    rig.setUse(.shown)
+    rig.keepDrawing(2)
     expectShows(gpu, 1)
     gpu.isHeldByAnother = false
-    bench.keepDrawing(3)
+    rig.keepDrawing(3)
     expectShows(gpu, 3)
     #expect(gpu.probes == 1 && gpu.blackouts == 0)
   }
 
   @Test(arguments: [DisplayUse.released, .blanked]) func aMonitorThatWentMeanwhileIsTurnedOff(use: DisplayUse) {
     let gpu = kernel.addGPU()
-    bench.draw(1)
-    bench.display.use = use
+    rig.draw(1)
+    rig.setUse(use)
     gpu.plug([])
-    bench.hotplug()
-    bench.display.use = .shown
+    rig.hotplug()
+    rig.setUse(.shown)
     kernel.run(milliseconds: 1000)
     let wakeUps = kernel.loop.wakeUps
     kernel.run(milliseconds: 60_000)
@@ -61,60 +61,62 @@ struct HandOverTests {
   }
 
   @Test func aNewCardIsNotOpenedWhileReleased() {
-    bench.display.use = .released
+    rig.setUse(.released)
     let gpu = kernel.addGPU()
-    bench.keepDrawing(1)
+    rig.keepDrawing(1)
     #expect(gpu.openCount == 0)
   }
 
   @Test func closingRestoresTheConsoleAndFreesEverything() {
     let gpu = kernel.addGPU()
-    bench.draw(1)
-    bench.draw(2, thenRun: 0)
-    bench.display.close(keepingPicture: false)
+    rig.draw(1)
+    rig.draw(2, thenRun: 0)
+    rig.display.close(keepingPicture: false)
     #expect(kernel.consoleMode == .text && gpu.picture() == nil && gpu.openCount == 0 && gpu.bufferCount == 0)
   }
 
   @Test func closingLeavesTheConsoleToAProgramThatHasTakenOver() {
     let gpu = kernel.addGPU()
-    bench.draw(1)
-    bench.display.use = .released
+    rig.draw(1)
+    rig.setUse(.released)
     gpu.isHeldByAnother = true
-    bench.display.close(keepingPicture: false)
+    rig.display.close(keepingPicture: false)
     #expect(kernel.consoleMode == .graphics && gpu.blackouts == 0)
   }
 
   @Test(arguments: [true, false]) func closeFBKeepsThePictureForTheNextMaster(hasCloseFB: Bool) {
     let gpu = kernel.addGPU { $0.hasCloseFB = hasCloseFB }
-    bench.draw(1)
-    bench.display.use = .released
+    rig.draw(1)
+    rig.setUse(.released)
     gpu.isHeldByAnother = true
-    bench.display.close(keepingPicture: true)
+    rig.display.close(keepingPicture: true)
     #expect(gpu.shade() == (hasCloseFB ? 1 : nil) && gpu.bufferCount == 0 && gpu.openCount == 0)
   }
 
   @Test func followsAConsoleSwitchEvenWithAFlipInFlight() {
     let gpu = kernel.addGPU()
-    bench.draw(1)
-    bench.draw(2, thenRun: 0)
+    rig.draw(1)
+    rig.draw(2, thenRun: 0)
     kernel.switchConsole(toOurs: false)
-    #expect(!gpu.hasMaster && bench.infos.isEmpty)
+    kernel.run(milliseconds: 0)
+    #expect(!gpu.hasMaster && rig.infos.isEmpty && !kernel.isSwitchPending)
     gpu.showForeignPicture(size: size(64, 48))
-    bench.hotplug()
+    rig.hotplug()
     #expect(!gpu.hasMaster)
     kernel.switchConsole(toOurs: true)
-    bench.draw(3)
+    kernel.run(milliseconds: 0)
+    rig.draw(3)
     expectShows(gpu, 3)
   }
 
   @Test(arguments: [true, false]) func blanksAndWakesInTheSameMode(isAtomic: Bool) {
     let gpu = kernel.addGPU { $0.isAtomic = isAtomic }
-    bench.draw(1)
-    bench.display.use = .blanked
+    rig.draw(1)
+    rig.setUse(.blanked)
     kernel.run(milliseconds: 60_000)
     #expect(gpu.picture() == nil && gpu.hasMaster && kernel.loop.wakeUps == 2)
-    bench.display.use = .shown
-    bench.draw(2)
+    rig.setUse(.shown)
+    rig.draw(2)
     expectShows(gpu, 2)
     #expect(gpu.modeSets == 1)
   }

@@ -10,7 +10,8 @@ import VitrineSystem
   unlink(path)
   let size = 1 << 18
   try #require(ftruncate(file.number, size) == 0)
-  let (written, untouched) = (try MappedMemory(size: size, of: file), try MappedMemory(size: size, of: file))
+  let written = try MappedMemory(size: size, of: file)
+  let untouched = try MappedMemory(size: size, of: file)
   written.start.initializeMemory(as: UInt8.self, repeating: 1, count: size)
   #expect(!written.isLost)
 

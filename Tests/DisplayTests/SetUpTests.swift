@@ -7,17 +7,17 @@ import VitrineModel
 
 /// Connectors, modes, formats and rotation.
 struct SetUpTests {
-  let bench = Bench()
-  var kernel: FakeKernel { bench.kernel }
+  let rig = Rig()
+  var kernel: FakeKernel { rig.kernel }
 
   @Test(arguments: [true, false]) func reusesTheModeAndShowsNothingBeforeTheFirstFrame(isAtomic: Bool) {
     let gpu = kernel.addGPU { $0.isAtomic = isAtomic }
     gpu.plug([size(64, 48), size(32, 24)])
     gpu.showForeignPicture(size: size(32, 24))
-    #expect(bench.sizes == [size(32, 24)])
+    #expect(rig.sizes == [size(32, 24)])
     kernel.run(milliseconds: 1000)
     #expect(gpu.updates.isEmpty)
-    bench.draw(5)
+    rig.draw(5)
     expectShows(gpu, 5)
     #expect(gpu.modeSets == 0 && gpu.blackouts == 0)
   }
@@ -27,22 +27,22 @@ struct SetUpTests {
       (.preferred, size(64, 48)), (.size(size(16, 12)), size(16, 12)), (.size(size(99, 99)), size(32, 24)),
     ]
     for (request, expected) in cases {
-      let bench = Bench()
-      bench.options.mode["hdmi-a-1"] = request
-      let gpu = bench.kernel.addGPU { $0.plug([size(64, 48), size(32, 24), size(16, 12)]) }
+      let rig = Rig()
+      rig.options.mode["hdmi-a-1"] = request
+      let gpu = rig.kernel.addGPU { $0.plug([size(64, 48), size(32, 24), size(16, 12)]) }
       gpu.showForeignPicture(size: size(32, 24))
-      #expect(bench.sizes == [expected])
-      #expect(bench.kernel.timesLogged("cannot have the size") == (request == .size(size(99, 99)) ? 1 : 0))
+      #expect(rig.sizes == [expected])
+      #expect(rig.kernel.timesLogged("cannot have the size") == (request == .size(size(99, 99)) ? 1 : 0))
     }
   }
 
   @Test func choosesTheNearestRefreshRate() {
-    bench.options.mode.fallback = .size(size(64, 48), hertz: 29)
+    rig.options.mode.fallback = .size(size(64, 48), hertz: 29)
     kernel.addGPU {
       $0.plug([size(64, 48), size(64, 48)])
       $0.ports[0].modes[1].info.clock /= 2
     }
-    #expect(bench.infos.map(\.refreshPeriod) == [33_333_333])
+    #expect(rig.infos.map(\.refreshPeriod) == [33_333_333])
   }
 
   @Test func picksExcludesAndForcesConnectors() {
@@ -55,14 +55,15 @@ struct SetUpTests {
       ({ $0.connectors = ["DP-9"] }, []),
     ]
     for (configure, expected) in cases {
-      let bench = Bench()
-      configure(&bench.options)
-      bench.options.mode["HDMI-A-3"] = .size(size(80, 48))
-      let gpu = bench.kernel.addGPU(monitors: [size(8, 8), size(16, 8), nil, size(8, 8), size(8, 8)]) {
-        ($0.ports[3].properties["non-desktop"], $0.ports[4].status) = (1, .unknown)
+      let rig = Rig()
+      configure(&rig.options)
+      rig.options.mode["HDMI-A-3"] = .size(size(80, 48))
+      let gpu = rig.kernel.addGPU(monitors: [size(8, 8), size(16, 8), nil, size(8, 8), size(8, 8)]) {
+        $0.ports[3].properties["non-desktop"] = 1
+        $0.ports[4].status = .unknown
       }
-      bench.draw(4)
-      #expect(bench.infos.map(\.name) == expected && gpu.hasMaster == !expected.isEmpty)
+      rig.draw(4)
+      #expect(rig.infos.map(\.name) == expected && gpu.hasMaster == !expected.isEmpty)
       for name in expected { expectShows(gpu, 4, on: name.last!.wholeNumberValue! - 1) }
     }
   }
@@ -82,8 +83,8 @@ struct SetUpTests {
   @Test func splitsTheConsolesClonedOutputs() {
     let gpu = kernel.addGPU(monitors: [size(64, 48), size(32, 24)])
     gpu.showForeignPicture(size: size(64, 48), on: [0, 1])
-    bench.draw(6)
-    #expect(bench.sizes == [size(64, 48), size(32, 24)])
+    rig.draw(6)
+    #expect(rig.sizes == [size(64, 48), size(32, 24)])
     for port in 0...1 { expectShows(gpu, 6, on: port) }
   }
 
@@ -93,7 +94,7 @@ struct SetUpTests {
       $0.ports[1].possibleCRTCs = 1
     }
     gpu.showForeignPicture(size: size(8, 8))
-    bench.draw(6)
+    rig.draw(6)
     for port in 0...1 { expectShows(gpu, 6, on: port) }
     #expect(kernel.timesLogged("HDMI-A-3: passed over: no CRTC") == 1)
   }
@@ -101,37 +102,176 @@ struct SetUpTests {
   /// The second CRTC alone is in use, and the planes are as the console or as another program left them.
   @Test(arguments: [[0, 1], [1, 0]]) func keepsItsPictureWhereAnyPlaneFitsAnyCRTC(planes: [Int]) {
     let gpu = kernel.addGPU(monitors: [nil, size(8, 8)]) {
-      ($0.sharesPlanes, $0.ports[0].possibleCRTCs, $0.ports[1].possibleCRTCs, $0.planes) = (true, 1, 2, planes)
+      $0.sharesPlanes = true
+      $0.ports[0].possibleCRTCs = 1
+      $0.ports[1].possibleCRTCs = 2
+      $0.planes = planes
     }
     if planes[0] != 0 {
       gpu.plug([size(8, 8)], into: 0)
       for head in 0...1 { gpu.showForeignPicture(size: size(8, 8), on: [head], head: head) }
     }
-    bench.draw(6)
-    bench.display.use = .released
+    rig.draw(6)
+    rig.setUse(.released)
     kernel.run(milliseconds: 2000)
     expectShows(gpu, 6, on: 1)
-    #expect(bench.display.retainsPicture && gpu.planes == planes)
+    #expect(rig.display.retainsPicture && gpu.planes == planes)
   }
 
-  @Test func clearsTheColourTablesThatAnotherProgramLeft() {
-    let gpu = kernel.addGPU { $0.gammaTable = 77 }
-    bench.draw(1)
+  @Test func clearsTheColourTablesAndHDRThatAnotherProgramLeft() {
+    let gpu = kernel.addGPU()
+    rig.draw(1)
+    rig.setUse(.released)
+    gpu.gammaTable = 77
+    gpu.ports[0].properties["Colorspace"] = 9
+    gpu.ports[0].properties["HDR_OUTPUT_METADATA"] = 78
+    rig.setUse(.shown)
+    rig.draw(2)
     #expect(gpu.gammaTable == 0)
+    #expect(gpu.ports[0].properties == ["link-status": 0, "Colorspace": 0, "HDR_OUTPUT_METADATA": 0])
+  }
+
+  @Test(arguments: ["mxsfb-drm", "imx-lcdif"], [NamedFormat.xrgb8888, .rgb565])
+  func restartsACRTCThatCannotChangeFormatWhileOn(driver: String, found: NamedFormat) {
+    for wanted in [NamedFormat.xrgb8888, .rgb565] {
+      let rig = Rig()
+      rig.options.format = wanted.layout
+      let gpu = rig.kernel.addGPU {
+        $0.driver = driver
+        $0.latchesFormat = true
+        $0.showForeignPicture(size: size(64, 48))
+        $0.heads[0].format = found
+      }
+      rig.draw(1)
+      expectShows(gpu, 1)
+      #expect(gpu.blackouts == (wanted == found ? 0 : 1))
+    }
+  }
+
+  @Test(arguments: [true, false]) func takesTheModeThatTheKernelWasGiven(isLit: Bool) {
+    let cases: [(ModeRequest?, PixelSize)] = [
+      (nil, size(16, 12)), (.preferred, size(64, 48)), (.size(size(32, 24)), size(32, 24)),
+      (.size(size(99, 99)), size(16, 12)),
+    ]
+    for (request, expected) in cases {
+      let rig = Rig()
+      rig.options.mode.fallback = request
+      rig.kernel.addGPU {
+        $0.plug([size(64, 48), size(32, 24), size(16, 12)])
+        $0.ports[0].modes[2].info.type = UInt32(DRM_MODE_TYPE_USERDEF)
+        if isLit { $0.showForeignPicture(size: size(32, 24)) }
+      }
+      #expect(rig.sizes == [expected])
+    }
+  }
+
+  @Test func namesAndChoosesInterlacedModes() {
+    let cases: [(ModeRequest, isInterlaced: Bool)] = [
+      (.size(size(64, 48)), false), (.size(size(64, 48), hertz: 60), false), (.interlaced(size(64, 48)), true),
+    ]
+    for (request, isInterlaced) in cases {
+      let rig = Rig()
+      rig.options.mode.fallback = request
+      let gpu = rig.kernel.addGPU {
+        $0.plug([size(64, 48), size(64, 48)])
+        $0.ports[0].modes[0].info.flags |= UInt32(DRM_MODE_FLAG_INTERLACE)
+        $0.ports[0].modes[0].info.clock /= 2
+      }
+      #expect(DeviceSurvey(kernel: rig.kernel).lines.last == "    modes: 64x48i@60 (preferred) 64x48@60")
+      rig.draw(1)
+      #expect(gpu.heads[0].mode == gpu.ports[0].modes[isInterlaced ? 0 : 1])
+    }
+  }
+
+  @Test func usesOneBufferOnlyWhereTheDriverCopiesFrames() {
+    let cases: [(like: String, hasVblank: Bool, hasDirtyCall: Bool, hasClips: Bool, buffers: Int)] = [
+      ("qxl", false, true, false, 1), ("virtio-gpu on 6.12", false, true, true, 1), ("bochs", false, false, false, 2),
+      ("i915", true, true, false, 2), ("vc4", true, false, false, 2),
+    ]
+    for (name, hasVblank, hasDirtyCall, hasClips, buffers) in cases {
+      let rig = Rig()
+      let gpu = rig.kernel.addGPU {
+        if !hasVblank { $0.vblankPeriod = nil }
+        $0.hasDirtyCall = hasDirtyCall
+        $0.hasDamageClips = hasClips
+      }
+      rig.keepDrawing(1)
+      expectShows(gpu, 1)
+      #expect(rig.infos.map(\.bufferCount) == [buffers], "\(name)")
+    }
+  }
+
+  /// An HDMI port, which may be lit already, and a DSI panel share one CRTC.
+  @Test(arguments: [Connector.Status.connected, .unknown]) func givesTheOnlyCRTCToTheSurerScreen(
+    panelStatus: Connector.Status
+  ) {
+    let cases: [(hasEDID: Bool, isLit: Bool, winner: Int)] = [
+      (false, false, 1), (false, true, 1), (true, false, 1), (true, true, 0),
+    ]
+    for (hasEDID, isLit, winner) in cases {
+      let rig = Rig()
+      let gpu = rig.kernel.addGPU(monitors: [size(64, 48), size(32, 24)]) {
+        $0.heads.removeLast()
+        $0.ports[0].properties["EDID"] = hasEDID ? 7 : 0
+        $0.ports[1].type = DRM_MODE_CONNECTOR_DSI
+        $0.ports[1].status = panelStatus
+        if isLit { $0.showForeignPicture(size: size(64, 48)) }
+      }
+      rig.draw(1)
+      expectShows(gpu, 1, on: winner)
+      let output = rig.display.outputs[0]
+      rig.hotplug()
+      #expect(rig.display.outputs.count == 1 && rig.display.outputs[0] === output)
+    }
+  }
+
+  @Test func aPortWithNoEDIDYieldsToAMonitorThatComesLater() {
+    let gpu = kernel.addGPU(monitors: [size(64, 48), nil]) { $0.heads.removeLast() }
+    rig.draw(1)
+    gpu.plug([size(32, 24)], into: 1)
+    gpu.ports[1].properties["EDID"] = 7
+    rig.hotplug()
+    rig.keepDrawing(2)
+    expectShows(gpu, 2, on: 1)
+    #expect(gpu.picture(on: 0) == nil && gpu.bufferCount == 2)
+  }
+
+  @Test func leavesAnOverlayFramebufferAloneUnlessItIsNamed() throws {
+    let cases: [(device: String?, excluded: [String], used: [String])] = [
+      (nil, [], ["fb0", "fb2"]), (nil, ["fb0"], ["fb2"]), ("/dev/fb1", [], ["fb1"]), ("fb1", [], ["fb1"]),
+    ]
+    for (device, excluded, used) in cases {
+      let rig = Rig()
+      rig.options.device = device
+      rig.options.excludedConnectors = excluded
+      let framebuffers = try ["ipu.0", "ipu.0", "ipu.1"].enumerated().map { index, controller in
+        let framebuffer = try FakeFramebuffer(size: size(8, 8), pitch: 32)
+        framebuffer.controller = controller
+        framebuffer.isBlanked = true
+        rig.kernel.add(framebuffer, at: "/dev/fb\(index)")
+        return framebuffer
+      }
+      #expect(rig.infos.map(\.name) == used)
+      #expect(framebuffers.indices.filter { framebuffers[$0].isBlanked == false }.map { "fb\($0)" } == used)
+    }
   }
 
   @Test func negotiatesTheFormat() {
-    let cases: [(offered: [NamedFormat], asked: PixelFormat?, kind: String, expected: PixelFormat)] = [
-      ([.rgb565, .xrgb8888], nil, "DSI", .xrgb8888), ([.rgb565, .xbgr8888], nil, "DSI", .xbgr8888),
-      ([.rgb565, .rgb888], nil, "DSI", .rgb888), ([.rgb565], .xrgb8888, "DSI", .rgb565),
-      ([.xrgb8888, .rgb565], .rgb565, "DSI", .rgb565), ([.xrgb8888, .rgb565], nil, "SPI", .rgb565),
+    let cases: [(offered: [NamedFormat], asked: PixelFormat?, depth: Int, expected: PixelFormat)] = [
+      ([.rgb565, .xrgb8888], nil, 24, .xrgb8888), ([.rgb565, .xbgr8888], nil, 0, .xbgr8888),
+      ([.rgb565, .rgb888], nil, 24, .rgb888), ([.rgb565], .xrgb8888, 24, .rgb565),
+      ([.xrgb8888, .rgb565], .rgb565, 24, .rgb565), ([.xrgb8888, .rgb565], nil, 16, .rgb565),
+      ([.xrgb8888, .rgb565], .xrgb8888, 16, .xrgb8888), ([.xrgb8888], nil, 16, .xrgb8888),
     ]
-    for (offered, asked, kind, expected) in cases {
-      let bench = Bench()
-      bench.options.format = asked
-      let gpu = bench.kernel.addGPU(monitors: [size(33, 7)]) { ($0.formats, $0.connectorKind) = (offered, kind) }
-      bench.draw(9)
-      #expect(bench.infos.map(\.format) == [expected])
+    for (offered, asked, depth, expected) in cases {
+      let rig = Rig()
+      rig.options.format = asked
+      let gpu = rig.kernel.addGPU(monitors: [size(33, 7)]) {
+        $0.formats = offered
+        $0.preferredDepth = depth
+      }
+      rig.draw(9)
+      #expect(rig.infos.map(\.format) == [expected])
       expectShows(gpu, 9)
     }
     // From drm_fourcc.h.
@@ -155,21 +295,23 @@ struct SetUpTests {
       (nil, nil, "video=HDMI-A-1:800x480 video=640x480,rotate=90", 0),
     ]
     for (option, panel, commandLine, degrees) in cases {
-      let bench = Bench()
-      (bench.options.rotation.fallback, bench.kernel.commandLine) = (option, commandLine)
-      bench.kernel.addGPU { $0.ports[0].properties["panel orientation"] = panel }
-      #expect(bench.infos.map(\.rotation.rawValue) == [degrees], "\(commandLine)")
+      let rig = Rig()
+      rig.options.rotation.fallback = option
+      rig.kernel.commandLine = commandLine
+      rig.kernel.addGPU { $0.ports[0].properties["panel orientation"] = panel }
+      #expect(rig.infos.map(\.rotation.rawValue) == [degrees], "\(commandLine)")
     }
   }
 
   @Test func honoursAFramebuffersLayout() throws {
     let device = try FakeFramebuffer(size: size(3, 2), depth: 16, pitch: 10, channels: [(0, 5), (5, 6), (11, 5)])
-    (device.variable.xoffset, device.variable.yoffset) = (1, 1)
+    device.variable.xoffset = 1
+    device.variable.yoffset = 1
     kernel.add(device)
-    bench.draw(1)
-    #expect(bench.infos.map(\.format.name) == ["16bpp-r5@0-g6@5-b5@11"])
+    rig.draw(1)
+    #expect(rig.infos.map(\.format.name) == ["16bpp-r5@0-g6@5-b5@11"])
     #expect(device.bytes.indices.filter { device.bytes[$0] == 1 } == Array(12..<18) + Array(22..<28))
-    bench.display.use = .blanked
+    rig.setUse(.blanked)
     #expect(device.bytes.count { $0 == 0 } == 12)
   }
 
@@ -178,7 +320,7 @@ struct SetUpTests {
     device.isBlanked = true
     kernel.add(device)
     for use in [DisplayUse.shown, .blanked, .shown, .blanked, .released] {
-      bench.display.use = use
+      rig.setUse(use)
       #expect(device.isBlanked == (use == .blanked))
     }
   }
@@ -192,16 +334,17 @@ struct SetUpTests {
       { $0.fixed.visual = UInt32(FB_VISUAL_DIRECTCOLOR) },
     ]
     for spoil in spoilers {
-      let (bench, device) = (Bench(), try FakeFramebuffer(size: size(8, 8), pitch: 32))
+      let rig = Rig()
+      let device = try FakeFramebuffer(size: size(8, 8), pitch: 32)
       spoil(device)
-      bench.kernel.add(device)
-      #expect(bench.infos.isEmpty && bench.kernel.timesLogged("/dev/fb0: passed over") == 1)
+      rig.kernel.add(device)
+      #expect(rig.infos.isEmpty && rig.kernel.timesLogged("/dev/fb0: passed over") == 1)
     }
   }
 
   @Test func overridesAFramebufferThatMisreportsItsChannels() throws {
-    bench.options.format = .xbgr8888
+    rig.options.format = .xbgr8888
     kernel.add(try FakeFramebuffer(size: size(8, 8), pitch: 32))
-    #expect(bench.infos.map(\.format) == [.xbgr8888])
+    #expect(rig.infos.map(\.format) == [.xbgr8888])
   }
 }

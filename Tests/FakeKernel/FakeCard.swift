@@ -7,18 +7,20 @@ import VitrineSystem
 
 /// One open descriptor of a `FakeGPU`. Connectors have IDs from 100, CRTCs from 200 and planes from 300.
 final class FakeCard: Card {
-  var onFlip: ((UInt, Flip) -> Void)?
+  var onFlip: ((UInt, Flip) -> Void)? { didSet { deliverEvents() } }
+  var preferredDepth: Int { gpu.preferredDepth }
   var driver: String { gpu.driver }
   var hasDumbBuffers: Bool { gpu.hasDumbBuffers }
 
   private let gpu: FakeGPU
+  private var events: [(token: UInt, flip: Flip)] = []
   private var wasMaster = false
   private var isMaster: Bool { gpu.master == ObjectIdentifier(self) && !gpu.isHeldByAnother }
 
   /// A property's ID is its index here.
   private static let names = [
     "", "CRTC_ID", "DPMS", "link-status", "panel orientation", "non-desktop", "MODE_ID", "ACTIVE", "type", "FB_ID",
-    "FB_DAMAGE_CLIPS", "SRC_W", "SRC_H", "CRTC_W", "CRTC_H", "GAMMA_LUT",
+    "FB_DAMAGE_CLIPS", "SRC_W", "SRC_H", "CRTC_W", "CRTC_H", "GAMMA_LUT", "EDID", "Colorspace", "HDR_OUTPUT_METADATA",
   ]
 
   init(opening gpu: FakeGPU) throws(Errno) {
@@ -29,6 +31,7 @@ final class FakeCard: Card {
   }
 
   deinit {
+    gpu.spendTime(in: .close)
     gpu.openCount -= 1
     dropMaster()
     // The last close brings the kernel's console back, even over a framebuffer that was closed and not removed.
@@ -46,7 +49,8 @@ final class FakeCard: Card {
 
   private func takeMaster() throws(Errno) {
     guard !gpu.isHeldByAnother, gpu.master == nil || isMaster else { throw Errno(EBUSY) }
-    (gpu.master, wasMaster) = (ObjectIdentifier(self), true)
+    gpu.master = ObjectIdentifier(self)
+    wasMaster = true
   }
 
   func dropMaster() { if gpu.master == ObjectIdentifier(self) { gpu.master = nil } }
@@ -64,12 +68,14 @@ final class FakeCard: Card {
   func connector(_ id: ObjectID, probe: Bool) throws(Errno) -> Connector {
     try gpu.check()
     if probe && isMaster {
+      try gpu.check(.probe)
       gpu.probes += 1
       gpu.ports[Int(id) - 100].probedModes = gpu.ports[Int(id) - 100].modes
     }
     let port = gpu.ports[Int(id) - 100]
+    let kind = String(cString: drmModeGetConnectorTypeName(UInt32(port.type)))
     return Connector(
-      id: id, name: "\(gpu.connectorKind)-\(id - 99)", status: port.status, modes: port.probedModes,
+      id: id, name: "\(kind)-\(id - 99)", type: port.type, status: port.status, modes: port.probedModes,
       possibleCRTCs: port.possibleCRTCs, crtc: port.crtc.map { ObjectID(200 + $0) } ?? 0)
   }
 
@@ -93,7 +99,8 @@ final class FakeCard: Card {
     switch id / 100 {
     case 1:
       values = gpu.ports[Int(id) - 100].properties
-      (values["CRTC_ID"], values["DPMS"]) = (UInt64(try connector(id, probe: false).crtc), 0)
+      values["CRTC_ID"] = UInt64(try connector(id, probe: false).crtc)
+      values["DPMS"] = 0
     case 2: values = ["MODE_ID": 0, "ACTIVE": 0, "GAMMA_LUT": id == 200 ? UInt64(gpu.gammaTable) : 0]
     default:
       values = [
@@ -104,6 +111,13 @@ final class FakeCard: Card {
     return values.reduce(into: [:]) {
       $0[$1.key] = ObjectProperty(id: ObjectID(Self.names.firstIndex(of: $1.key)!), value: $1.value)
     }
+  }
+
+  func hasVblank(_ crtc: ObjectID) -> Bool { gpu.vblankPeriod != nil }
+
+  func fourCC(ofFramebuffer id: ObjectID) throws(Errno) -> UInt32 {
+    guard id != 0, let head = gpu.heads.first(where: { $0.framebuffer == id }) else { throw Errno(ENOENT) }
+    return (gpu.framebuffers[id]?.format ?? head.format).fourCC
   }
 
   // MARK: Buffers
@@ -127,7 +141,7 @@ final class FakeCard: Card {
     }
     let id = gpu.nextID()
     gpu.framebuffers[id] = .init(
-      memory: map(dumb), size: size, pitch: dumb.pitch, bytesPerPixel: format.layout.bytesPerPixel)
+      memory: map(dumb), size: size, pitch: dumb.pitch, format: format)
     return id
   }
 
@@ -168,7 +182,8 @@ final class FakeCard: Card {
     guard let plane = gpu.heads.indices.first(where: { value(300 + $0, "FB_ID") ?? 0 != 0 }) else {
       throw gpu.breach("a commit with no picture")
     }
-    let (framebuffer, before) = (ObjectID(value(300 + plane, "FB_ID")!), gpu.head(showing: plane))
+    let framebuffer = ObjectID(value(300 + plane, "FB_ID")!)
+    let before = gpu.head(showing: plane)
     guard let head = value(300 + plane, "CRTC_ID").map({ $0 - 200 }) ?? before, before ?? head == head,
       gpu.sharesPlanes || plane == head
     else { throw gpu.breach("a plane on no CRTC, on one that it does not fit, or moved straight to another") }
@@ -179,7 +194,7 @@ final class FakeCard: Card {
       }
       let clips = blob(300 + plane, "FB_DAMAGE_CLIPS", of: drm_mode_rect.self)?
         .map { PixelRect(minX: Int($0.x1), minY: Int($0.y1), maxX: Int($0.x2), maxY: Int($0.y2)) }
-      return try gpu.flip(to: framebuffer, head: head, clips: clips) { [weak self] in self?.onFlip?(token, $0) }
+      return try gpu.flip(to: framebuffer, head: head, clips: clips) { [weak self] in self?.post($0, token: token) }
     }
 
     guard flags & DRM_MODE_ATOMIC_ALLOW_MODESET != 0, value(200 + head, "ACTIVE") == 1,
@@ -202,7 +217,9 @@ final class FakeCard: Card {
     try gpu.check(.modeSet)
     for port in gpu.ports.indices { gpu.ports[port].crtc = routes[port] }
     for other in ended { gpu.setMode(nil, head: other, framebuffer: 0) }
-    if value(100 + port, "link-status") == 0 { gpu.ports[port].properties["link-status"] = 0 }
+    for name in gpu.ports[port].properties.keys {
+      if let new = value(100 + port, name) { gpu.ports[port].properties[name] = UInt64(new) }
+    }
     gpu.gammaTable = value(200, "GAMMA_LUT").map { ObjectID($0) } ?? gpu.gammaTable
     gpu.planes[head] = plane
     gpu.setMode(mode, head: head, framebuffer: framebuffer)
@@ -210,25 +227,31 @@ final class FakeCard: Card {
 
   func setCRTC(_ crtc: ObjectID, framebuffer: ObjectID, connector: ObjectID, mode: Mode?) throws(Errno) {
     try checkMaster()
-    let (head, port) = (Int(crtc) - 200, Int(connector) - 100)
+    let head = Int(crtc) - 200
+    let port = Int(connector) - 100
     guard gpu.head(showing: head) ?? head == head else { throw gpu.breach("a legacy call on another CRTC's plane") }
     if let mode {
       try validate(mode, head: head, port: port, framebuffer: framebuffer)
       try gpu.check(.modeSet)
     }
     for other in gpu.ports.indices where gpu.ports[other].crtc == head { gpu.ports[other].crtc = nil }
-    if mode != nil { (gpu.ports[port].crtc, gpu.ports[port].properties["link-status"]) = (head, 0) }
+    if mode != nil {
+      gpu.ports[port].crtc = head
+      gpu.ports[port].properties["link-status"] = 0
+    }
     gpu.setMode(mode, head: head, framebuffer: framebuffer)
   }
 
   func pageFlip(_ crtc: ObjectID, framebuffer: ObjectID, token: UInt) throws(Errno) {
     try checkMaster()
-    try gpu.flip(to: framebuffer, head: Int(crtc) - 200, clips: nil) { [weak self] in self?.onFlip?(token, $0) }
+    try gpu.flip(to: framebuffer, head: Int(crtc) - 200, clips: nil) { [weak self] in self?.post($0, token: token) }
   }
 
   func markDirty(_ framebuffer: ObjectID, clips: [drm_clip_rect]) throws(Errno) {
     try checkMaster()
-    try gpu.check(.dirty)
+    guard gpu.hasDirtyCall else { throw Errno(ENOSYS) }
+    let isShown = gpu.heads.contains { $0.framebuffer == framebuffer }
+    try gpu.check(isShown ? .dirty : nil)
     guard 1...256 ~= clips.count else { throw gpu.breach("no dirty rectangles, or too many") }
     for head in gpu.heads.indices where gpu.heads[head].framebuffer == framebuffer {
       gpu.scan(
@@ -242,7 +265,20 @@ final class FakeCard: Card {
     guard Self.names[Int(change.property)] == "DPMS", let head = gpu.ports[Int(change.object) - 100].crtc else {
       return
     }
+    try gpu.check(.power)
     gpu.heads[head].isPowered = change.value == DRM_MODE_DPMS_ON
+  }
+
+  private func post(_ flip: Flip, token: UInt) {
+    events.append((token, flip))
+    deliverEvents()
+  }
+
+  private func deliverEvents() {
+    while let onFlip, !events.isEmpty {
+      let event = events.removeFirst()
+      onFlip(event.token, event.flip)
+    }
   }
 
   private func checkMaster() throws(Errno) {
@@ -259,5 +295,7 @@ final class FakeCard: Card {
     guard gpu.framebuffers[framebuffer]?.size == mode.size else {
       throw gpu.breach("a buffer that does not match the mode")
     }
+    let modes = gpu.heads.indices.compactMap { $0 == head ? mode : gpu.heads[$0].mode }
+    guard modes.reduce(0, { $0 + $1.size.width * $1.size.height }) <= gpu.bandwidth else { throw Errno(ENOSPC) }
   }
 }

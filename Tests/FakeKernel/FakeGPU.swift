@@ -7,9 +7,11 @@ import VitrineSystem
 
 /// A DRM device. Like a panel on a bus, each CRTC shows a copy of its buffer, and copies only what is reported.
 package final class FakeGPU {
-  package enum Call { case open, resources, createDumb, modeSet, flip, dirty }
+  package enum Call { case open, resources, probe, createDumb, modeSet, flip, dirty, power, close }
 
   package struct Port {
+    /// One of the `DRM_MODE_CONNECTOR` types.
+    package var type = DRM_MODE_CONNECTOR_HDMIA
     package var status = Connector.Status.disconnected
     /// The monitor's. A client sees them only once a master has probed.
     package var modes: [Mode] = []
@@ -25,6 +27,8 @@ package final class FakeGPU {
     package var mode: Mode?
     package var framebuffer: ObjectID = 0
     package var isPowered = true
+    /// The format that the hardware reads.
+    package var format = NamedFormat.xrgb8888
     /// What the monitor shows: rows with no padding.
     package var picture: [UInt8] = []
     /// The framebuffer that the hardware reads, which lags behind while a flip is pending.
@@ -36,7 +40,8 @@ package final class FakeGPU {
     let memory: MappedMemory
     let size: PixelSize
     let pitch: Int
-    let bytesPerPixel: Int
+    let format: NamedFormat
+    var bytesPerPixel: Int { format.layout.bytesPerPixel }
 
     var rows: [UInt8] {
       (0..<size.height).flatMap {
@@ -47,10 +52,16 @@ package final class FakeGPU {
 
   // What the driver is like.
   package var driver = "fake"
-  package var connectorKind = "HDMI-A"
   package var isAtomic = true
   package var hasDumbBuffers = true
   package var hasDamageClips = true
+  /// Whether it wants to be told what is dirty. If not, that call fails with `ENOSYS`.
+  package var hasDirtyCall = true
+  package var preferredDepth = 24
+  /// The most pixels that all CRTCs together can show.
+  package var bandwidth = Int.max
+  /// Whether a new format takes effect only as a CRTC comes on, as on i.MX.
+  package var latchesFormat = false
   package var hasCloseFB = true
   /// Whether every primary plane fits every CRTC.
   package var sharesPlanes = false
@@ -71,6 +82,8 @@ package final class FakeGPU {
   // Faults.
   /// Errors for the next calls of each kind.
   package var faults: [Call: [Int32]] = [:]
+  /// How long every call of each kind sleeps, in nanoseconds. The driver holds its lock meanwhile.
+  package var sleeps: [Call: Int64] = [:]
   package var eventsToLose = 0
   package var isHeldByAnother = false
   package var isGone = false
@@ -88,7 +101,9 @@ package final class FakeGPU {
   package var bufferCount: Int { dumbs.count }
   package var blobCount: Int { blobs.count }
 
-  let loop: EventLoop
+  let threads: FakeThreads
+  var loop: EventLoop { threads.loop }
+  private var lockedUntil: Int64 = 0
   var master: ObjectIdentifier?
   var dumbs: [UInt32: MappedMemory] = [:]
   var framebuffers: [ObjectID: Framebuffer] = [:]
@@ -97,9 +112,10 @@ package final class FakeGPU {
   static let foreignFramebuffer: ObjectID = 999
   private var lastID = FakeGPU.foreignFramebuffer
 
-  init(loop: EventLoop, monitors: [PixelSize?]) {
-    self.loop = loop
-    (ports, heads) = (monitors.map { _ in Port() }, monitors.map { _ in Head() })
+  init(threads: FakeThreads, monitors: [PixelSize?]) {
+    self.threads = threads
+    ports = monitors.map { _ in Port() }
+    heads = monitors.map { _ in Head() }
     planes = Array(monitors.indices)
     for (index, size) in monitors.enumerated() { plug(size.map { [$0] } ?? [], into: index) }
   }
@@ -128,7 +144,9 @@ package final class FakeGPU {
   /// A 60 Hz mode.
   private static func mode(_ size: PixelSize) -> Mode {
     var mode = Mode(size: size, hertz: 60)
-    (mode.info.htotal, mode.info.vtotal, mode.info.clock) = (2000, 1000, 120_000)
+    mode.info.htotal = 2000
+    mode.info.vtotal = 1000
+    mode.info.clock = 120_000
     return mode
   }
 
@@ -142,7 +160,18 @@ package final class FakeGPU {
 
   func check(_ call: Call? = nil) throws(Errno) {
     if isGone { throw Errno(ENODEV) }
+    if let call { spendTime(in: call) }
     if let call, faults[call]?.isEmpty == false { throw Errno(faults[call]!.removeFirst()) }
+  }
+
+  /// Any call may sleep on some driver, so only a flip may be made from the event loop, and only while the lock is free.
+  func spendTime(in call: Call) {
+    if threads.sleptInJob == nil && (call != .flip || threads.now < lockedUntil) {
+      violations.append("\(call) could block the event loop")
+    }
+    guard let duration = sleeps[call] else { return }
+    threads.sleep(duration)
+    lockedUntil = threads.now
   }
 
   /// Records a breach, and returns the error that the kernel would give.
@@ -154,7 +183,9 @@ package final class FakeGPU {
   func setMode(_ mode: Mode?, head: Int, framebuffer: ObjectID) {
     if heads[head].mode != mode { modeSets += 1 }
     if framebuffer == 0 && heads[head].framebuffer != 0 { blackouts += 1 }
-    heads[head] = Head(mode: mode, framebuffer: framebuffer)
+    let keepsFormat = latchesFormat && heads[head].mode == mode
+    let format = keepsFormat ? heads[head].format : framebuffers[framebuffer]?.format
+    heads[head] = Head(mode: mode, framebuffer: framebuffer, format: format ?? .xrgb8888)
     if framebuffer != 0 { scan(framebuffer, head: head, clips: nil) }
   }
 
@@ -187,6 +218,7 @@ package final class FakeGPU {
   /// Sends the reported parts of a buffer to the monitor.
   func scan(_ id: ObjectID, head: Int, clips: [PixelRect]?) {
     guard let buffer = framebuffers[id] else { return }
+    if buffer.format != heads[head].format { violations.append("the hardware reads another format") }
     let rows = buffer.rows
     let whole = PixelRect(width: buffer.size.width, height: buffer.size.height)
     if clips == nil { heads[head].picture = rows }

@@ -9,13 +9,18 @@ import VitrineSystem
 package final class FakeKernel: Kernel {
   package enum ConsoleMode { case text, graphics }
 
-  package let loop = EventLoop(clock: .virtual)
+  package var loop: EventLoop { threads.loop }
+  /// How many jobs have been given to workers.
+  package var jobCount: Int { threads.jobCount }
   package var commandLine = ""
   package var links: [String: String] = [:]
   package var sendsUevents = true
   package private(set) var consoleMode = ConsoleMode.text
+  /// Whether a switch away from our terminal waits for consent.
+  package private(set) var isSwitchPending = false
   package private(set) var messages: [String] = []
 
+  private let threads = FakeThreads()
   private var gpus: [String: FakeGPU] = [:]
   private var framebuffers: [String: FakeFramebuffer] = [:]
   private var onUevent: ((String?) -> Void)?
@@ -29,7 +34,7 @@ package final class FakeKernel: Kernel {
     _ path: String = "/dev/dri/card0", monitors: [PixelSize?] = [PixelSize(width: 64, height: 48)],
     configure: (FakeGPU) -> Void = { _ in }
   ) -> FakeGPU {
-    let gpu = FakeGPU(loop: loop, monitors: monitors)
+    let gpu = FakeGPU(threads: threads, monitors: monitors)
     configure(gpu)
     gpus[path] = gpu
     sendUevent()
@@ -49,7 +54,11 @@ package final class FakeKernel: Kernel {
 
   package func sendUevent() { onUevent?(nil) }
 
-  package func switchConsole(toOurs: Bool) { onSwitch?(toOurs) }
+  package func switchConsole(toOurs: Bool) {
+    guard consoleMode == .graphics else { return }
+    isSwitchPending = !toOurs
+    onSwitch?(toOurs)
+  }
 
   package func run(milliseconds: Int64) { loop.run(until: loop.now + .milliseconds(milliseconds)) }
 
@@ -57,6 +66,12 @@ package final class FakeKernel: Kernel {
   package func timesLogged(_ text: String) -> Int { messages.count { $0.contains(text) } }
 
   // MARK: Kernel
+
+  package var now: Int64 { threads.now }
+
+  package func makeWorker() -> any Worker { FakeWorker(threads: threads) }
+
+  package func controller(ofFramebuffer path: String) -> String? { framebuffers[path]?.controller }
 
   package func displayNodes() -> [String] { gpus.keys.sorted() + framebuffers.keys.sorted() }
 
@@ -77,9 +92,19 @@ package final class FakeKernel: Kernel {
     onUevent = action
   }
 
-  package func takeConsole(onSwitch: @escaping (Bool) -> Void) { (consoleMode, self.onSwitch) = (.graphics, onSwitch) }
+  package func watchConsole(_ action: @escaping (Bool) -> Void) { onSwitch = action }
+
+  package func stopWatching() {
+    onUevent = nil
+    onSwitch = nil
+  }
+
+  package func takeConsole() { consoleMode = .graphics }
+  package func allowConsoleSwitch() { isSwitchPending = false }
+  package func acceptConsoleReturn() -> Bool { true }
   package func lendConsole() {}
-  package func restoreConsole() { (consoleMode, onSwitch) = (.text, nil) }
+  package func restoreConsole() { consoleMode = .text }
+  package func rescueConsole() { consoleMode = .text }
   package func log(_ message: String) { messages.append(message) }
 }
 
@@ -88,6 +113,7 @@ package final class FakeFramebuffer: FramebufferDevice {
   package var fixed = fb_fix_screeninfo()
   package var variable = fb_var_screeninfo()
   package var belongsToDRM = false
+  package var controller: String?
   /// Nil where the driver cannot blank.
   package var isBlanked: Bool?
   package let memory: MappedMemory
@@ -100,12 +126,16 @@ package final class FakeFramebuffer: FramebufferDevice {
   ) throws {
     memory = try MappedMemory(size: 2 * pitch * size.height)
     memory.start.initializeMemory(as: UInt8.self, repeating: 0xAA, count: memory.size)
-    (fixed.visual, fixed.line_length, fixed.smem_len) = (
-      UInt32(FB_VISUAL_TRUECOLOR), UInt32(pitch), UInt32(memory.size)
-    )
-    (variable.xres, variable.yres, variable.bits_per_pixel) = (UInt32(size.width), UInt32(size.height), depth)
+    fixed.visual = UInt32(FB_VISUAL_TRUECOLOR)
+    fixed.line_length = UInt32(pitch)
+    fixed.smem_len = UInt32(memory.size)
+    variable.xres = UInt32(size.width)
+    variable.yres = UInt32(size.height)
+    variable.bits_per_pixel = depth
     let fields = channels.map { fb_bitfield(offset: $0.shift, length: $0.bits, msb_right: 0) }
-    (variable.red, variable.green, variable.blue) = (fields[0], fields[1], fields[2])
+    variable.red = fields[0]
+    variable.green = fields[1]
+    variable.blue = fields[2]
   }
 
   package var bytes: [UInt8] { Array(UnsafeRawBufferPointer(start: memory.start, count: memory.size)) }

@@ -29,7 +29,7 @@ final class ServiceNotifier {
 
   /// Timers run after the runtime's turn, so every output has been given a frame by now.
   private func checkReadiness() {
-    guard runtime.display.outputs.allSatisfy({ $0.isSettled || $0.lastFlip != nil }) else {
+    guard !runtime.display.isChanging, runtime.display.outputs.allSatisfy({ $0.isSettled || $0.lastFlip != nil }) else {
       readiness?.fire(after: .milliseconds(2))
       return
     }

@@ -116,7 +116,9 @@ extension Arguments {
 private func parseMode(_ text: String) -> ModeRequest? {
   if text == "preferred" { return .preferred }
   let parts = text.split(separator: "@", maxSplits: 1, omittingEmptySubsequences: false)
-  guard let size = PixelSize(text: String(parts[0])) else { return nil }
-  guard parts.count == 2 else { return .size(size) }
-  return Int(parts[1]).flatMap { 1...480 ~= $0 ? .size(size, hertz: $0) : nil }
+  let isInterlaced = parts[0].last == "i"
+  guard let size = PixelSize(text: String(parts[0].dropLast(isInterlaced ? 1 : 0))) else { return nil }
+  let hertz = parts.count == 2 ? Int(parts[1]) ?? 0 : nil
+  guard 1...480 ~= hertz ?? 60 else { return nil }
+  return isInterlaced ? .interlaced(size, hertz: hertz) : .size(size, hertz: hertz)
 }

@@ -62,7 +62,8 @@ package struct FramePacer {
     if continuesMotion, let lastPlanned {
       missedFrames += max(Int((time - lastPlanned + interval / 2) / interval) - 1, 0)
     }
-    (lastPlanned, lastShown) = (time, time)
+    lastPlanned = time
+    lastShown = time
     return time
   }
 

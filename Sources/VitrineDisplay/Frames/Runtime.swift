@@ -22,9 +22,9 @@ public final class Runtime {
     case released
   }
 
-  /// Add your own timers and watches to it.
+  /// The loop that `run` turns. Add your own timers and watches to it.
   public let loop: EventLoop
-  /// As of the last turn of the loop.
+  /// What the display was doing at the last turn of the loop.
   public private(set) var state = State.waiting
   /// Whether the picture that was released is known to be still up.
   public private(set) var retainsPicture = false
@@ -44,11 +44,20 @@ public final class Runtime {
   /// Is notified when a turn of the loop has brought screens and frames up to date.
   package let afterEachTurn = Observers()
 
+  /// A call of `release` that has not completed yet.
+  private struct PendingRelease {
+    /// When animations stop where they are.
+    var deadline: Nanoseconds
+    var completions: [() -> Void]
+    /// When the display is given up even if a slow driver has not taken the last frame.
+    var finalDeadline: Nanoseconds { deadline + .seconds(1) }
+  }
+
   private var allScreens: [Screen] = []
   private var makeContent: (Size) -> ScreenContent?
   private let frameRateLimit: Int?
   private let background: Color
-  private var pendingRelease: (deadline: Nanoseconds, completions: [() -> Void])?
+  private var pendingRelease: PendingRelease?
   private var frameTimer: EventLoop.Timer?
   private var blankTimer: EventLoop.Timer?
   private var stopSignals: SignalWatch?
@@ -101,7 +110,8 @@ public final class Runtime {
 
   /// Lets go of the display for good, and gives the console back unless `keepingPicture` is set.
   ///
-  /// Keep the picture only just before exiting: until then, the kernel waits for this process to allow a terminal switch.
+  /// SIGINT and SIGTERM act as usual again from here on. Keep the picture only just before exiting: until then, the
+  /// kernel waits for this process to allow a terminal switch.
   public func close(keepingPicture: Bool = false) {
     guard !isClosed else { return }
     isClosed = true
@@ -142,9 +152,9 @@ public final class Runtime {
     wake()
     for screen in allScreens { screen.owesFrame = true }
     let deadline = loop.now + min(max(patience, 0), .seconds(86_400))
-    pendingRelease = (
-      min(deadline, pendingRelease?.deadline ?? .max), (pendingRelease?.completions ?? []) + [completion]
-    )
+    pendingRelease = PendingRelease(
+      deadline: min(deadline, pendingRelease?.deadline ?? .max),
+      completions: (pendingRelease?.completions ?? []) + [completion])
   }
 
   /// Takes the display back, as soon as it is free.
@@ -176,9 +186,11 @@ public final class Runtime {
   private func setTimers() {
     // While another program has the display, nothing that we could do is worth a wake-up.
     var next = state == .released ? Int64.max : allScreens.reduce(.max) { min($0, nextUpdate(of: $1) ?? .max) }
-    if let deadline = pendingRelease?.deadline, deadline > loop.now { next = min(next, deadline) }
-    // A callback has asked for it since we looked.
-    if isReadyToRelease { next = loop.now }
+    if let release = pendingRelease {
+      next = min(next, [release.deadline, release.finalDeadline].first { $0 > loop.now } ?? .max)
+      // A callback may have asked for the release since `service` looked.
+      if display.use == .released ? !display.isChanging : isReadyToRelease { next = loop.now }
+    }
     frameTimer?.deadline = next == .max ? nil : next
     if display.use != .shown || pendingRelease != nil {
       blankTimer?.deadline = nil
@@ -198,13 +210,15 @@ public final class Runtime {
   }
 
   private var isReadyToRelease: Bool {
-    pendingRelease != nil && screens.allSatisfy { isFrozen($0) && $0.output?.isSettled != false }
+    guard let release = pendingRelease else { return false }
+    return loop.now >= release.finalDeadline
+      || !display.isChanging && screens.allSatisfy { isFrozen($0) && $0.output?.isSettled != false }
   }
 
   private func releaseIfFinished() {
-    guard let release = pendingRelease, isReadyToRelease else { return }
+    if isReadyToRelease { display.use = .released }
+    guard let release = pendingRelease, display.use == .released, !display.isChanging else { return }
     pendingRelease = nil
-    display.use = .released
     for completion in release.completions { completion() }
   }
 
@@ -233,6 +247,8 @@ public final class Runtime {
   }
 
   private func publishState() {
+    // Halfway through a change, the display would seem to have no screen.
+    guard !display.isChanging else { return }
     let new: State =
       switch display.use {
       case .released: .released
@@ -242,7 +258,8 @@ public final class Runtime {
     let retains = new == .released && display.retainsPicture
     guard new != state || retains != retainsPicture else { return }
     if new == .released && retainsPicture && !retains { for screen in allScreens { screen.forgetPicture() } }
-    (state, retainsPicture) = (new, retains)
+    state = new
+    retainsPicture = retains
     onStateChange?()
   }
 }

@@ -53,7 +53,10 @@ public final class Screen {
 
   /// `size` is what `content` is laid out for, if that is known.
   init(content: ScreenContent, size: Size?, background: Color, epoch: Nanoseconds) {
-    (self.content, self.size, self.background, self.epoch) = (content, size, background, epoch)
+    self.content = content
+    self.size = size
+    self.background = background
+    self.epoch = epoch
   }
 
   deinit { content.close() }
@@ -79,12 +82,15 @@ public final class Screen {
     let new = output.info
     let pacer = FramePacer(
       refreshPeriod: new.refreshPeriod, bufferCount: new.bufferCount, frameRateLimit: frameRateLimit)
-    (link, motionStart, owesFrame) = (Link(output: output, pacer: pacer), nil, true)
+    link = Link(output: output, pacer: pacer)
+    motionStart = nil
+    owesFrame = true
     if new.size != info?.size || new.rotation != info?.rotation || new.format != info?.format { compositor = nil }
     compositor?.invalidate()
     info = new
     if size != new.sceneSize { content.resize(new.sceneSize) }
-    (size, overlay) = (new.sceneSize, nil)
+    size = new.sceneSize
+    overlay = nil
   }
 
   func detach() { link = nil }
@@ -95,7 +101,11 @@ public final class Screen {
   func replaceContent(by make: (Size) -> ScreenContent?) {
     guard let new = make(size ?? .zero) else { return }
     content.close()
-    (content, compositor, overlay, motionStart, owesFrame) = (new, nil, nil, nil, true)
+    content = new
+    compositor = nil
+    overlay = nil
+    motionStart = nil
+    owesFrame = true
   }
 
   /// Takes in what has happened to the output.
@@ -122,9 +132,7 @@ public final class Screen {
       let start = SystemClock.monotonic
       owesFrame = false
       if let compositor = compose(at: time, isFrame: true), compositor.hasDamage || !hasPresented {
-        output.present(damage: compositor.damage(limit: OutputInfo.damageLimit)) {
-          compositor.paint(into: RenderTarget(pixels: $0.pixels, pitch: $0.pitch), buffer: $0.index)
-        }
+        present(compositor, on: output)
         compositor.clearDamage()
         link?.hasPresented = true
         record(frameTime: SystemClock.monotonic - start)
@@ -142,13 +150,23 @@ public final class Screen {
   /// The picture as of `now`, or the one that was left up.
   func snapshot(now: Nanoseconds) -> Image? {
     evaluate(at: now)
-    return compositor?.snapshot()
+    let picture = compositor?.snapshot()
+    return info?.isFlipped == true ? picture?.flipped() : picture
   }
 
   /// Commits and evaluates the tree at `now`, between frames. The next frame shows whatever that changes.
   package func evaluate(at now: Nanoseconds) {
     guard link != nil, let current = compose(at: now, isFrame: false) else { return }
     owesFrame = owesFrame || current.hasDamage
+  }
+
+  private func present(_ compositor: Compositor, on output: any Output) {
+    let height = output.info.size.height
+    let isFlipped = output.info.isFlipped
+    let damage = compositor.damage(limit: OutputInfo.damageLimit)
+    output.present(damage: isFlipped ? damage.map { $0.flipped(within: height) } : damage) { buffer in
+      compositor.paint(into: isFlipped ? buffer.flippedTarget(height: height) : buffer.target, buffer: buffer.index)
+    }
   }
 
   private func planFrame(now: Nanoseconds) -> Nanoseconds? {
@@ -181,13 +199,5 @@ public final class Screen {
     statistics.lastTime = frameTime
     statistics.longestTime = max(statistics.longestTime, frameTime)
     statistics.totalTime += frameTime
-  }
-}
-
-extension OutputInfo {
-  /// The size to lay out for: the framebuffer's, turned back.
-  public var sceneSize: Size {
-    let (width, height) = (Double(size.width), Double(size.height))
-    return rotation.swapsAxes ? Size(width: height, height: width) : Size(width: width, height: height)
   }
 }

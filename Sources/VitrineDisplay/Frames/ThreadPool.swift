@@ -1,9 +1,10 @@
 import CSystem
 import VitrineCompositor
+import VitrineSystem
 
 /// Threads that help a compositor with large repaints. They start at the first one, and sleep in between.
 public final class ThreadPool: WorkerPool {
-  /// The caller's thread is one of them.
+  /// How many threads paint, the caller's among them.
   public let threadCount: Int
   private let board = JobBoard()
   private var threads: [pthread_t]?
@@ -19,92 +20,55 @@ public final class ThreadPool: WorkerPool {
     for thread in threads ?? [] { pthread_join(thread, nil) }
   }
 
+  /// Runs `job` on the caller's thread, as number 0, and on each other thread that wakes before that has ended.
   public func run(_ job: (_ thread: Int) -> Void) {
-    if threads == nil { threads = startThreads() }
+    // The pool does without a thread that cannot be started.
+    if threads == nil { threads = (1..<threadCount).compactMap { [board] _ in try? startThread { board.serve() } } }
     withoutActuallyEscaping(job) { job in
       board.post(job, places: threadCount - 1)
       job(0)
       board.withdraw()
     }
   }
-
-  /// A thread that cannot be started is simply done without.
-  private func startThreads() -> [pthread_t] {
-    // Threads inherit the mask, and signals are the event loop's to take. A fault still has to reach its handler.
-    var (blocked, previous) = (sigset_t(), sigset_t())
-    sigfillset(&blocked)
-    for fault in [SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGFPE, SIGABRT] { sigdelset(&blocked, fault) }
-    pthread_sigmask(SIG_BLOCK, &blocked, &previous)
-    defer { pthread_sigmask(SIG_SETMASK, &previous, nil) }
-    return (1..<threadCount).compactMap { _ in
-      var thread = pthread_t()
-      let status = pthread_create(
-        &thread, nil,
-        { board in
-          if let board { Unmanaged<JobBoard>.fromOpaque(board).takeUnretainedValue().serve() }
-          return nil
-        }, Unmanaged.passUnretained(board).toOpaque())
-      return status == 0 ? thread : nil
-    }
-  }
 }
 
-/// Where the pool's threads wait for work. One lock guards everything.
+/// Where the pool's threads wait for work.
 private final class JobBoard {
-  private let lock = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
-  private let changed = UnsafeMutablePointer<pthread_cond_t>.allocate(capacity: 1)
+  private let monitor = Monitor()
   private var job: ((Int) -> Void)?
-  /// How many more threads may join the job, and how many are at it.
-  private var places = 0, working = 0
+  /// How many more threads may join the job.
+  private var places = 0
+  private var threadsAtWork = 0
   private var isClosed = false
 
-  init() {
-    pthread_mutex_init(lock, nil)
-    pthread_cond_init(changed, nil)
+  func post(_ job: @escaping (Int) -> Void, places: Int) {
+    monitor.announce {
+      self.job = job
+      self.places = places
+    }
   }
 
-  deinit {
-    pthread_cond_destroy(changed)
-    pthread_mutex_destroy(lock)
-    changed.deallocate()
-    lock.deallocate()
-  }
-
-  func post(_ job: @escaping (Int) -> Void, places: Int) { announce { (self.job, self.places) = (job, places) } }
-
-  func close() { announce { isClosed = true } }
+  func close() { monitor.announce { isClosed = true } }
 
   /// Lets no more threads join, and waits for those that have.
   func withdraw() {
-    pthread_mutex_lock(lock)
-    places = 0
-    while working > 0 { pthread_cond_wait(changed, lock) }
-    job = nil
-    pthread_mutex_unlock(lock)
+    monitor.withLock { places = 0 }
+    monitor.wait(until: { threadsAtWork == 0 }, then: { job = nil })
   }
 
   /// A thread's whole life.
   func serve() {
-    while let place = takePlace() {
+    while let place = monitor.wait(until: { places > 0 || isClosed }, then: takePlace) {
       job?(place)
-      announce { working -= 1 }
+      monitor.announce { threadsAtWork -= 1 }
     }
   }
 
-  /// Waits for a job. Nil once the board has closed.
+  /// Returns the thread's number in the job, or nil once the board has closed.
   private func takePlace() -> Int? {
-    pthread_mutex_lock(lock)
-    defer { pthread_mutex_unlock(lock) }
-    while places == 0 && !isClosed { pthread_cond_wait(changed, lock) }
     guard !isClosed else { return nil }
-    (places, working) = (places - 1, working + 1)
-    return places + 1
-  }
-
-  private func announce(_ change: () -> Void) {
-    pthread_mutex_lock(lock)
-    change()
-    pthread_cond_broadcast(changed)
-    pthread_mutex_unlock(lock)
+    defer { places -= 1 }
+    threadsAtWork += 1
+    return places
   }
 }

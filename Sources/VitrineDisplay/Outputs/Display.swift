@@ -1,3 +1,6 @@
+// The runtime sees screens only through these two protocols. `OffscreenDisplay` implements them in memory, and
+// VitrineKMS for real devices. No member blocks unless it says so.
+
 import VitrineModel
 
 /// What the owner wants of a display.
@@ -13,7 +16,10 @@ package enum DisplayUse: Sendable {
 package protocol Display: AnyObject {
   /// Empty unless `use` is `.shown`. Whenever anything about an output changes, a new object takes its place.
   var outputs: [any Output] { get }
+  /// A change takes effect once `isChanging` is false.
   var use: DisplayUse { get set }
+  /// Whether the devices are still being probed, set up or given back.
+  var isChanging: Bool { get }
   /// Why each device and connector was taken or passed over, last time we looked.
   var notes: [String] { get }
   /// Whether another program held a display that we wanted, last time we looked.
@@ -21,10 +27,15 @@ package protocol Display: AnyObject {
   /// Whether a picture that we released is known to be still up.
   var retainsPicture: Bool { get }
 
+  /// Blocks for up to `patience` nanoseconds while the devices are being worked on. It is for start-up only.
+  func finishChanging(within patience: Int64)
+
   /// Brings the text console up in place of a released picture, until `use` is `.shown` again.
   func showConsole()
 
   /// Lets go of everything. The console comes back unless `keepingPicture` is set or another program has taken over.
+  ///
+  /// It blocks for up to 0.6 s. What a slow driver has not finished by then goes on in the background.
   func close(keepingPicture: Bool)
 }
 
@@ -44,7 +55,7 @@ package protocol Output: AnyObject {
   /// Lends a buffer to `paint`, which must bring all of it up to date, and shows it as soon as it can.
   ///
   /// `damage` covers all that differs from the frame presented before, in at most `OutputInfo.damageLimit` pieces.
-  func present(damage: [PixelRect], paint: (Canvas) -> Void)
+  func present(damage: [PixelRect], paint: (ScanoutBuffer) -> Void)
 }
 
 /// What an output is.
@@ -61,6 +72,8 @@ public struct OutputInfo: Equatable, Sendable {
   public var format: PixelFormat
   /// How far the picture is turned on its way to the framebuffer.
   public var rotation: Rotation
+  /// Whether the turned picture is then flipped top to bottom, for a panel that is seen in a mirror.
+  public var isFlipped: Bool
   /// Nanoseconds between refreshes, as the driver claims; nil if it does not say.
   public var refreshPeriod: Int64?
   /// How many buffers take turns on screen, from 1 to 3.
@@ -68,7 +81,7 @@ public struct OutputInfo: Equatable, Sendable {
 
   package init(
     name: String, device: String, driver: String, size: PixelSize, format: PixelFormat, rotation: Rotation,
-    refreshPeriod: Int64?, bufferCount: Int
+    isFlipped: Bool = false, refreshPeriod: Int64?, bufferCount: Int
   ) {
     self.name = name
     self.device = device
@@ -76,8 +89,15 @@ public struct OutputInfo: Equatable, Sendable {
     self.size = size
     self.format = format
     self.rotation = rotation
+    self.isFlipped = isFlipped
     self.refreshPeriod = refreshPeriod
     self.bufferCount = bufferCount
+  }
+
+  /// The size to lay out for: the framebuffer's, turned back.
+  public var sceneSize: Size {
+    let whole = Size(width: Double(size.width), height: Double(size.height))
+    return rotation.swapsAxes ? Size(width: whole.height, height: whole.width) : whole
   }
 
   /// Drivers send each rectangle separately or merge them all, so more would gain nothing.
@@ -85,7 +105,7 @@ public struct OutputInfo: Equatable, Sendable {
 }
 
 /// A buffer to paint into. Never read it: that may be very slow.
-package struct Canvas {
+package struct ScanoutBuffer {
   package let pixels: UnsafeMutableRawPointer
   /// Bytes from one row to the next.
   package let pitch: Int
@@ -101,10 +121,13 @@ package struct Canvas {
 
 /// A driver's word that a frame reached the screen. Drivers with no vblank interrupt make these up.
 package struct Flip: Equatable, Sendable {
-  /// On the monotonic clock.
+  /// When it did, in nanoseconds on the monotonic clock.
   package let time: Int64
   /// The count of vblanks, which wraps.
   package let sequence: UInt32
 
-  package init(time: Int64, sequence: UInt32) { (self.time, self.sequence) = (time, sequence) }
+  package init(time: Int64, sequence: UInt32) {
+    self.time = time
+    self.sequence = sequence
+  }
 }

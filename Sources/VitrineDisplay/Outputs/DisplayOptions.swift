@@ -15,13 +15,15 @@ public struct DisplayOptions: Sendable {
   public var excludedConnectors: [String] = []
   /// Connectors to drive even if they report that nothing is plugged in.
   public var forcedConnectors: [String] = []
-  /// Left out: the mode that is already set, else the monitor's preferred one. Offscreen, this gives the size.
+  /// Left out: the mode that `video=` gives the kernel, else the one that is set, else the monitor's preferred one.
+  /// Offscreen, this gives the size.
   public var mode = PerConnector<ModeRequest>()
   /// Left out: what the panel's orientation and the kernel command line ask for.
   public var rotation = PerConnector<Rotation>()
-  /// Left out: the best that the device takes.
+  /// Left out: the best that the device can show.
   public var format: PixelFormat?
-  /// From 1 to 3. One draws in view and may tear; a third lets a slow frame be made up for. Left out: usually 2.
+  /// From 1 to 3. One draws in view and may tear; a third lets a slow frame be made up for.
+  /// Left out: 1 where the driver copies each frame to the screen, else 2.
   public var bufferCount: Int?
   /// The most frames a second. Left out: the refresh rate.
   public var frameRateLimit: Int?
@@ -54,4 +56,22 @@ public enum ModeRequest: Equatable, Sendable {
   case preferred
   /// The mode of this size, and of the nearest refresh rate if one is given.
   case size(PixelSize, hertz: Int? = nil)
+  /// As `size`, but an interlaced mode where the monitor has one. Its rate counts fields.
+  case interlaced(PixelSize, hertz: Int? = nil)
+
+  package var size: PixelSize? {
+    switch self {
+    case .preferred: nil
+    case .size(let size, _), .interlaced(let size, _): size
+    }
+  }
+
+  package var hertz: Int? {
+    switch self {
+    case .preferred: nil
+    case .size(_, let hertz), .interlaced(_, let hertz): hertz
+    }
+  }
+
+  package var isInterlaced: Bool { if case .interlaced = self { true } else { false } }
 }

@@ -4,27 +4,33 @@ import VitrineSystem
 /// An output whose one buffer is always in view: a framebuffer device, or plain memory.
 package final class MemoryOutput: Output {
   package let info: OutputInfo
-  package var canPresent: Bool { true }
+  /// The owner clears this while another thread is at work on the device.
+  package var canPresent = true
   package var isSettled: Bool { true }
   package var lastFlip: Flip? { nil }
+  /// With none, nothing is painted.
+  package var memory: MappedMemory?
   var onPresent: (([PixelRect]) -> Void)?
 
-  private let memory: MappedMemory?
   private let offset: Int
   private let pitch: Int
 
-  /// `offset` is the first pixel's, in bytes. With no `memory`, nothing is painted.
+  /// `offset` is the first pixel's, in bytes.
   package init(info: OutputInfo, memory: MappedMemory?, offset: Int, pitch: Int) {
-    (self.info, self.memory, self.offset, self.pitch) = (info, memory, offset, pitch)
+    self.info = info
+    self.memory = memory
+    self.offset = offset
+    self.pitch = pitch
   }
 
   package func takeLossOfContents() -> Bool { false }
 
-  package func present(damage: [PixelRect], paint: (Canvas) -> Void) {
-    if let memory { paint(Canvas(pixels: memory.start + offset, pitch: pitch, index: 0)) }
+  package func present(damage: [PixelRect], paint: (ScanoutBuffer) -> Void) {
+    if let memory { paint(ScanoutBuffer(pixels: memory.start + offset, pitch: pitch, index: 0)) }
     onPresent?(damage)
   }
 
+  /// Makes every visible pixel black.
   package func clear() {
     for row in 0..<info.size.height {
       memory?.start.advanced(by: offset + row * pitch)

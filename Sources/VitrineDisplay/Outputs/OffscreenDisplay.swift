@@ -13,6 +13,7 @@ package final class OffscreenDisplay: Display {
   package var onPresent: (([PixelRect]) -> Void)? { didSet { reconnect() } }
   package private(set) var outputs: [any Output] = []
   package private(set) var notes: [String] = []
+  package var isChanging: Bool { false }
   package var isInUse: Bool { false }
   package var retainsPicture: Bool { false }
   private let paintsFrames: Bool
@@ -20,12 +21,8 @@ package final class OffscreenDisplay: Display {
   /// With `paintsFrames` off, frames are paced and counted but cost no pixels, which suits taking snapshots.
   package init(options: DisplayOptions, paintsFrames: Bool = true) {
     let name = "offscreen"
-    var size = Self.defaultSize
-    var period: Int64?
-    if case .size(let wanted, let hertz) = options.mode[name] {
-      size = wanted
-      period = hertz.map { .seconds(1) / Int64(max($0, 1)) }
-    }
+    let size = options.mode[name]?.size ?? Self.defaultSize
+    let period = options.mode[name]?.hertz.map { Int64.seconds(1) / Int64(max($0, 1)) }
     info = OutputInfo(
       name: name, device: "", driver: name, size: size, format: options.format ?? .xrgb8888,
       rotation: options.rotation[name] ?? .upright, refreshPeriod: period, bufferCount: 1)
@@ -33,18 +30,22 @@ package final class OffscreenDisplay: Display {
     reconnect()
   }
 
+  package func finishChanging(within patience: Int64) {}
+
   package func showConsole() {}
 
   package func close(keepingPicture: Bool) { use = .released }
 
   private func reconnect() {
-    (outputs, notes) = ([], [])
+    outputs = []
+    notes = []
     guard isPluggedIn, use == .shown else { return }
     guard info.size.isAllowed else {
       notes = ["offscreen: the size \(info.size.description) is not allowed"]
       return
     }
-    let pitch = (info.size.width * info.format.bytesPerPixel + 63) & ~63
+    // Rows start on cache lines.
+    let pitch = (info.size.width * info.format.bytesPerPixel + 63) / 64 * 64
     do throws(Errno) {
       let memory = paintsFrames ? try MappedMemory(size: pitch * info.size.height) : nil
       let output = MemoryOutput(info: info, memory: memory, offset: 0, pitch: pitch)

@@ -1,197 +1,169 @@
+// Almost any call to a display driver can sleep: a probe reads an EDID over I2C, a mode set waits for a panel to power
+// up, and closing a card may redraw the console. So the devices are lent to a worker thread for all such work.
+//
+// `DeviceSet` holds the devices and does that work in plain, blocking code. `DeviceDisplay` stands for it on the event
+// loop: it collects chores, lends the set out for a batch of them, and publishes the outcome. While the set is lent,
+// outputs take no frames, because a flip could block on a lock that the driver holds for the worker.
+
 import VitrineDisplay
 import VitrineSystem
 
 /// The machine's real screens. It finds them, follows them as they come and go, and looks after the text console.
 package final class DeviceDisplay: Display {
   package private(set) var outputs: [any Output] = []
+  package private(set) var notes: [String] = []
   package private(set) var isInUse = false
-  package var use = DisplayUse.shown { didSet { if use != oldValue { changeUse(from: oldValue) } } }
-  package var notes: [String] { isSwitchedAway ? ["another virtual terminal is active"] : context.notes }
-  package var retainsPicture: Bool { cards.contains { $0.retainsPicture } }
+  package private(set) var retainsPicture = false
+  package var isChanging: Bool { isLent || hasChores }
 
-  private let context: DeviceContext
-  private var cards: [KMSDevice] = []
-  private var framebuffers: [Fbdev] = []
+  package var use = DisplayUse.shown {
+    didSet {
+      guard use != oldValue else { return }
+      outputs = []
+      perform { [use] in $0.use = use }
+    }
+  }
+
+  let loop: EventLoop
+  let kernel: any Kernel
+  var hasChores: Bool { !chores.isEmpty || needsScan }
+
+  private let devices: DeviceSet
+  private var worker: (any Worker)?
+  private var chores: [(DeviceSet) -> Void] = []
+  private var needsScan = false
+  private var isLent = false
+  private var isClosed = false
   private var hearsOfChanges = true
-  private var isSwitchedAway = false
-  private var needsConsole = true
-  private var kernel: any Kernel { context.kernel }
-  private var options: DisplayOptions { context.options }
+  private var scanTimer: EventLoop.Timer?
+  private var retries = RetrySchedule()
+  private var noteFilter = NoteFilter()
+  private var leftoverTimer: EventLoop.Timer?
+  private var leftoverInterval: Int64 = 0
+  private var lastToken: UInt = 0
 
-  /// `kernel` keeps actions that refer to this object, so it must not outlive it.
   package init(options: DisplayOptions, loop: EventLoop, kernel: any Kernel) {
-    context = DeviceContext(kernel: kernel, loop: loop, options: options)
-    context.scanTimer = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in scan() }
+    self.loop = loop
+    self.kernel = kernel
+    devices = DeviceSet(kernel: kernel, options: options)
+    worker = kernel.makeWorker()
+    scanTimer = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in scan() }
+    leftoverTimer = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in perform { $0.freeReplacedLeftovers() } }
     do {
-      // Before the first scan, so that nothing slips between the two.
+      // Listening starts before the first scan, so that nothing slips between the two.
       try kernel.watchDevices { [unowned(unsafe) self] in deviceChanged(removed: $0) }
     } catch {
       kernel.log("cannot listen for new displays, so looking every second: \(error.description)")
       hearsOfChanges = false
     }
+    if options.takesConsole { kernel.watchConsole { [unowned(unsafe) self] in consoleSwitched(isActive: $0) } }
     scan()
+    // Most drivers answer in this time, so the first command finds its screen. A slower one counts as a late driver.
+    finishChanging(within: .milliseconds(250))
   }
 
-  deinit { context.scanTimer = nil }
+  deinit { close(keepingPicture: false) }
 
-  package func showConsole() { kernel.restoreConsole() }
+  package func finishChanging(within patience: Int64) { _ = worker?.finish(within: patience) }
+
+  package func showConsole() { perform { $0.showConsole() } }
 
   package func close(keepingPicture: Bool) {
+    guard !isClosed else { return }
+    isClosed = true
     use = .released
-    let isReplaced = cards.contains { $0.isHeldByAnother }
-    // Text mode would put the console on screen even over another master. Doing it first saves a mode set.
-    if !keepingPicture && !isReplaced { kernel.restoreConsole() }
-    if keepingPicture || isReplaced { for card in cards { card.keepPictures() } }
-    cards = []
+    kernel.stopWatching()
+    scanTimer = nil
+    leftoverTimer = nil
+    retainsPicture = false
+    if !isLent { devices.leaveLoop() }
+    worker?.run({ [devices] in devices.close(keepingPicture: keepingPicture) }, then: {})
+    let isFinished = worker?.finish(within: .milliseconds(500)) ?? true
+    worker = nil
+    guard !isFinished, !keepingPicture else { return }
+    // The process may end before the worker does, and that must not leave the console in graphics mode.
+    let rescuer = kernel.makeWorker()
+    rescuer.run({ [kernel] in kernel.rescueConsole() }, then: {})
+    _ = rescuer.finish(within: .milliseconds(100))
   }
 
-  private func changeUse(from old: DisplayUse) {
-    if old == .released { (isSwitchedAway, needsConsole) = (false, true) }
-    switch use {
-    case .shown: scan()
-    case .released: letGo()
-    case .blanked:
-      outputs = []
-      guard !isSwitchedAway else { return }
-      for card in cards { card.blank() }
-      for framebuffer in framebuffers { framebuffer.blank() }
-    }
-    if use == .released { kernel.lendConsole() }
+  /// A number that tells one commit's event from all others.
+  func nextToken() -> UInt {
+    lastToken &+= 1
+    return lastToken
   }
 
-  private func letGo() {
-    for card in cards { card.letGo() }
-    (outputs, framebuffers) = ([], [])
+  /// Asks for another scan: soon at first, and once a second if the trouble goes on.
+  func scanAgain() {
+    if scanTimer?.deadline == nil { scanTimer?.fire(after: retries.nextInterval(now: loop.now)) }
   }
+
+  // MARK: Events
 
   private func deviceChanged(removed path: String?) {
-    cards.removeAll { $0.path == path }
-    framebuffers.removeAll { $0.path == path }
-    outputs.removeAll { $0.info.device == path }
-    for card in cards { card.noteHotplug() }
     // Events come in bursts, and probing is slow.
-    if context.scanTimer?.deadline ?? .max > context.loop.now + .milliseconds(10) {
-      context.scanTimer?.fire(after: .milliseconds(10))
-    }
+    let pause = Int64.milliseconds(10)
+    if scanTimer?.deadline ?? .max > loop.now + pause { scanTimer?.fire(after: pause) }
+    perform { $0.noteChange(removed: path) }
   }
 
   private func consoleSwitched(isActive: Bool) {
-    isSwitchedAway = !isActive
-    guard isActive else { return letGo() }
+    perform { $0.consoleSwitched(isActive: isActive) }
     // Someone is at the keyboard, so blanking ends.
-    if use == .blanked { use = .shown } else { scan() }
+    if isActive && use == .blanked { use = .shown }
   }
-
-  // MARK: Scanning
 
   private func scan() {
-    // Opening a card could make us its master.
-    guard use == .shown, !isSwitchedAway else { return }
-    context.beginScan()
-    isInUse = false
-    let nodes = chosenNodes()
-    let isLockedOut = scanCards(nodes.filter { !isFramebuffer($0) })
-    outputs = cards.flatMap { $0.outputs }.map { $0 as any Output }
-    scanFramebuffers(nodes.filter { isFramebuffer($0) }, hasBetter: isLockedOut || !outputs.isEmpty)
-    outputs += framebuffers.map { $0.output as any Output }
-
-    if outputs.isEmpty { context.note("waiting for a display") } else { takeConsole() }
-    if !hearsOfChanges { context.scanAgain() }
+    needsScan = use == .shown
+    startChores()
   }
 
-  private var wantedDriver: String? { options.device.flatMap { $0.utf8.contains(UInt8(ascii: "/")) ? nil : $0 } }
+  // MARK: Lending the devices
 
-  private func chosenNodes() -> [String] {
-    var nodes = kernel.displayNodes()
-    if let path = options.device, wantedDriver == nil {
-      nodes = kernel.resolve(path).map { [$0] } ?? []
-      if nodes.isEmpty {
-        context.note("\(path): not there yet")
-        // udev makes links some time after the kernel's event.
-        context.scanAgain()
-      }
-    }
-    return nodes.filter { options.backend != (isFramebuffer($0) ? .drm : .fbdev) }
+  private func perform(_ chore: @escaping (DeviceSet) -> Void) {
+    guard !isClosed else { return }
+    chores.append(chore)
+    startChores()
   }
 
-  /// Returns whether a card is there that others keep us from.
-  private func scanCards(_ paths: [String]) -> Bool {
-    var isLockedOut = false
-    func refuse(_ path: String, _ refusal: Refusal) {
-      passOver(path, refusal)
-      if case .inUse = refusal { (isInUse, isLockedOut) = (true, true) }
-      if case .noPermission = refusal { isLockedOut = true }
-    }
-    let earlier = cards.filter { paths.contains($0.path) }
-    var found: [KMSDevice] = []
-    for path in paths {
-      do throws(Refusal) {
-        let known = earlier.first { $0.path == path }
-        let card = if let known { known } else { try KMSDevice(path: path, context: context) }
-        try checkDriver(named: card.driver, at: path)
-        found.append(card)
-      } catch { refuse(path, error) }
-    }
-
-    cards = []
-    for card in found.filter({ !$0.isFirmware }) + found.filter({ $0.isFirmware }) {
-      do throws(Refusal) {
-        if card.isFirmware, isLockedOut || cards.contains(where: { !$0.isFirmware && !$0.outputs.isEmpty }) {
-          throw .unsuitable("a real driver is preferred to \(card.driver)")
-        }
-        try card.scan()
-        if card.isWanted { cards.append(card) }
-      } catch {
-        refuse(card.path, error)
-        // Without privileges, only a descriptor that has been master can become so again.
-        if case .inUse = error, earlier.contains(where: { $0 === card }) {
-          card.letGo()
-          cards.append(card)
-        }
-      }
-    }
-    return isLockedOut
+  /// Lends the devices out if there is work for them, and no other thread is at one.
+  func startChores() {
+    guard hasChores, !isLent, !isClosed, !devices.isCommitting else { return }
+    let batch = needsScan ? chores + [{ $0.scan() }] : chores
+    chores = []
+    needsScan = false
+    isLent = true
+    devices.leaveLoop()
+    worker?.run(
+      { [devices] in for chore in batch { chore(devices) } }, then: { [unowned(unsafe) self] in takeDevicesBack() })
   }
 
-  private func scanFramebuffers(_ paths: [String], hasBetter: Bool) {
-    let earlier = framebuffers.filter { $0.isCurrent }
-    framebuffers = []
-    for path in paths {
-      do throws(Refusal) {
-        if hasBetter { throw .unsuitable("DRM is preferred to fbdev") }
-        if options.excludedConnectors.contains(FilePath.name(of: path)) {
-          throw .unsuitable("not chosen by the options")
-        }
-        let known = earlier.first { $0.path == path }
-        let framebuffer = if let known { known } else { try Fbdev(path: path, context: context) }
-        try checkDriver(named: framebuffer.output.info.driver, at: path)
-        if known == nil { framebuffer.powerUp() }
-        framebuffers.append(framebuffer)
-        context.noteShowing(framebuffer.output.info)
-      } catch { passOver(path, error) }
+  private func takeDevicesBack() {
+    guard !isClosed else { return }
+    isLent = false
+    let report = devices.takeReport()
+    for message in report.complaints { kernel.log(message) }
+    if report.hasScanned {
+      for note in noteFilter.news(in: devices.notes, isCalm: retries.isCalm(now: loop.now)) { kernel.log(note) }
+      if report.wantsRetry || !hearsOfChanges { scanAgain() }
     }
+    outputs = use == .shown ? devices.outputs : []
+    notes = devices.notes
+    isInUse = devices.isInUse
+    retainsPicture = devices.retainsPicture
+    planLeftoverCheck(isFresh: report.mayHaveLeftPictures)
+    devices.joinLoop(of: self)
+    startChores()
   }
 
-  private func checkDriver(named driver: String, at path: String) throws(Refusal) {
-    if let wantedDriver, wantedDriver != driver, wantedDriver != FilePath.name(of: path) {
-      throw .unsuitable("its driver is \(driver), not \(wantedDriver)")
+  /// The kernel has no event for a picture being replaced, so we ask, less and less often.
+  private func planLeftoverCheck(isFresh: Bool) {
+    guard retainsPicture, use != .blanked else {
+      leftoverTimer?.deadline = nil
+      return
     }
-  }
-
-  private func passOver(_ path: String, _ refusal: Refusal) {
-    context.note("\(path): passed over: \(refusal.reason)")
-    // No event tells of a master leaving or of a change of permissions.
-    if case .unsuitable = refusal {} else { context.scanAgain() }
-  }
-
-  private func takeConsole() {
-    // A program that holds another card has the terminal too.
-    guard options.takesConsole, needsConsole, !isInUse else { return }
-    needsConsole = false
-    do {
-      try kernel.takeConsole { [unowned(unsafe) self] in consoleSwitched(isActive: $0) }
-    } catch {
-      kernel.log("cannot put the console in graphics mode: \(error.description)")
-    }
+    guard isFresh || leftoverTimer?.deadline == nil else { return }
+    leftoverInterval = isFresh ? .milliseconds(50) : min(max(2 * leftoverInterval, .milliseconds(50)), .seconds(1))
+    leftoverTimer?.fire(after: leftoverInterval)
   }
 }

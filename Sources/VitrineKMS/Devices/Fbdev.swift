@@ -22,14 +22,22 @@ final class Fbdev {
     }
     let memory = try Refusal.wrapping { () throws(Errno) in try device.map(size: layout.mappingSize) }
     let name = FilePath.name(of: path)
+    let orientation = context.orientation(of: name, panelOrientation: nil)
     let info = OutputInfo(
       name: name, device: path, driver: layout.driver, size: layout.size, format: layout.format,
-      rotation: context.rotation(of: name, panelOrientation: nil), refreshPeriod: nil, bufferCount: 1)
+      rotation: orientation.rotation, isFlipped: orientation.isFlipped, refreshPeriod: nil, bufferCount: 1)
     output = MemoryOutput(info: info, memory: memory, offset: layout.offset, pitch: layout.pitch)
-    (self.path, self.device, self.layout, self.memory) = (path, device, layout, memory)
+    self.path = path
+    self.device = device
+    self.layout = layout
+    self.memory = memory
   }
 
-  deinit { if isBlanked { powerUp() } }
+  deinit {
+    if isBlanked { powerUp() }
+    // A screen may hold the output a little longer, and the last unmapping can block.
+    output.memory = nil
+  }
 
   /// Whether the device is still there, in the same mode, and not blanked.
   var isCurrent: Bool {
@@ -39,7 +47,7 @@ final class Fbdev {
   /// Graphics mode does not undo a blank, whether that is the console's or the state that the driver starts in.
   func powerUp() { try? device.setBlanked(false) }
 
-  /// Lasts until this object goes.
+  /// Darkens the screen until this object goes.
   func blank() {
     isBlanked = true
     // Firmware framebuffers cannot power down.

@@ -12,7 +12,7 @@ struct FbdevLayout: Equatable {
   let size: PixelSize
   let format: PixelFormat
   let pitch: Int
-  /// Of the first visible pixel, in bytes from the start of the mapping.
+  /// Where the first visible pixel is, in bytes from the start of the mapping.
   let offset: Int
 
   /// `override` is for drivers that misreport their channels or their depth. It holds if its rows fit.
@@ -36,7 +36,10 @@ struct FbdevLayout: Equatable {
     // The mapping starts at a page boundary, and the memory need not.
     let start = Int(fixed.smem_start % UInt(getpagesize()))
     offset = start + Int(variable.yoffset) * pitch + Int(variable.xoffset) * format.bytesPerPixel
-    (driver, self.size, self.format, self.pitch) = (text(in: fixed.id), size, format, pitch)
+    driver = text(in: fixed.id)
+    self.size = size
+    self.format = format
+    self.pitch = pitch
     // The name may have been cut short, and /sys may not be mounted.
     isEmulated = device.belongsToDRM || driver.hasSuffix("drmfb")
   }
@@ -46,7 +49,7 @@ struct FbdevLayout: Equatable {
   private static func format(_ fixed: fb_fix_screeninfo, _ variable: fb_var_screeninfo) -> PixelFormat? {
     let depth = Int(variable.bits_per_pixel)
     let fields = [variable.red, variable.green, variable.blue]
-    // Not direct colour, whose channels go through tables that hold the console's sixteen colours.
+    // Direct colour is refused, since its channels go through tables that hold the console's sixteen colours.
     guard fixed.type == FB_TYPE_PACKED_PIXELS, fixed.visual == FB_VISUAL_TRUECOLOR,
       [16, 24, 32].contains(depth), fields.allSatisfy({ $0.length > 0 && Int($0.offset) + Int($0.length) <= depth })
     else { return nil }

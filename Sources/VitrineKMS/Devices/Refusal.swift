@@ -12,6 +12,14 @@ enum Refusal: Error {
     do { return try step() } catch { throw error.meansNotMaster ? .noPermission : .failed(error) }
   }
 
+  /// Whether the device is there and would suit, so that a lesser one must not be used in its place.
+  var locksOut: Bool {
+    switch self {
+    case .inUse, .noPermission: true
+    case .unsuitable, .failed: false
+    }
+  }
+
   var reason: String {
     switch self {
     case .inUse: "in use by another program"

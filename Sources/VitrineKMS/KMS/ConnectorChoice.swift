@@ -4,6 +4,17 @@ import VitrineDisplay
 struct ConnectorReading {
   let connector: Connector
   let properties: [String: ObjectProperty]
+  /// Whether a screen is surely there: it is built in, it has an EDID, or a person has said so. Many ports claim to be
+  /// connected because they cannot tell.
+  let isCertain: Bool
+
+  init(connector: Connector, properties: [String: ObjectProperty], options: DisplayOptions) {
+    self.connector = connector
+    self.properties = properties
+    isCertain =
+      connector.isBuiltIn || properties["EDID"]?.value ?? 0 != 0 || connector.modes.contains { $0.isUserDefined }
+      || options.names(connector)
+  }
 }
 
 /// Which of a card's connectors to drive.
@@ -17,7 +28,7 @@ struct ConnectorChoice {
     var allowed: [ConnectorReading] = []
     for reading in readings {
       let connector = reading.connector
-      let isNamed = options.connectors.names(connector) || options.forcedConnectors.names(connector)
+      let isNamed = options.names(connector)
       if options.excludedConnectors.names(connector) || !(isNamed || options.connectors.isEmpty) {
         passedOver.append((connector, "not chosen by the options"))
       } else if reading.properties["non-desktop"]?.value == 1 && !isNamed {
@@ -32,7 +43,7 @@ struct ConnectorChoice {
     let anyIsConnected = allowed.contains { $0.connector.status == .connected }
     for reading in allowed {
       let connector = reading.connector
-      let takesUnknown = !anyIsConnected || options.connectors.names(connector)
+      let takesUnknown = !anyIsConnected || connector.isBuiltIn || options.connectors.names(connector)
       let isPluggedIn = connector.status == .connected || (connector.status == .unknown && takesUnknown)
       if options.forcedConnectors.names(connector) || (isPluggedIn && !connector.modes.isEmpty) {
         chosen.append(reading)
@@ -40,6 +51,13 @@ struct ConnectorChoice {
         passedOver.append((connector, isPluggedIn ? "it lists no modes" : "nothing is plugged in"))
       }
     }
+  }
+}
+
+extension DisplayOptions {
+  /// Whether the connector is asked for by name.
+  fileprivate func names(_ connector: Connector) -> Bool {
+    connectors.names(connector) || forcedConnectors.names(connector)
   }
 }
 

@@ -28,7 +28,10 @@ final class DumbBuffer {
       card.destroyDumb(allocation)
       throw error
     }
-    (self.card, self.allocation, self.size, self.format) = (card, allocation, size, format)
+    self.card = card
+    self.allocation = allocation
+    self.size = size
+    self.format = format
   }
 
   deinit {

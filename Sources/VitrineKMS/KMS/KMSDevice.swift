@@ -17,21 +17,16 @@ final class KMSDevice {
   private var ports: [ObjectID: Port] = [:]
   /// Each connector's status when it was last probed.
   private var probed: [ObjectID: Connector.Status] = [:]
-  private var leftoverTimer: EventLoop.Timer?
-  private var leftoverInterval: Int64 = 0
+  private var commitQueue: CommitQueue?
 
   init(path: String, context: DeviceContext) throws(Refusal) {
-    (self.path, self.context) = (path, context)
+    self.path = path
+    self.context = context
     (card, isAtomic) = try Self.open(path, in: context.kernel)
     driver = card.driver
-    card.onFlip = { [unowned(unsafe) self] token, flip in
-      for port in ports.values { port.output?.receive(flip, token: token) }
-    }
-    leftoverTimer = EventLoop.Timer(on: context.loop) { [unowned(unsafe) self] in freeReplacedLeftovers() }
   }
 
   deinit {
-    card.onFlip = nil
     for port in ports.values { port.retire() }
   }
 
@@ -58,11 +53,29 @@ final class KMSDevice {
     return false
   }
 
+  var isCommitting: Bool { commitQueue?.isIdle == false }
+
+  func joinLoop(of display: DeviceDisplay) {
+    let queue = CommitQueue(display: display)
+    let outputs = outputs
+    commitQueue = queue
+    for output in outputs { output.joinLoop(through: queue) }
+    card.onFlip = { token, flip in
+      for output in outputs { output.receive(flip, token: token) }
+    }
+  }
+
+  func leaveLoop() {
+    card.onFlip = nil
+    for output in outputs { output.leaveLoop() }
+    commitQueue = nil
+  }
+
   func noteHotplug() { probed = [:] }
 
   /// Brings the outputs into line with what is plugged in. Those that are still right are not disturbed.
   func scan() throws(Refusal) {
-    if let error = outputs.compactMap({ $0.failure?.error }).first(where: { $0.meansDeviceIsGone }) {
+    if let error = outputs.compactMap({ $0.failure }).first(where: { $0.meansDeviceIsGone }) {
       throw .failed(error)
     }
     do throws(Errno) {
@@ -77,7 +90,6 @@ final class KMSDevice {
   func letGo() {
     for port in ports.values { port.retire() }
     card.dropMaster()
-    watchLeftovers()
   }
 
   /// Ends all outputs and powers the monitors down.
@@ -86,12 +98,15 @@ final class KMSDevice {
       port.retire()
       port.leftover?.pipeline.setPower(DRM_MODE_DPMS_OFF)
     }
-    leftoverTimer?.deadline = nil
   }
 
   /// Lets the pictures outlast this object, where the kernel allows it.
   func keepPictures() {
     for port in ports.values { port.leftover?.buffer.staysOnScreen = true }
+  }
+
+  func freeReplacedLeftovers() {
+    for port in ports.values { port.freeLeftoverIfReplaced() }
   }
 
   private func update(_ resources: Resources) throws(Errno) {
@@ -104,10 +119,8 @@ final class KMSDevice {
     }
     for reading in choice.chosen { review(reading) }
 
-    let waiting = choice.chosen.filter { ports[$0.connector.id]?.output == nil }
-    var routing = try Routing(
-      card: card, resources: resources, connectors: waiting.map { $0.connector }, busy: outputs.map { $0.pipeline })
-    for reading in waiting {
+    var routing = try route(choice.chosen, in: resources)
+    for reading in choice.chosen where ports[reading.connector.id]?.output == nil {
       let connector = reading.connector
       guard let (crtc, plane) = routing.take(for: connector) else {
         note(connector, "passed over: no CRTC is free for it")
@@ -115,15 +128,30 @@ final class KMSDevice {
       }
       do throws(Errno) {
         let pipeline = try Pipeline(card: card, isAtomic: isAtomic, connector: connector.id, crtc: crtc, plane: plane)
-        try ports[connector.id]?.connect(reading, through: pipeline, device: path, driver: driver)
+        try ports[connector.id]?.connect(reading, through: pipeline, device: path)
       } catch {
         if error.meansDeviceIsGone || error.meansNotMaster { throw error }
         note(connector, "passed over: the driver took no mode and format (\(error.description))")
-        context.scanAgain()
+        context.wantsRetry = true
       }
     }
     for output in outputs { context.noteShowing(output.info) }
-    watchLeftovers()
+  }
+
+  /// Finds CRTCs for the connectors that have no output. An output that may have no screen ends if a sure one needs
+  /// its CRTC.
+  private func route(_ chosen: [ConnectorReading], in resources: Resources) throws(Errno) -> Routing {
+    func routing(keeping kept: [ConnectorReading]) throws(Errno) -> Routing {
+      let busy = kept.compactMap { ports[$0.connector.id]?.active?.pipeline }
+      let waiting = chosen.filter { reading in !busy.contains { $0.connector == reading.connector.id } }
+      return try Routing(card: card, resources: resources, waiting: waiting, busy: busy)
+    }
+    let undisturbed = try routing(keeping: chosen)
+    guard undisturbed.certainScreensLeftOut > 0 else { return undisturbed }
+    let yielding = try routing(keeping: chosen.filter { $0.isCertain })
+    guard yielding.certainScreensLeftOut < undisturbed.certainScreensLeftOut else { return undisturbed }
+    for reading in chosen where !reading.isCertain { ports[reading.connector.id]?.retire() }
+    return yielding
   }
 
   /// Probes after a hotplug event, and also when a status has changed with no event that we heard.
@@ -134,9 +162,10 @@ final class KMSDevice {
         var connector = try card.connector(id, probe: false)
         if probed[id] != connector.status { connector = try card.connector(id, probe: true) }
         probed[id] = connector.status
-        readings.append(ConnectorReading(connector: connector, properties: try card.properties(of: id)))
+        let properties = try card.properties(of: id)
+        readings.append(ConnectorReading(connector: connector, properties: properties, options: context.options))
       } catch {
-        // One may go after it was listed, as those on a DisplayPort hub do.
+        // A connector may go after it was listed, as those on a DisplayPort hub do.
         if error.code != ENOENT { throw error }
       }
     }
@@ -153,7 +182,7 @@ final class KMSDevice {
     if port.monitorModes != connector.modes {
       port.changeMonitor(modes: connector.modes)
     } else if let failure = port.output?.failure {
-      note(connector, "setting up again: \(failure.error.description)")
+      note(connector, "setting up again: \(failure.description)")
       port.retire()
     } else if reading.properties["link-status"]?.value == UInt64(DRM_MODE_LINK_STATUS_BAD), port.output != nil {
       note(connector, "setting up again: the link has failed")
@@ -163,16 +192,4 @@ final class KMSDevice {
   }
 
   private func note(_ connector: Connector, _ verdict: String) { context.note("\(path) \(connector.name): \(verdict)") }
-
-  private func watchLeftovers() {
-    leftoverInterval = .milliseconds(50)
-    if retainsPicture { leftoverTimer?.fire(after: leftoverInterval) }
-  }
-
-  /// The kernel has no event for this, so we ask, less and less often.
-  private func freeReplacedLeftovers() {
-    for port in ports.values { port.freeLeftoverIfReplaced() }
-    leftoverInterval = min(2 * leftoverInterval, .seconds(1))
-    if retainsPicture { leftoverTimer?.fire(after: leftoverInterval) }
-  }
 }

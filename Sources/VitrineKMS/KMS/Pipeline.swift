@@ -15,16 +15,30 @@ struct Pipeline {
   private let planeProperties: [String: ObjectProperty]?
 
   init(card: any Card, isAtomic: Bool, connector: ObjectID, crtc: ObjectID, plane: Plane?) throws(Errno) {
-    (self.card, self.connector, self.crtc, self.plane) = (card, connector, crtc, plane)
+    self.card = card
+    self.connector = connector
+    self.crtc = crtc
+    self.plane = plane
     planeProperties = if isAtomic, let plane { try card.properties(of: plane.id) } else { nil }
   }
 
   var takesDamageClips: Bool { planeProperties?["FB_DAMAGE_CLIPS"] != nil }
 
+  /// Whether the driver copies frames to the screen, as those for virtual machines, USB and SPI do.
+  ///
+  /// Such a driver wants to be told what is dirty, and has no vblank. Either alone is not enough: i915 asks too, for
+  /// panel self-refresh, and bochs scans the buffer itself without a vblank.
+  func copiesFrames(of buffer: DumbBuffer) -> Bool {
+    let onePixel = drm_clip_rect(x1: 0, y1: 0, x2: 1, y2: 1)
+    return !card.hasVblank(crtc) && (try? card.markDirty(buffer.framebuffer, clips: [onePixel])) != nil
+  }
+
   /// Whether the last commit, by whomever, left `buffer` here.
-  func isShowing(_ buffer: DumbBuffer) -> Bool {
-    if let plane, planeProperties != nil { return (try? card.plane(plane.id))?.framebuffer == buffer.framebuffer }
-    return (try? card.crtc(crtc))?.framebuffer == buffer.framebuffer
+  func isShowing(_ buffer: DumbBuffer) -> Bool { shownFramebuffer == buffer.framebuffer }
+
+  private var shownFramebuffer: ObjectID? {
+    if let plane, planeProperties != nil { return (try? card.plane(plane.id))?.framebuffer }
+    return (try? card.crtc(crtc))?.framebuffer
   }
 
   /// Asks whether `show` would work. The legacy calls cannot tell.
@@ -34,6 +48,12 @@ struct Pipeline {
 
   /// Returns once `buffer` is on screen. The kernel skips the mode set if the mode and the route are as they were.
   func show(_ buffer: DumbBuffer, mode: Mode) throws(Errno) {
+    // These i.MX drivers program the format only as the CRTC comes on, and do not ask for a mode set when it changes.
+    if ["mxsfb-drm", "imx-lcdif"].contains(card.driver),
+      shownFramebuffer.flatMap({ try? card.fourCC(ofFramebuffer: $0) }) != buffer.format.fourCC
+    {
+      turnOff()
+    }
     if planeProperties != nil { return try commitEverything(buffer, mode: mode, flags: 0) }
     try card.setCRTC(crtc, framebuffer: buffer.framebuffer, connector: connector, mode: mode)
     setPower(DRM_MODE_DPMS_ON)
@@ -80,10 +100,13 @@ struct Pipeline {
     guard let plane, let planeProperties else { return }
     let blob = try withUnsafeBytes(of: mode.info) { bytes throws(Errno) in try card.createBlob(bytes) }
     defer { card.destroyBlob(blob) }
-    let (width, height) = (UInt32(mode.size.width), UInt32(mode.size.height))
+    let width = UInt32(mode.size.width)
+    let height = UInt32(mode.size.height)
     var changes = try evictions()
-    changes += try card.properties(of: connector)
-      .changes(to: connector, ["CRTC_ID": crtc, "link-status": UInt32(DRM_MODE_LINK_STATUS_GOOD)])
+    // A video player may have left the monitor expecting HDR and wide-gamut colours.
+    changes += try card.properties(of: connector).changes(
+      to: connector,
+      ["CRTC_ID": crtc, "link-status": UInt32(DRM_MODE_LINK_STATUS_GOOD), "Colorspace": 0, "HDR_OUTPUT_METADATA": 0])
     // Colour tables outlast the program that set them, which may have dimmed the screen or faded it out.
     changes += try card.properties(of: crtc)
       .changes(to: crtc, ["MODE_ID": blob, "ACTIVE": 1, "GAMMA_LUT": 0, "DEGAMMA_LUT": 0, "CTM": 0])

@@ -3,28 +3,30 @@ import VitrineDisplay
 import VitrineSystem
 
 /// Shares out a card's CRTCs and primary planes among connectors.
+///
+/// This is bipartite matching by augmenting paths: a connector that has been placed may be moved, but never loses its
+/// place. So where CRTCs are short, the order of placing decides who gets one.
 struct Routing {
   private let crtcs: [ObjectID]
   /// The primary plane that the kernel made for each CRTC, and that the legacy calls act on.
   private var ownPlanes: [ObjectID: ObjectID] = [:]
   private var freePlanes: [Plane]
   private var assigned: [(connector: Connector, crtc: ObjectID)] = []
+  /// The CRTCs that drive a waiting connector now. Taking one away costs that connector a mode set.
+  private let lit: [ObjectID]
+  /// How many connectors that surely have a screen got no CRTC.
+  private(set) var certainScreensLeftOut = 0
 
-  /// Finds a CRTC for as many of `connectors` as it can, leaving alone what the `busy` pipelines use.
-  init(card: any Card, resources: Resources, connectors: [Connector], busy: [Pipeline]) throws(Errno) {
+  /// Finds a CRTC for as many `waiting` connectors as it can, leaving alone what the `busy` pipelines use.
+  init(card: any Card, resources: Resources, waiting: [ConnectorReading], busy: [Pipeline]) throws(Errno) {
     crtcs = resources.crtcs
+    lit = waiting.map { $0.connector.crtc }
     let planes = try card.primaryPlanes(in: resources)
     for (crtc, plane) in zip(crtcs, planes) { ownPlanes[crtc] = plane.id }
     freePlanes = planes.filter { plane in !busy.contains { $0.plane?.id == plane.id } }
     let taken = Set(busy.map { $0.crtc })
-    // Connectors keep the CRTC that they have, so that no mode set is needed.
-    for connector in connectors where crtcs.contains(connector.crtc) && !taken.contains(connector.crtc) {
-      if !assigned.contains(where: { $0.crtc == connector.crtc }) { assigned.append((connector, connector.crtc)) }
-    }
-    for connector in connectors where !assigned.contains(where: { $0.connector.id == connector.id }) {
-      var tried = taken
-      _ = place(connector, tried: &tried)
-    }
+    certainScreensLeftOut = placeAll(waiting.filter { $0.isCertain }.map { $0.connector }, avoiding: taken)
+    placeAll(waiting.filter { !$0.isCertain }.map { $0.connector }, avoiding: taken)
   }
 
   /// The CRTC for a connector, and a plane that no later call will return.
@@ -39,11 +41,33 @@ struct Routing {
     return (crtc, plane)
   }
 
+  /// Places those that are lit already, then built-in panels, and then the rest. Returns how many found no place.
+  @discardableResult
+  private mutating func placeAll(_ connectors: [Connector], avoiding taken: Set<ObjectID>) -> Int {
+    var rest: [Connector] = []
+    for connector in connectors {
+      if crtcs.contains(connector.crtc) && !taken.contains(connector.crtc) && isFree(connector.crtc) {
+        assigned.append((connector, connector.crtc))
+      } else {
+        rest.append(connector)
+      }
+    }
+    var leftOut = 0
+    for connector in rest.filter({ $0.isBuiltIn }) + rest.filter({ !$0.isBuiltIn }) {
+      var tried = taken
+      if !place(connector, tried: &tried) { leftOut += 1 }
+    }
+    return leftOut
+  }
+
+  private func isFree(_ crtc: ObjectID) -> Bool { !assigned.contains { $0.crtc == crtc } }
+
   /// Gives `connector` a free CRTC, else one whose holder can move to another.
   private mutating func place(_ connector: Connector, tried: inout Set<ObjectID>) -> Bool {
     let options = allowed(by: connector.possibleCRTCs).filter { !tried.contains($0) }
-    if let free = options.first(where: { crtc in !assigned.contains { $0.crtc == crtc } }) {
-      assigned.append((connector, free))
+    let free = options.filter { isFree($0) }
+    if let crtc = free.first(where: { !lit.contains($0) }) ?? free.first {
+      assigned.append((connector, crtc))
       return true
     }
     for crtc in options where tried.insert(crtc).inserted {

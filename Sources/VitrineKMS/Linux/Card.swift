@@ -7,11 +7,15 @@ import VitrineSystem
 /// The ID of a connector, CRTC, plane, framebuffer, property or blob. 0 stands for none.
 package typealias ObjectID = UInt32
 
-/// An open DRM primary node. Each method is one libdrm call, or as near as Swift values allow.
+/// An open DRM primary node. Each method is one libdrm call, or as near as Swift values allow. Any of them
+/// may block.
 package protocol Card: AnyObject {
   var driver: String { get }
   var hasDumbBuffers: Bool { get }
-  /// Called for each flip event, with the token that its commit carried.
+  /// The bits of colour in a pixel that the hardware works with; 0 if the driver does not say.
+  var preferredDepth: Int { get }
+  /// Is called for each flip event, with the token that its commit carried. Events wait while it is nil. Only the event
+  /// loop's thread may set it.
   var onFlip: ((_ token: UInt, Flip) -> Void)? { get set }
 
   /// Succeeds if we are the master already.
@@ -27,6 +31,9 @@ package protocol Card: AnyObject {
   func crtc(_ id: ObjectID) throws(Errno) -> CRTCState
   func plane(_ id: ObjectID) throws(Errno) -> Plane
   func properties(of id: ObjectID) throws(Errno) -> [String: ObjectProperty]
+  /// Whether the driver has vblank interrupts, even if this CRTC is off.
+  func hasVblank(_ crtc: ObjectID) -> Bool
+  func fourCC(ofFramebuffer id: ObjectID) throws(Errno) -> UInt32
 
   func createDumb(size: PixelSize, bitsPerPixel: Int) throws(Errno) -> DumbAllocation
   func map(_ dumb: DumbAllocation) throws(Errno) -> MappedMemory
@@ -54,7 +61,9 @@ package struct Resources {
   package var crtcs, connectors, planes: [ObjectID]
 
   package init(crtcs: [ObjectID], connectors: [ObjectID], planes: [ObjectID]) {
-    (self.crtcs, self.connectors, self.planes) = (crtcs, connectors, planes)
+    self.crtcs = crtcs
+    self.connectors = connectors
+    self.planes = planes
   }
 }
 
@@ -63,6 +72,8 @@ package struct Connector {
 
   package var id: ObjectID
   package var name: String
+  /// One of the `DRM_MODE_CONNECTOR` types.
+  package var type: Int32
   package var status: Status
   package var modes: [Mode]
   /// A mask of indices into `Resources.crtcs`.
@@ -70,9 +81,24 @@ package struct Connector {
   /// The CRTC that drives it now.
   package var crtc: ObjectID
 
-  package init(id: ObjectID, name: String, status: Status, modes: [Mode], possibleCRTCs: UInt32, crtc: ObjectID) {
-    (self.id, self.name, self.status, self.modes) = (id, name, status, modes)
-    (self.possibleCRTCs, self.crtc) = (possibleCRTCs, crtc)
+  package init(
+    id: ObjectID, name: String, type: Int32, status: Status, modes: [Mode], possibleCRTCs: UInt32, crtc: ObjectID
+  ) {
+    self.id = id
+    self.name = name
+    self.type = type
+    self.status = status
+    self.modes = modes
+    self.possibleCRTCs = possibleCRTCs
+    self.crtc = crtc
+  }
+
+  /// Whether it leads to a panel inside the device, which cannot be unplugged.
+  var isBuiltIn: Bool {
+    [
+      DRM_MODE_CONNECTOR_LVDS, DRM_MODE_CONNECTOR_eDP, DRM_MODE_CONNECTOR_DSI, DRM_MODE_CONNECTOR_DPI,
+      DRM_MODE_CONNECTOR_SPI,
+    ].contains(type)
   }
 }
 
@@ -81,7 +107,10 @@ package struct CRTCState {
   package var framebuffer: ObjectID
   package var mode: Mode?
 
-  package init(framebuffer: ObjectID, mode: Mode?) { (self.framebuffer, self.mode) = (framebuffer, mode) }
+  package init(framebuffer: ObjectID, mode: Mode?) {
+    self.framebuffer = framebuffer
+    self.mode = mode
+  }
 }
 
 package struct Plane {
@@ -93,8 +122,11 @@ package struct Plane {
   package var fourCCs: [UInt32]
 
   package init(id: ObjectID, possibleCRTCs: UInt32, crtc: ObjectID, framebuffer: ObjectID, fourCCs: [UInt32]) {
-    (self.id, self.possibleCRTCs, self.fourCCs) = (id, possibleCRTCs, fourCCs)
-    (self.crtc, self.framebuffer) = (crtc, framebuffer)
+    self.id = id
+    self.possibleCRTCs = possibleCRTCs
+    self.fourCCs = fourCCs
+    self.crtc = crtc
+    self.framebuffer = framebuffer
   }
 }
 
@@ -102,7 +134,10 @@ package struct ObjectProperty {
   package var id: ObjectID
   package var value: UInt64
 
-  package init(id: ObjectID, value: UInt64) { (self.id, self.value) = (id, value) }
+  package init(id: ObjectID, value: UInt64) {
+    self.id = id
+    self.value = value
+  }
 }
 
 package struct PropertyChange {
@@ -116,11 +151,16 @@ package struct DumbAllocation {
   package var pitch: Int
   package var size: Int
 
-  package init(handle: UInt32, pitch: Int, size: Int) { (self.handle, self.pitch, self.size) = (handle, pitch, size) }
+  package init(handle: UInt32, pitch: Int, size: Int) {
+    self.handle = handle
+    self.pitch = pitch
+    self.size = size
+  }
 }
 
 extension Errno {
   var meansDeviceIsGone: Bool { code == ENODEV || code == ENXIO || code == EIO }
   var meansNotMaster: Bool { code == EACCES || code == EPERM }
+  /// From a commit, `ENOSPC` may instead mean that a link or a memory bus lacks the bandwidth.
   var meansNoMemory: Bool { code == ENOMEM || code == ENOSPC }
 }

@@ -6,27 +6,31 @@ import VitrineSystem
 
 /// A DRM device through libdrm.
 final class LinuxCard: Card {
-  var onFlip: ((UInt, Flip) -> Void)?
+  var onFlip: ((UInt, Flip) -> Void)? {
+    didSet { watch = onFlip == nil ? nil : EventLoop.Watch(fd, on: loop) { [unowned(unsafe) self] in readEvents() } }
+  }
 
   private let file: FileDescriptor
+  private let loop: EventLoop
   private var watch: EventLoop.Watch?
   private var propertyNames: [ObjectID: String] = [:]
   private var fd: Int32 { file.number }
 
   init(path: String, loop: EventLoop) throws(Errno) {
     file = try FileDescriptor(path: path, flags: O_RDWR | O_NONBLOCK)
-    watch = EventLoop.Watch(fd, on: loop) { [unowned(unsafe) self] in readEvents() }
+    self.loop = loop
   }
 
   var driver: String {
-    guard let version = drmGetVersion(fd) else { return "unknown" }
-    defer { drmFreeVersion(version) }
-    return version.pointee.name.map { String(cString: $0) } ?? "unknown"
+    (try? reading(drmGetVersion(fd), drmFreeVersion) { $0.name.map { String(cString: $0) } }) ?? "unknown"
   }
 
-  var hasDumbBuffers: Bool {
+  var hasDumbBuffers: Bool { capability(DRM_CAP_DUMB_BUFFER) != 0 }
+  var preferredDepth: Int { capability(DRM_CAP_DUMB_PREFERRED_DEPTH) }
+
+  private func capability(_ name: Int32) -> Int {
     var value: UInt64 = 0
-    return drmGetCap(fd, UInt64(DRM_CAP_DUMB_BUFFER), &value) == 0 && value != 0
+    return drmGetCap(fd, UInt64(name), &value) == 0 ? Int(clamping: value) : 0
   }
 
   func becomeMaster() throws(Errno) {
@@ -61,7 +65,7 @@ final class LinuxCard: Card {
         raw.connection == DRM_MODE_CONNECTED
         ? .connected : raw.connection == DRM_MODE_DISCONNECTED ? .disconnected : .unknown
       return Connector(
-        id: id, name: "\(kind)-\(raw.connector_type_id)", status: status,
+        id: id, name: "\(kind)-\(raw.connector_type_id)", type: Int32(clamping: raw.connector_type), status: status,
         modes: array(raw.modes, raw.count_modes).map { Mode($0) },
         possibleCRTCs: drmModeConnectorGetPossibleCrtcs(fd, &raw),
         crtc: (try? reading(drmModeGetEncoder(fd, raw.encoder_id), drmModeFreeEncoder) { $0.crtc_id }) ?? 0)
@@ -92,6 +96,19 @@ final class LinuxCard: Card {
     return properties
   }
 
+  func hasVblank(_ crtc: ObjectID) -> Bool {
+    // A CRTC that is off gives EINVAL.
+    drmCrtcGetSequence(fd, crtc, nil, nil) == 0 || Errno.current.code != EOPNOTSUPP
+  }
+
+  func fourCC(ofFramebuffer id: ObjectID) throws(Errno) -> UInt32 {
+    try reading(drmModeGetFB2(fd, id), drmModeFreeFB2) {
+      // The kernel gives a master a handle to the memory, which would keep that alive.
+      if $0.handles.0 != 0 { drmCloseBufferHandle(fd, $0.handles.0) }
+      return $0.pixel_format
+    }
+  }
+
   private func name(ofProperty id: ObjectID) throws(Errno) -> String {
     if let known = propertyNames[id] { return known }
     let name = try reading(drmModeGetProperty(fd, id), drmModeFreeProperty) { text(in: $0.name) }
@@ -102,7 +119,9 @@ final class LinuxCard: Card {
   // MARK: Buffers
 
   func createDumb(size: PixelSize, bitsPerPixel: Int) throws(Errno) -> DumbAllocation {
-    var (handle, pitch, length) = (UInt32(0), UInt32(0), UInt64(0))
+    var handle: UInt32 = 0
+    var pitch: UInt32 = 0
+    var length: UInt64 = 0
     try check(
       drmModeCreateDumbBuffer(
         fd, UInt32(size.width), UInt32(size.height), UInt32(bitsPerPixel), 0, &handle, &pitch, &length))
@@ -171,7 +190,7 @@ final class LinuxCard: Card {
     try check(drmModeConnectorSetProperty(fd, change.object, change.property, change.value))
   }
 
-  /// Not `drmHandleEvent`, whose callbacks could reach this object only through a pointer that may outlive it.
+  /// This stands in for `drmHandleEvent`, whose callbacks could reach this object only through a pointer that may outlive it.
   private func readEvents() {
     var events: ArraySlice<UInt8>
     do {

@@ -6,21 +6,36 @@ import VitrineSystem
 package final class LinuxKernel: Kernel {
   private let loop: EventLoop
   private var uevents: EventLoop.Watch?
+  private var switchSignals: SignalWatch?
   private var console: VirtualTerminal?
 
-  package init(loop: EventLoop) { self.loop = loop }
+  package init(loop: EventLoop) {
+    self.loop = loop
+    // The handler's spare stack serves the thread that installs it, so that must not be a worker.
+    CrashHandler.install()
+  }
+
+  package var now: Int64 { SystemClock.monotonic }
+
+  package func makeWorker() -> any Worker {
+    if let thread = try? WorkerThread(on: loop) { thread } else { InlineWorker(on: loop) }
+  }
 
   package var commandLine: String { (try? Files.readText("/proc/cmdline", limit: 1 << 16)) ?? "" }
 
   package func displayNodes() -> [String] {
     func nodes(in folder: String, prefix: String) -> [String] {
       ((try? Files.list(folder)) ?? []).filter { $0.hasPrefix(prefix) && Int($0.dropFirst(prefix.count)) != nil }
-        .map { FilePath.join(folder, $0) }
+        .sorted { ($0.count, $0) < ($1.count, $1) }.map { FilePath.join(folder, $0) }
     }
     return nodes(in: "/dev/dri", prefix: "card") + nodes(in: "/dev", prefix: "fb")
   }
 
   package func resolve(_ path: String) -> String? { Files.resolve(path) }
+
+  package func controller(ofFramebuffer path: String) -> String? {
+    Files.resolve("/sys/class/graphics/\(FilePath.name(of: path))/device")
+  }
 
   package func openCard(_ path: String) throws(Errno) -> any Card { try LinuxCard(path: path, loop: loop) }
 
@@ -51,14 +66,32 @@ package final class LinuxKernel: Kernel {
     }
   }
 
-  package func takeConsole(onSwitch: @escaping (Bool) -> Void) throws(Errno) {
+  package func watchConsole(_ action: @escaping (Bool) -> Void) {
+    let signals = [VirtualTerminal.leaveSignal, VirtualTerminal.returnSignal]
+    // A signal that comes after we have stopped watching must not end the process.
+    for signal in signals { vitrine_ignore_signal(signal) }
+    switchSignals = try? SignalWatch(signals, on: loop) { action($0 == VirtualTerminal.returnSignal) }
+  }
+
+  package func stopWatching() {
+    uevents = nil
+    switchSignals = nil
+  }
+
+  package func takeConsole() throws(Errno) {
     let active = try VirtualTerminal.activeNumber()
     if console?.number != active {
       restoreConsole()
-      console = try VirtualTerminal(number: active, loop: loop, onSwitch: onSwitch)
+      console = VirtualTerminal(number: active)
     }
     try console?.take()
   }
+
+  package func allowConsoleSwitch() { console?.allowSwitch() }
+
+  package func acceptConsoleReturn() -> Bool { console?.acceptReturn() ?? true }
+
+  package func rescueConsole() { CrashHandler.cleanUp?() }
 
   package func lendConsole() { console?.isRestoredOnCrash = false }
 
@@ -82,7 +115,8 @@ private final class LinuxFramebuffer: FramebufferDevice {
   var belongsToDRM: Bool { Files.kind(at: "/sys/class/graphics/\(FilePath.name(of: path))/device/drm") != nil }
 
   func screenInfo() throws(Errno) -> (fixed: fb_fix_screeninfo, variable: fb_var_screeninfo) {
-    var (fixed, variable) = (fb_fix_screeninfo(), fb_var_screeninfo())
+    var fixed = fb_fix_screeninfo()
+    var variable = fb_var_screeninfo()
     try file.control(FBIOGET_FSCREENINFO, &fixed)
     try file.control(FBIOGET_VSCREENINFO, &variable)
     return (fixed, variable)

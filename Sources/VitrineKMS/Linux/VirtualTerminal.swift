@@ -4,15 +4,13 @@ import VitrineSystem
 
 /// One of the kernel's text consoles. It is opened afresh for each request, since a getty hangs up all who hold it.
 final class VirtualTerminal {
+  // The kernel tells of switches with these real-time signals, which leaves SIGUSR1 and SIGUSR2 to our users.
+  static var leaveSignal: Int32 { 50 }
+  static var returnSignal: Int32 { 51 }
+
   let number: Int
   var isRestoredOnCrash = false { didSet { armCrashHandler() } }
-
-  // Real-time signals, which leaves SIGUSR1 and SIGUSR2 to programs that use this library.
-  private static var leaveSignal: Int32 { 50 }
-  private static var returnSignal: Int32 { 51 }
-
   private var isActive = true { didSet { armCrashHandler() } }
-  private var signals: SignalWatch?
 
   static func activeNumber() throws(Errno) -> Int {
     var state = vt_stat()
@@ -20,36 +18,40 @@ final class VirtualTerminal {
     return Int(state.v_active)
   }
 
-  init(number: Int, loop: EventLoop, onSwitch: @escaping (_ isActive: Bool) -> Void) throws(Errno) {
-    self.number = number
-    // One that comes after we have stopped watching must not end the process.
-    for signal in [Self.leaveSignal, Self.returnSignal] { vitrine_ignore_signal(signal) }
-    signals = try SignalWatch([Self.leaveSignal, Self.returnSignal], on: loop) { [unowned(unsafe) self] signal in
-      let isReturning = signal == Self.returnSignal
-      // Pending signals come in the order of their numbers, so a return may be heard after the leave that followed it.
-      if isReturning, (try? Self.activeNumber()) ?? number != number { return }
-      let terminal = try? open()
-      isActive = isReturning
-      onSwitch(isReturning)
-      // A return needs no answer, and the kernel would take one as consent to a switch that has been asked for since.
-      if !isReturning { try? terminal?.control(VT_RELDISP, value: 1) }
-    }
-  }
+  init(number: Int) { self.number = number }
 
   /// Stops the console from drawing. The kernel allows switches away from graphics only if we are asked first.
   func take() throws(Errno) {
     let terminal = try open()
     var mode = vt_mode()
-    (mode.mode, mode.relsig, mode.acqsig) = (.init(VT_PROCESS), Int16(Self.leaveSignal), Int16(Self.returnSignal))
+    mode.mode = .init(VT_PROCESS)
+    mode.relsig = Int16(Self.leaveSignal)
+    mode.acqsig = Int16(Self.returnSignal)
     try terminal.control(VT_SETMODE, &mode)
-    CrashHandler.install()
-    (isActive, isRestoredOnCrash) = (true, true)
+    isActive = true
+    isRestoredOnCrash = true
     try terminal.control(KDSETMODE, value: KD_GRAPHICS)
   }
 
+  /// Answers `leaveSignal`.
+  func allowSwitch() {
+    isActive = false
+    try? open().control(VT_RELDISP, value: 1)
+  }
+
+  /// Takes in `returnSignal`, and returns whether the terminal is still active.
+  ///
+  /// The kernel needs no answer, and would take one as consent to a switch that has been asked for since.
+  func acceptReturn() -> Bool {
+    // Pending signals come in the order of their numbers, so a return may be heard after the leave that followed it.
+    guard (try? Self.activeNumber()) ?? number == number else { return false }
+    isActive = true
+    return true
+  }
+
   func restore() {
-    isRestoredOnCrash = false
     if let terminal = try? open() { restoreText(on: terminal.number) }
+    isRestoredOnCrash = false
   }
 
   private func open() throws(Errno) -> FileDescriptor { try FileDescriptor(path: "/dev/tty\(number)", flags: O_WRONLY) }

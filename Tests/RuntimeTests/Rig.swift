@@ -7,7 +7,7 @@ import VitrineRuntime
 func size(_ width: Int, _ height: Int) -> PixelSize { PixelSize(width: width, height: height) }
 
 /// A runtime on a fake machine. Each screen shows a square that can slide over a gradient.
-final class Stage {
+final class Rig {
   let kernel = FakeKernel()
   var options = DisplayOptions()
   private(set) var squares: [Layer] = []
@@ -16,9 +16,11 @@ final class Stage {
     display: DeviceDisplay(options: options, loop: kernel.loop, kernel: kernel), loop: kernel.loop,
     frameRateLimit: options.frameRateLimit
   ) { [unowned self] size in
-    let (root, square) = (GradientLayer(), Layer())
+    let root = GradientLayer()
+    let square = Layer()
     root.colors = [Color(hex: 0x203040), Color(hex: 0x402010)]
-    (square.frame, square.backgroundColor) = (Rect(x: 0, y: 2, width: 6, height: 6), .white)
+    square.frame = Rect(x: 0, y: 2, width: 6, height: 6)
+    square.backgroundColor = .white
     root.addSublayer(square)
     squares.append(square)
     let tree = LayerTree(root: root)

@@ -7,7 +7,7 @@ import VitrineModel
 func size(_ width: Int, _ height: Int) -> PixelSize { PixelSize(width: width, height: height) }
 
 /// A display on a fake machine, with a painter that fills whole frames with one byte.
-final class Bench {
+final class Rig {
   let kernel = FakeKernel()
   var options = DisplayOptions()
   lazy var display = DeviceDisplay(options: options, loop: kernel.loop, kernel: kernel)
@@ -18,10 +18,11 @@ final class Bench {
   /// Presents a frame on each output that can take one, and lets time pass.
   func draw(_ byte: UInt8, thenRun milliseconds: Int64 = 50) {
     for output in display.outputs where output.canPresent {
-      let (size, rowSize) = (output.info.size, output.info.size.width * output.info.format.bytesPerPixel)
-      output.present(damage: [PixelRect(width: size.width, height: size.height)]) { canvas in
+      let size = output.info.size
+      let rowSize = output.info.size.width * output.info.format.bytesPerPixel
+      output.present(damage: [PixelRect(width: size.width, height: size.height)]) { buffer in
         for y in 0..<size.height {
-          (canvas.pixels + y * canvas.pitch).initializeMemory(as: UInt8.self, repeating: byte, count: rowSize)
+          (buffer.pixels + y * buffer.pitch).initializeMemory(as: UInt8.self, repeating: byte, count: rowSize)
         }
       }
     }
@@ -31,6 +32,12 @@ final class Bench {
   /// Presents frames for long enough to get past any fault that is not permanent.
   func keepDrawing(_ byte: UInt8) {
     for _ in 0..<20 { draw(byte, thenRun: 250) }
+  }
+
+  /// Changes the display's use, and lets the workers finish.
+  func setUse(_ use: DisplayUse) {
+    display.use = use
+    kernel.run(milliseconds: 0)
   }
 
   func hotplug() {
