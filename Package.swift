@@ -99,12 +99,12 @@ let device: [Target] = [
   module("VitrineRuntime", ["VitrineDisplay", "VitrineKMS", "VitrineModel", "VitrineSystem"]),
   withThemes(
     module(
-      "VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineSystem", "CYAML"],
+      "VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineControl", "VitrineSystem", "CYAML"],
       settings: fastInDebug)),
-  module("VitrineControl", ["VitrineModel", "VitrineSystem", "CSystem"]),
+  module("VitrineControl", ["VitrineModel", "VitrineSystem", "CSystem"], settings: fastInDebug),
   module("VitrinePlayer", ["VitrineScene", "VitrineDisplay", "VitrineControl"]),
   module("VitrineDaemon", ["VitrinePlayer", "VitrineRuntime"]),
-  module("VitrineBoot", ["VitrineDaemon"]),
+  module("VitrineBoot", ["VitrineDaemon", "VitrineSnapshot"]),
   module("VitrineSnapshot", ["VitrinePlayer", "CZlib"], settings: fastInDebug),
 
   .systemLibrary(name: "CLoader"),
@@ -117,6 +117,7 @@ let device: [Target] = [
 
 let development: [Target] = [
   .target(name: "VitrineTesting", dependencies: ["VitrineSnapshot"], swiftSettings: strict),
+  tests("ControlTests", ["VitrineControl", "VitrineModel", "VitrineScene"]),
   tests("HarnessTests", ["VitrineTesting"], exclude: ["__Snapshots__", "badge.yaml"]),
   library("CCairo", pkgConfig: "cairo", debian: "libcairo2-dev"),
   tests("GeometryTests", ["VitrineModel", "CCairo", "TestSupport"]),

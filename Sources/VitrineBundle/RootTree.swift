@@ -13,7 +13,7 @@ struct RootTree {
     while let part = ahead.popLast() {
       if part == ".." {
         _ = reached.popLast()
-      } else if let target = Self.linkTarget(at: hostPath(reached + [part])) {
+      } else if let target = Files.linkTarget(at: hostPath(reached + [part])) {
         linksLeft -= 1
         guard linksLeft >= 0 else { throw VitrineError("\(hostPath(reached + [part])): \(Errno(ELOOP).description)") }
         if FilePath.isAbsolute(target) { reached = [] }
@@ -29,10 +29,4 @@ struct RootTree {
   }
 
   private func hostPath(_ parts: [String]) -> String { parts.reduce(folder, FilePath.join) }
-
-  private static func linkTarget(at path: String) -> String? {
-    var bytes = [UInt8](repeating: 0, count: Int(PATH_MAX))
-    let count = readlink(path, &bytes, bytes.count)
-    return count > 0 ? String(decoding: bytes[..<count], as: UTF8.self) : nil
-  }
 }

@@ -5,14 +5,14 @@ import VitrineSystem
 @_cdecl("VitrineCLI_main")
 public func main(_ count: Int32, _ values: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Int32 {
   #if hasFeature(Embedded)
-    // Nothing else prints. Its fatal errors would land in a picture, or in a detached daemon's /dev/null.
+    // Only the run time calls `print`. Its fatal errors would land in a picture, or in a detached daemon's /dev/null.
     vitrine_print_to_stderr()
     CrashHandler.install()
   #endif
   // A write past `ulimit -f` is then an error like a full disk, and not the end of the process.
   vitrine_ignore_signal(SIGXFSZ)
   let words = UnsafeBufferPointer(start: values, count: Int(count)).map { String(cString: $0!) }
-  // Under these names it stands in for Plymouth's programs.
+  // Under these names the program stands in for Plymouth's programs.
   let name = FilePath.name(of: words.first ?? "")
   return Program.run((name == "plymouthd" || name == "plymouth" ? [name] : []) + words.dropFirst())
 }

@@ -4,14 +4,14 @@ import VitrineSystem
 enum Program {
   static var version: String { "0.1.0" }
 
-  /// In the order of the help text.
+  /// The commands are in the order of the help text.
   static var commands: [Command] {
     [
       .show, .set, .status, .screenshot, .reload, .release, .resume, .quit,
       .outputs, .bundle,
       .plymouthd, .plymouth,
       .check,
-      .render, .diff, .test,
+      .render, .diff, .test, .bench,
     ]
   }
 

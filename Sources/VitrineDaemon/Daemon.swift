@@ -20,7 +20,7 @@ package struct DaemonOptions {
   /// Whether to go on without the control socket whatever keeps us from it, even another daemon.
   package var canDoWithoutSocket = false
   /// Is given the player before the first frame and the first command.
-  package var onStart: (ScenePlayer) -> Void = { _ in }
+  package var onStart: (ScenePlayer) throws(VitrineError) -> Void = { _ in }
   package var watchesFiles = false
   package var waitsForDisplay = true
   package var blankingDelay: Nanoseconds?
@@ -65,7 +65,7 @@ package final class Daemon {
     clockJumps = try? WallClockWatch(on: loop) { [unowned(unsafe) self] in player.rereadSources() }
     resumeTimer = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in giveUpResuming() }
     watchFiles()
-    options.onStart(player)
+    try options.onStart(player)
   }
 
   /// Returns after `quit`, SIGTERM or SIGINT, with the display and the socket given up.

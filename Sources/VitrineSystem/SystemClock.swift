@@ -9,7 +9,8 @@ package enum SystemClock {
   /// Since 1970, UTC. It may jump either way.
   package static var wall: Int64 { read(CLOCK_REALTIME) }
 
-  private static func read(_ clock: clockid_t) -> Int64 {
+  /// `clock_gettime`.
+  package static func read(_ clock: clockid_t) -> Int64 {
     var time = timespec()
     clock_gettime(clock, &time)
     return Int64(time.tv_sec) * 1_000_000_000 + Int64(time.tv_nsec)

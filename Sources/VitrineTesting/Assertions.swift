@@ -7,7 +7,7 @@ import VitrineSystem
 
 /// Compares a layer with its references, at each of `times` in seconds. Its animations start at zero.
 ///
-/// The layer is taken from any superlayer, and fills the screen. Left out, that is as large as the layer's bounds.
+/// The layer is taken from any superlayer, and fills the screen. With no `setup`, that is as large as the layer's bounds.
 public func assertSnapshot(
   of layer: Layer, on setup: Stage.Setup? = nil, at times: [Double] = [0], named name: String? = nil,
   tolerance: Tolerance = .exact, function: String = #function, fileID: String = #fileID, file: StaticString = #filePath,
@@ -38,7 +38,7 @@ public func assertSnapshot(
   fileID: String = #fileID, file: StaticString = #filePath, line: UInt = #line
 ) {
   let site = TestSite(name: name, function: function, fileID: fileID, file: file, line: line)
-  site.attempt { try site.check(stage.image(), time: stage.now, tolerance: tolerance) }
+  site.attempt { try site.check(stage, tolerance: tolerance) }
 }
 
 /// Compares any picture with its reference.
@@ -47,7 +47,7 @@ public func assertSnapshot(
   fileID: String = #fileID, file: StaticString = #filePath, line: UInt = #line
 ) {
   let site = TestSite(name: name, function: function, fileID: fileID, file: file, line: line)
-  site.attempt { try site.check(image, time: nil, tolerance: tolerance) }
+  site.attempt { try site.check(image, time: nil, tolerance: tolerance, sourceFiles: []) }
 }
 
 /// Compares the `treeDescription` of what is on a stage now with its reference, which is a text file.
@@ -56,7 +56,7 @@ public func assertTreeSnapshot(
   file: StaticString = #filePath, line: UInt = #line
 ) {
   let site = TestSite(name: name, function: function, fileID: fileID, file: file, line: line)
-  site.attempt { try site.check(stage.tree?.root.treeDescription ?? "unplugged\n", time: stage.now) }
+  site.attempt { try site.checkTree(of: stage) }
 }
 
 extension Stage.Setup {

@@ -17,7 +17,7 @@ struct TestSite {
   // Tests of the harness itself replace these two.
   @TaskLocal static var failureHandler: (@Sendable (String) -> Void)?
   @TaskLocal static var recording: Recording =
-    Recording.isUnderCI ? .nothing : Environment["VITRINE_RECORD"] == "1" ? .changed : .missing
+    Recording.usual == .missing && Environment["VITRINE_RECORD"] == "1" ? .changed : .usual
 
   /// The first line to use each reference.
   private static let owners = Mutex<[String: UInt]>([:])
@@ -37,26 +37,34 @@ struct TestSite {
     guard !times.isEmpty else { throw VitrineError("there are no times to take snapshots at") }
     for time in times.sorted() {
       try stage.advance(to: time)
-      try check(stage.image(), time: stage.now, tolerance: tolerance)
+      try check(stage, tolerance: tolerance)
     }
   }
 
-  func check(_ image: Image, time: Nanoseconds?, tolerance: Tolerance) throws {
+  func check(_ stage: Stage, tolerance: Tolerance) throws {
+    try check(stage.image(), time: stage.now, tolerance: tolerance, sourceFiles: stage.sourceFiles)
+  }
+
+  func check(_ image: Image, time: Nanoseconds?, tolerance: Tolerance, sourceFiles: [String]) throws {
     let (path, failureStem) = try paths(time: time, ending: ".png")
-    let verdict = Reference(path: path, failureStem: failureStem)
-      .check(image, tolerance: tolerance, recording: Self.recording)
+    let inUse = InputFiles(sourceFiles + [path])
+    let policy = Reference.Policy(recording: Self.recording, sources: InputFiles(sourceFiles), inUse: inUse)
+    let verdict = Reference(path: path, failureStem: failureStem, policy: policy).check(image, tolerance: tolerance)
     let page = failureStem + ".html"
-    try? Files.remove(page)
-    guard case .failed(let message, let evidence) = verdict else { return }
-    guard evidence != nil else { return fail(message) }
+    if !inUse.contains(page) { try? Files.remove(page) }
+    guard case .failed(let message, let pictures) = verdict else { return }
+    guard pictures != nil else { return fail(message) }
     let result = TestResult(group: function, name: FilePath.name(of: path), verdict: verdict)
-    let isWritten = (try? Files.save([result].htmlReport(title: location.fileName), to: page)) != nil
+    let report = [result].htmlReport(title: location.fileName)
+    let isWritten = (try? Files.writeMakingFolder(report, to: page, sparing: inUse)) != nil
     fail(message + (isWritten ? "\nreport: \(page)" : ""))
   }
 
-  func check(_ text: String, time: Nanoseconds) throws {
-    let path = try paths(time: time, ending: ".txt").reference
-    let verdict = try TextReference(path: path).check(text, recording: Self.recording)
+  func checkTree(of stage: Stage) throws {
+    let text = stage.tree?.root.treeDescription ?? "unplugged\n"
+    let path = try paths(time: stage.now, ending: ".txt").reference
+    let verdict = try TextReference(path: path, sources: InputFiles(stage.sourceFiles))
+      .check(text, recording: Self.recording)
     if case .failed(let message, _) = verdict { fail(message) }
   }
 
@@ -77,7 +85,7 @@ struct TestSite {
     return (reference, "\(failures)/\(location.moduleName)/\(stem)")
   }
 
-  /// Different texts stay different, and none can leave the folder.
+  /// Escapes a text so that different ones stay different, and none can leave the folder.
   private static func fitForFileName(_ text: String) -> String {
     text.unicodeScalars.map {
       $0.value < 0x20 || #"%/\:*?"<>|"#.unicodeScalars.contains($0) ? String(format: "%%%02X", $0.value) : String($0)

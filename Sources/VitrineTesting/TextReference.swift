@@ -4,11 +4,13 @@ import VitrineSystem
 /// The file that holds an expected text.
 struct TextReference {
   let path: String
+  /// A recorded reference must not replace any of these.
+  let sources: InputFiles
 
   private static var mostLinesShown: Int { 40 }
 
   func check(_ text: String, recording: Recording) throws -> Verdict {
-    func record() throws(VitrineError) { try Files.save(Array(text.utf8), to: path) }
+    func record() throws(VitrineError) { try Files.writeMakingFolder(Array(text.utf8), to: path, sparing: sources) }
 
     guard Files.kind(at: path) != nil else { return try recording.judgeMissing(path, record: record) }
     // Git may have changed the line endings, and an editor the last one.

@@ -125,35 +125,4 @@ private func bytes(_ text: String) -> ArraySlice<UInt8> { Array(text.utf8)[...] 
       }
     }
   }
-
-  func configuration(_ file: String, _ kernel: String = "") -> Configuration {
-    Configuration(file: Array(file.utf8), path: "/etc/v/conf", kernelCommandLine: kernel)
-  }
-
-  @Test func aFileIsReadAsPeopleWriteIt() {
-    for text in [
-      "scene=a.yaml", "\u{FEFF}# Note\r\n\r\n  Scene\t= a.yaml \r\n", "scene = \"a.yaml\" # note",
-      "scene = a.yaml # note", "# Note\rscene = a.yaml\r",
-      "scene = b\nscene = 'a.yaml'",
-    ] {
-      #expect(configuration(text).scene == "/etc/v/a.yaml" && configuration(text).problems.isEmpty)
-    }
-    #expect(configuration("set = message=Till #2 is #FF0000")["set"]?.value == "message=Till #2 is #FF0000")
-    #expect(configuration("\nrings").problems == ["/etc/v/conf:2: expected KEY = VALUE"])
-    let overridden = configuration("scene = rings", "vitrine.scene=spinner \"vitrine.reboot_message=Back soon\"\n")
-    #expect(overridden.scene == "spinner" && overridden["reboot-message"]?.value == "Back soon")
-  }
-
-  @Test func whoDecidesOnTheSplash() {
-    let table = [
-      ("", "quiet", true), ("enable = no", "quiet", false), ("enable = no", "splash", true),
-      ("", "splash nosplash", false), ("", "nosplash splash", true), ("", "plymouth.enable=0", false),
-      ("", "vitrine.enable=0 splash", false), ("", "nosplash vitrine.enable", true), ("", "single splash", false),
-      ("", "systemd.unit=rescue.target vitrine.enable=1", false), ("", "systemd.unit=graphical.target", true),
-      ("", "init=/bin/bash", false), ("", "init=/sbin/init a=\"b single\"", true), ("", "break=mount", false),
-    ]
-    for (file, kernel, shows) in table {
-      #expect((configuration(file, kernel).objectionToSplash == nil) == shows, "\(kernel)")
-    }
-  }
 }

@@ -69,8 +69,10 @@ import VitrineTesting
     try inScratchFolder { folder in
       let path = folder + "/new/a.png"
       func check(_ image: Image, _ recording: Recording) -> String {
-        switch Reference(path: path, failureStem: folder + "/failures/a")
-          .check(image, tolerance: .exact, recording: recording)
+        let policy = Reference.Policy(recording: recording, sources: InputFiles([]), inUse: InputFiles([]))
+        return
+          switch Reference(path: path, failureStem: folder + "/failures/a", policy: policy)
+          .check(image, tolerance: .exact)
         {
         case .passed: "passed"
         case .recorded: "recorded"

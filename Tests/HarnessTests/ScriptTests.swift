@@ -40,7 +40,7 @@ import VitrinePlayer
       #expect(
         timeline(script) == [#"0.5 set progress="0.5" message="Disk #1""#, "1 resize 100x50", "1 format rgb565"])
       #expect(script.scene == "my scene.yaml" && script.sizes.map(\.description) == ["320x240", "64x48"])
-      #expect(script.checkpoints.map(\.name) == ["0s", "dark", "2s"] && script.end == 3_000_000_000)
+      #expect(script.snapshots.map(\.name) == ["0s", "dark", "2s"] && script.end == 3_000_000_000)
       #expect(script.setup.rotation == .quarter && script.setup.background == Color(hex: 0x102030))
       #expect(
         script.tolerance == Tolerance(channel: 2, pixels: 3, ignoring: [PixelRect(x: 6, y: 7, width: 4, height: 5)]))
@@ -73,8 +73,8 @@ import VitrinePlayer
       (display.isPluggedIn, display.info.size) = (false, PixelSize(width: 64, height: 48))
       let loop = EventLoop(clock: .virtual)
       let player = try ScenePlayer(source: "retro", values: []) { Runtime(display: display, loop: loop, content: $0) }
-      let recorder = try ScriptRecorder(path: folder + "/boot.script")
-      recorder.start(following: player, startingValues: [("progress", "5%")])
+      let recorder = try ScriptRecorder(path: folder + "/boot.script", sparing: InputFiles([]))
+      try recorder.start(following: player, startingValues: [("progress", "5%")])
       let events: [() -> Void] = [
         { display.isPluggedIn = true }, { try? player.set([("message", "a \"b\"\n9 unplug")]) },
         { try? player.set([("password", "refused")]) }, { display.info.rotation = .half },

@@ -28,7 +28,7 @@ final class FileTests {
     try Files.write([1], to: path)
     chmod(path, 0o640)
     symlink("file", link)
-    try OutputFile(path: link).write([2])
+    try OutputFile(path: link, format: "", sparing: InputFiles([])).write([2])
     #expect(try Files.read(path, limit: 9) == [1] && Files.list(folder) == ["file", "link"])
     try Files.write([3], to: link)
     #expect(try Files.read(path, limit: 9) == [3])

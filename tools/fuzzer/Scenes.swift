@@ -46,7 +46,7 @@ func fuzzColor(_ bytes: [UInt8]) {
 /// A replay script. On a small screen, its first frames are played too.
 func fuzzScript(_ bytes: [UInt8]) throws {
   var script = try Script(bytes: bytes, file: "input.script")
-  check(script.checkpoints.allSatisfy { !$0.name.utf8.contains(UInt8(ascii: "/")) }, "a checkpoint names no folder")
+  check(script.snapshots.allSatisfy { !$0.name.utf8.contains(UInt8(ascii: "/")) }, "a snapshot names no folder")
   check(script.steps.map(\.time) == script.steps.map(\.time).sorted(), "steps are in order")
   guard script.sizes(from: 0, to: script.end).allSatisfy({ $0.width * $0.height <= 320 * 240 }) else { return }
   script.values.removeAll { $0.text.utf8.contains(UInt8(ascii: "/")) }

@@ -1,5 +1,6 @@
 import VitrineBundle
 import VitrineControl
+import VitrineScene
 import VitrineSystem
 
 extension Command {

@@ -16,27 +16,25 @@ extension Command {
       options: [mode, pidFile, foreground, logFile, kernel, .tty]
         + ignored.map { Option(name: $0, help: "Accepted and ignored") }
     ) { arguments throws(Failure) in
-      let wanted = try arguments.value(mode, expected: "boot, shutdown, reboot or updates") {
+      let modes = Notation<BootMode>("boot, shutdown, reboot or updates") {
         $0 == "boot" ? .bootUp : BootMode(rawValue: $0)
       }
+      let wanted = try arguments.value(mode, modes)
       // As with Plymouth, this is no failure. The daemon that runs may be the boot's, so it is told what is happening.
       if let running = PlymouthClient() {
         if let wanted { running.tell(PlymouthRequest(.changeMode, wanted.rawValue)) }
         return Log.write("a daemon is already running on Plymouth's socket")
       }
-      let configuration = Configuration.load(kernelCommandLine: arguments.texts(kernel).last)
-      let words = ["--plymouth"] + arguments.texts(.tty).map { "--tty=" + $0 }
-      var launch = try Launch(Arguments(words, for: .show), configuration: configuration)
-      launch.boot.mode = wanted ?? .bootUp
-      launch.boot.pidFile = arguments.texts(pidFile).last
-      launch.boot.logFile = arguments.texts(logFile).last
-      launch.boot.detaches = !arguments.has(foreground)
-      // A status screen may still hold it when the machine goes down.
-      launch.options.canDoWithoutSocket = true
-      if launch.boot.mode.isEnding, let scene = configuration.scene(key: "shutdown-scene") {
-        launch.options.scene = scene
+      var launch = try Failure.wrapping { () throws(VitrineError) in
+        try Launch(
+          plymouthdIn: wanted ?? .bootUp, options: arguments.settings(withKeys: [Option.tty.name]),
+          configuration: .load(kernelCommandLine: arguments.text(kernel)))
       }
-      try launch.run()
+      launch.daemon.socketPath = arguments.socketPath
+      launch.boot.pidFile = arguments.text(pidFile)
+      launch.boot.logFile = arguments.text(logFile)
+      launch.boot.detaches = !arguments.has(foreground)
+      try Failure.wrapping(launch.run)
     }
   }
 }

@@ -1,4 +1,6 @@
+import VitrineAssets
 import VitrineControl
+import VitrineSystem
 
 extension Command {
   static var screenshot: Command {
@@ -8,12 +10,12 @@ extension Command {
       details: "The frame is rendered again, as scanned out. A FILE of - is standard output.",
       options: [connector, .socket]
     ) { arguments throws(Failure) in
-      try checkPictureName(arguments.operands[0])
-      let output = try arguments.value(connector, expected: "a connector's name") { Request.isName($0) ? $0 : nil }
+      let file = try Destination(arguments.operands[0], format: "png", sparing: InputFiles([]))
+      let output = try arguments.value(connector, Notation("a connector's name") { Request.isName($0) ? $0 : nil })
       guard case .image(let image) = try arguments.ask(.screenshot(output: output)) else {
         throw .job("the daemon sent no picture")
       }
-      try save(image, to: arguments.operands[0])
+      try file.write(image.pngData())
     }
   }
 }

@@ -35,3 +35,15 @@ private func feedStandardInput(to client: ControlClient) throws(Failure) {
   }
   if hasFailed { throw .reported }
 }
+
+private func parseAssignments(_ words: [String]) throws(Failure) -> [Assignment] {
+  var assignments: [Assignment] = []
+  for word in words {
+    guard let assignment = Notation.assignment.parse(word) else {
+      let hint = assignments.isEmpty || word.splitAtEquals != nil ? "" : "; put a value that has spaces in quotes"
+      throw .usage("expected NAME=VALUE, not \(word)" + hint)
+    }
+    assignments.append(assignment)
+  }
+  return assignments
+}

@@ -1,10 +1,9 @@
 extension Command {
   static var status: Command {
-    let json = Option(name: "json", help: "Print one JSON object")
-    return Command(
-      name: "status", summary: "Print the outputs, the values and the frame counts", options: [json, .wait, .socket]
+    Command(
+      name: "status", summary: "Print the outputs, the values and the frame counts", options: [.json, .wait, .socket]
     ) { arguments throws(Failure) in
-      if case .ok(let lines) = try arguments.ask(.status(json: arguments.has(json))) { try printLines(lines) }
+      if case .ok(let lines) = try arguments.ask(.status(json: arguments.has(.json))) { try printLines(lines) }
     }
   }
 }

@@ -1,7 +1,9 @@
+import VitrineControl
+
 /// A command's words, sorted into options and operands. `--name value` and `--name=value` are the same.
 struct Arguments {
   private(set) var operands: [String] = []
-  private var values: [String: [String]] = [:]
+  private var given: [String: [String]] = [:]
 
   init(_ words: [String], for command: Command) throws(Failure) {
     var rest = words[...]
@@ -14,7 +16,8 @@ struct Arguments {
         operands.append(word)
         continue
       }
-      let (key, attached) = word.splitAtEquals ?? (word, nil)
+      let key = word.splitAtEquals?.before ?? word
+      let attached = word.splitAtEquals?.after
       guard
         let option = (command.options + [.help]).first(where: {
           key == "--" + $0.name || key == $0.letter.map { "-" + $0 }
@@ -26,7 +29,7 @@ struct Arguments {
       else {
         throw .usage("\(key) needs a value: \(option.spelling)")
       }
-      values[option.name, default: []].append(value)
+      given[option.name, default: []].append(value)
     }
     guard !has(.help) else { return }
     if operands.count < command.operandCount.lowerBound { throw .usage("\(command.name) needs \(command.operands)") }
@@ -36,57 +39,32 @@ struct Arguments {
     }
   }
 
-  /// These arguments, as if `earlier` had come before them. An option in `exclusive` that is here replaces theirs.
-  func following(_ earlier: Arguments, replacing exclusive: [Option]) -> Arguments {
-    var merged = self
-    for (name, texts) in earlier.values where values[name] == nil || !exclusive.contains(where: { $0.name == name }) {
-      merged.values[name] = texts + (values[name] ?? [])
+  func has(_ option: Option) -> Bool { given[option.name] != nil }
+
+  /// Every text that was given for an option, in order. A switch has an empty one.
+  func texts(named name: String) -> [String] { given[name] ?? [] }
+
+  func texts(_ option: Option) -> [String] { texts(named: option.name) }
+
+  /// The last text that was given for an option.
+  func text(_ option: Option) -> String? { texts(option).last }
+
+  /// Every value that was given for an option, in order.
+  func values<Value>(_ option: Option, _ notation: Notation<Value>) throws(Failure) -> [Value] {
+    try texts(option).map { text throws(Failure) in
+      guard let value = notation.parse(text) else {
+        throw .usage("--\(option.name) takes \(notation.expectation), not \(text)")
+      }
+      return value
     }
-    return merged
   }
 
-  func has(_ option: Option) -> Bool { values[option.name] != nil }
-
-  /// Every value given, in order.
-  func texts(_ option: Option) -> [String] { values[option.name] ?? [] }
-
-  /// Every value given. `parse` returns nil for one that is not what is `expected`.
-  func all<Value>(_ option: Option, expected: String, _ parse: (String) -> Value?) throws(Failure) -> [Value] {
-    var parsed: [Value] = []
-    for text in texts(option) {
-      guard let value = parse(text) else { throw .usage("--\(option.name) takes \(expected), not \(text)") }
-      parsed.append(value)
-    }
-    return parsed
-  }
-
-  /// The last value given.
-  func value<Value>(_ option: Option, expected: String, _ parse: (String) -> Value?) throws(Failure) -> Value? {
-    try all(option, expected: expected, parse).last
+  /// The last value that was given for an option.
+  func value<Value>(_ option: Option, _ notation: Notation<Value>) throws(Failure) -> Value? {
+    try values(option, notation).last
   }
 
   func integer(_ option: Option, in range: ClosedRange<Int>) throws(Failure) -> Int? {
-    try value(option, expected: "a whole number from \(range.lowerBound) to \(range.upperBound)") {
-      Int($0).flatMap { range.contains($0) ? $0 : nil }
-    }
-  }
-
-  /// One of an enumeration's names, in either case.
-  func choice<Choice: CaseIterable & RawRepresentable<String>>(_ option: Option, of _: Choice.Type) throws(Failure)
-    -> Choice?
-  {
-    try value(option, expected: "one of " + Choice.allCases.map { $0.rawValue }.joined(separator: ", ")) {
-      Choice(rawValue: $0.lowercased())
-    }
-  }
-}
-
-extension String {
-  /// What is before and after the first `=`. It works on bytes, since an accent after the sign would hide it.
-  var splitAtEquals: (String, String?)? {
-    let bytes = Array(utf8)
-    return bytes.firstIndex(of: UInt8(ascii: "=")).map {
-      (String(decoding: bytes[..<$0], as: UTF8.self), String(decoding: bytes[($0 + 1)...], as: UTF8.self))
-    }
+    try value(option, .wholeNumber(in: range))
   }
 }

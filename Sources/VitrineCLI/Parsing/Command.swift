@@ -23,7 +23,7 @@ struct Command {
 struct Option {
   let name: String
   var letter: String?
-  /// The value's name in the help text; nil for a switch.
+  /// The value's name in the help text. A switch has none.
   var value: String?
   /// Whether its value may be empty.
   var mayBeEmpty = false
@@ -36,11 +36,11 @@ struct Option {
 
 /// Why a command did not succeed.
 enum Failure: Error {
-  /// Exit status 2.
+  /// The command was used wrongly, and the exit status is 2.
   case usage(String)
-  /// Exit status 1.
+  /// The job failed, and the exit status is 1.
   case job(String)
-  /// Exit status 1, and the command has already said why.
+  /// The job failed, and the command has already said why.
   case reported
 
   static func wrapping<Result, Cause: Error & CustomStringConvertible>(
@@ -59,7 +59,7 @@ func printLines(_ lines: [String]) throws(Failure) {
   }
 }
 
-/// Two indented columns.
+/// Lays rows out in two indented columns.
 func table(_ rows: [(String, String)]) -> [String] {
   let width = rows.reduce(0) { max($0, $1.0.count) }
   return rows.map { "  " + $0.0 + String(repeating: " ", count: width - $0.0.count + 2) + $0.1 }

@@ -1,10 +1,11 @@
-import CSystem
 import VitrineCompositor
 import VitrineControl
+import VitrineDisplay
 import VitrineModel
-import VitrineRuntime
 import VitrineSnapshot
 import VitrineSystem
+
+// The options that several commands take, and what they stand for.
 
 extension Option {
   static var socket: Option {
@@ -21,22 +22,27 @@ extension Option {
   static var size: Option { Option(name: "size", value: "WxH", help: "The framebuffer's size, before rotation") }
   static var rotate: Option { Option(name: "rotate", value: "0|90|180|270", help: "Turn the picture clockwise") }
   static var format: Option { Option(name: "format", value: "FORMAT", help: "xrgb8888, xbgr8888, rgb888 or rgb565") }
+  static var script: Option {
+    Option(name: "script", value: "FILE", help: "Timed commands and display changes to replay")
+  }
+  static var background: Option {
+    Option(name: "background", value: "COLOR", help: "What lies under the scene (default: black)")
+  }
   static var overlay: Option {
     Option(name: "overlay", value: "damage,bounds", help: "Mark what each frame repaints, or where the layers are")
   }
   static var report: Option { Option(name: "report", value: "FILE", help: "Write an HTML page with the pictures") }
+  static var json: Option { Option(name: "json", help: "Print one JSON object") }
+  static var tty: Option { Option(name: "tty", value: "DEVICE", help: "Ask for passwords on this terminal only") }
 }
 
 extension Arguments {
-  var socketPath: String? { texts(.socket).last ?? Environment["VITRINE_SOCKET"] }
+  var socketPath: String? { text(.socket) ?? Environment["VITRINE_SOCKET"] }
 
   func connect() throws(Failure) -> ControlClient {
-    let deadline = SystemClock.monotonic + (try duration(.wait, atMost: 3600) ?? 0)
-    while true {
-      do { return try ControlClient(path: socketPath) } catch {
-        guard SystemClock.monotonic < deadline else { throw .job(error.description) }
-        usleep(20_000)
-      }
+    let patience = try value(.wait, .time(atMost: 3600)) ?? 0
+    return try Failure.wrapping { () throws(VitrineError) in
+      try ControlClient.connect(to: socketPath, within: patience)
     }
   }
 
@@ -45,58 +51,47 @@ extension Arguments {
   func ask(_ request: Request) throws(Failure) -> Reply {
     let client = try connect()
     let reply = try Failure.wrapping { () throws(VitrineError) in try client.ask(request) }
-    // The display and the socket are free only then.
+    // The display and the socket are free only when the daemon has hung up.
     if case .quit = request { client.waitForHangUp() }
     return reply
   }
 
-  /// The options that say what the framebuffer is like: `--size`, `--rotate` and `--format`.
-  func framebufferOptions() throws(Failure) -> DisplayOptions {
-    var options = DisplayOptions()
-    options.mode.fallback = try value(.size, expected: PixelSize.notation) { PixelSize(text: $0) }.map { .size($0) }
-    try read(.rotate, into: &options.rotation, expected: "0, 90, 180 or 270") {
-      Int($0).flatMap { Rotation(rawValue: $0) }
-    }
-    options.format = try choice(.format, of: NamedFormat.self)?.layout
-    return options
-  }
-
   func overlays() throws(Failure) -> Overlays {
     let known: [Substring: Overlays] = ["damage": .damage, "bounds": .bounds]
-    let lists = try all(.overlay, expected: "damage, bounds or damage,bounds") { text -> [Overlays]? in
+    let list = Notation<[Overlays]>("damage, bounds or damage,bounds") { text in
       let names = text.lowercased().split(separator: ",", omittingEmptySubsequences: false)
       return names.allSatisfy { known[$0] != nil } ? names.compactMap { known[$0] } : nil
     }
-    return Overlays(lists.joined())
+    return Overlays(try values(.overlay, list).joined())
   }
 
-  /// Reads values that may each start with `CONNECTOR=`.
-  func read<Value>(
-    _ option: Option, into setting: inout PerConnector<Value>, expected: String, _ parse: (String) -> Value?
-  ) throws(Failure) {
-    let entries = try all(option, expected: expected) { text in
-      parse(text.splitAtEquals?.1 ?? text).map { (connector: text.splitAtEquals?.0, value: $0) }
+  /// The scene and the script that `render` and `bench` play, with the options in place of the script's settings.
+  func playback() throws(Failure) -> Playback {
+    let size = try value(.size, .size)
+    let rotation = try value(.rotate, .rotation)
+    let format = try value(.format, Notation<NamedFormat>.choice)
+    let background = try value(.background, .color)
+    let overlays = try overlays()
+    let assignments = try values(.set, .assignment)
+
+    var script = Script()
+    if let path = text(.script) {
+      script = try Failure.wrapping { () throws(VitrineError) in try Script(contentsOf: path) }
     }
-    for entry in entries {
-      if let connector = entry.connector { setting[connector] = entry.value } else { setting.fallback = entry.value }
-    }
+    script.setup.size = size ?? script.sizes.first ?? OffscreenDisplay.defaultSize
+    script.setup.rotation = rotation ?? script.setup.rotation
+    script.setup.format = format?.layout ?? script.setup.format
+    script.setup.background = background ?? script.setup.background
+    script.setup.overlays = overlays
+    script.values += assignments
+    return Playback(script: script, scene: operands.first)
   }
 
-  /// A time such as `1.5`, `1.5s` or `1500ms`.
-  func duration(_ option: Option, atMost limit: Int) throws(Failure) -> Nanoseconds? {
-    try value(option, expected: Nanoseconds.notation(atMost: limit)) { Nanoseconds(timeText: $0, atMost: limit) }
-  }
-}
-
-/// Reads `NAME=VALUE` words. A value is taken as it is, quotes and all.
-func parseAssignments(_ words: [String]) throws(Failure) -> [Assignment] {
-  var assignments: [Assignment] = []
-  for word in words {
-    guard let (name, text) = word.splitAtEquals, let text, Request.isName(name) else {
-      let hint = assignments.isEmpty || word.splitAtEquals != nil ? "" : "; put a value that has spaces in quotes"
-      throw .usage("expected NAME=VALUE, not \(word)" + hint)
+  /// The given options that are also keys of the configuration, as settings that override it.
+  func settings(withKeys keys: [String]) -> [Configuration.Setting] {
+    keys.flatMap { key in
+      // A switch is given with no text.
+      texts(named: key).map { Configuration.Setting(key: key, value: $0.isEmpty ? "yes" : $0, source: .commandLine) }
     }
-    assignments.append((name, text))
   }
-  return assignments
 }

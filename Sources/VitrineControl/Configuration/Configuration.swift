@@ -1,34 +1,23 @@
 import VitrineSystem
 
-/// The device's settings: one file, overridden by `vitrine.*` kernel arguments. What the keys mean is up to the caller.
+/// The device's settings: one file, overridden by `vitrine.*` kernel arguments.
+///
+/// This type reads lines into keys and values. `Launch` knows what most keys mean, and which values they take.
 package struct Configuration {
-  package struct Setting: Equatable {
-    package let key: String
-    package let value: String
-    /// For messages: `FILE:LINE`, or `kernel command line`.
-    package let origin: String
-    package let isFromKernel: Bool
-
-    /// The value as yes or no.
-    package var flag: Bool? {
-      let word = value.lowercased()
-      return ["yes", "true", "on", "1"].contains(word)
-        ? true : ["no", "false", "off", "0"].contains(word) ? false : nil
-    }
-  }
-
-  /// Those of the file, and then those of the kernel.
+  /// The settings of the file, and then those of the kernel.
   package private(set) var settings: [Setting] = []
-  /// What could not be read, and was passed over.
+  /// Messages about what could not be read, and was passed over.
   package private(set) var problems: [String] = []
-  private let path: String
+  /// Messages about what was read, but probably not as it was meant.
+  package private(set) var warnings: [String] = []
+  package let path: String
   private let kernel: KernelArguments
 
   package static var defaultPath: String { "/etc/vitrine/vitrine.conf" }
-  /// Shown when no scene is configured, and in place of a broken one.
+  /// The scene that is shown when none is configured, and in place of a broken one.
   package static var builtInScene: String { "retro" }
 
-  /// Reads this machine's. A missing file is an empty one, unless `VITRINE_CONFIG` names it.
+  /// Reads this machine's configuration. A missing file is an empty one, unless `VITRINE_CONFIG` names it.
   package static func load(kernelCommandLine: String? = nil) -> Configuration {
     let named = Environment["VITRINE_CONFIG"]
     let path = named ?? defaultPath
@@ -43,61 +32,80 @@ package struct Configuration {
   }
 
   package init(file: [UInt8], path: String, kernelCommandLine: String) {
-    (self.path, kernel) = (path, KernelArguments(kernelCommandLine))
-    for (index, line) in file[...].lines.enumerated() {
-      guard let text = line.commandText else { continue }
-      let origin = "\(path):\(index + 1)"
-      guard let equals = text.firstIndex(of: UInt8(ascii: "=")) else {
-        problems.append("\(origin): expected KEY = VALUE")
-        continue
-      }
-      add(text[..<equals].trimmed.text, Self.value(in: text[(equals + 1)...]), origin: origin, isFromKernel: false)
+    self.path = path
+    kernel = KernelArguments(kernelCommandLine)
+    if let problem = file.encodingProblem {
+      problems.append("\(path): \(problem)")
+    } else {
+      for (index, line) in file[...].lines.enumerated() { read(line, origin: "\(path):\(index + 1)") }
     }
     for (name, value) in kernel.arguments where name.hasPrefix("vitrine.") {
-      add(String(name.dropFirst("vitrine.".count)), value ?? "yes", origin: "kernel command line", isFromKernel: true)
+      let key = String(name.dropFirst("vitrine.".count))
+      settings.append(Setting(key: key, value: value ?? "yes", source: .kernel, origin: "kernel command line"))
     }
   }
 
   /// The setting that counts for a key that takes one value.
   package subscript(key: String) -> Setting? { settings.last { $0.key == key } }
 
-  /// The scene that commands use when they are given none.
-  package var scene: String { scene(key: "scene") ?? Self.builtInScene }
+  /// The folder from which the relative paths in its settings start.
+  package var folder: String { FilePath.folder(of: path) }
 
-  /// The scene that `key` names. A file's path starts from the configuration's folder.
-  package func scene(key: String) -> String? {
-    guard let name = self[key]?.value, !name.isEmpty else { return nil }
-    let isPath = name.utf8.contains { "./".utf8.contains($0) }
-    return isPath ? FilePath.join(FilePath.folder(of: path), name) : name
+  /// The starting values of its `set` lines, in order. Lines that are not `NAME=VALUE` are left out.
+  package var values: [ConfiguredValue] {
+    settings.filter { $0.key == "set" }.compactMap { setting in
+      Notation.assignment.parse(setting.value).map { ConfiguredValue($0, origin: setting.origin, folder: folder) }
+    }
   }
 
-  /// Why this boot is to have no splash screen, if so.
-  package var objectionToSplash: String? {
+  /// The configuration as a boot with other kernel arguments will find it.
+  package var withoutKernelSettings: Configuration {
+    var configuration = self
+    configuration.settings.removeAll { $0.source == .kernel }
+    return configuration
+  }
+
+  /// Why this boot is to have no splash screen, or nil if it is to have one.
+  package func objectionToSplash(isBeforeSwitchRoot: Bool) -> String? {
     if let word = kernel.rescueWord { return "the kernel command line says \(word)" }
     let setting = self["enable"]
-    if let choice = kernel.splashChoice, setting?.isFromKernel != true {
+    if setting?.source != .kernel, let choice = kernel.splashChoice(isBeforeSwitchRoot: isBeforeSwitchRoot) {
       return choice.isOn ? nil : "the kernel command line says \(choice.word)"
     }
-    return setting.flatMap { $0.flag == false ? "\($0.origin): enable = \($0.value)" : nil }
+    guard let setting, Notation.flag.parse(setting.value) == false else { return nil }
+    return "\(setting.origin): enable = \(setting.value)"
   }
 
-  private mutating func add(_ key: String, _ value: String, origin: String, isFromKernel: Bool) {
-    // The kernel takes a dash and an underscore for the same, and people follow it.
-    let name = key.lowercased().utf8.map { $0 == UInt8(ascii: "_") ? UInt8(ascii: "-") : $0 }
-    settings.append(Setting(key: name[...].text, value: value, origin: origin, isFromKernel: isFromKernel))
+  // MARK: Lines
+
+  private mutating func read(_ line: ArraySlice<UInt8>, origin: String) {
+    guard let text = line.commandText else { return }
+    guard let (key, written) = text.splitAtEquals else { return problems.append("\(origin): expected KEY = VALUE") }
+    var setting = Setting(key: key.trimmed.text, value: Self.value(in: written), source: .file, origin: origin)
+    setting.writtenValue = written.trimmed.text
+    // People also put spaces and quotes inside an assignment, as in `set = title = "Acme Kiosk"`.
+    if setting.key == "set", let (name, text) = written.splitAtEquals, Request.isName(name.trimmed.text) {
+      setting.value = name.trimmed.text + "=" + Self.value(in: text)
+    }
+    if setting.value.unicodeScalars.contains("\u{FFFD}"), let problem = written.encodingProblem {
+      warnings.append("\(origin): \(problem)")
+    }
+    settings.append(setting)
   }
 
-  /// Without the quotes around it, or a comment after it. A comment's `#` stands between spaces, unlike a colour's.
-  private static func value(in bytes: ArraySlice<UInt8>) -> String {
-    let text = bytes.trimmed
+  /// Takes off the quotes round a value, and a comment after it. A comment's `#` stands between spaces, which a
+  /// colour's does not.
+  private static func value(in written: ArraySlice<UInt8>) -> String {
+    let text = written.trimmed
     if let quote = text.first, "\"'".utf8.contains(quote), let end = text.dropFirst().firstIndex(of: quote),
       text[(end + 1)...].commandText == nil
     {
       return text[..<end].dropFirst().text
     }
-    let comment = text.indices.dropFirst().first {
-      text[$0] == UInt8(ascii: "#") && text[$0 - 1] <= 0x20 && text[($0 + 1)...].first ?? 0 <= 0x20
+    let comment = written.indices.dropFirst().first { index in
+      written[index] == UInt8(ascii: "#") && written[index - 1].isSpace
+        && written[(index + 1)...].first?.isSpace ?? true
     }
-    return text[..<(comment ?? text.endIndex)].trimmed.text
+    return written[..<(comment ?? written.endIndex)].trimmed.text
   }
 }

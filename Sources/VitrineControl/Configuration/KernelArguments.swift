@@ -2,18 +2,20 @@ import VitrineSystem
 
 /// The kernel command line, split as the kernel splits it: double quotes keep spaces.
 struct KernelArguments {
-  private(set) var arguments: [(name: String, value: String?)] = []
+  typealias Argument = (name: String, value: String?)
+
+  private(set) var arguments: [Argument] = []
 
   init(_ line: String) {
     var isQuoted = false
     let words = Array(line.utf8).split {
       if $0 == UInt8(ascii: "\"") { isQuoted.toggle() }
-      return $0 <= 0x20 && !isQuoted
+      return $0.isSpace && !isQuoted
     }
     for word in words {
-      let bytes = word.filter { $0 != UInt8(ascii: "\"") }
-      let equals = bytes.firstIndex(of: UInt8(ascii: "="))
-      arguments.append((bytes[..<(equals ?? bytes.endIndex)].text, equals.map { bytes[($0 + 1)...].text }))
+      let text = word.filter { $0 != UInt8(ascii: "\"") }[...].text
+      let parts = text.splitAtEquals
+      arguments.append((parts?.before ?? text, parts?.after))
     }
   }
 
@@ -31,20 +33,24 @@ struct KernelArguments {
     return argument.map(Self.word)
   }
 
-  /// The last argument that turns the splash screen on or off.
-  var splashChoice: (isOn: Bool, word: String)? {
+  /// The argument that turns the splash screen on or off. The last one counts, except that dracut's `rd.plymouth=0`
+  /// keeps it out of the initramfs whatever follows.
+  func splashChoice(isBeforeSwitchRoot: Bool) -> (isOn: Bool, word: String)? {
+    if isBeforeSwitchRoot, let argument = arguments.last(where: { $0.name == "rd.plymouth" }), Self.isOff(argument) {
+      return (false, Self.word(argument))
+    }
     for argument in arguments.reversed() {
       let word = Self.word(argument)
       switch word {
       case "splash", "splash=silent", "rhgb": return (true, word)
-      case "nosplash", "splash=verbose", "plymouth.enable=0": return (false, word)
-      default: continue
+      case "nosplash", "splash=verbose": return (false, word)
+      default: if argument.name == "plymouth.enable" && Self.isOff(argument) { return (false, word) }
       }
     }
     return nil
   }
 
-  private static func word(_ argument: (name: String, value: String?)) -> String {
-    argument.name + (argument.value.map { "=" + $0 } ?? "")
-  }
+  private static func isOff(_ argument: Argument) -> Bool { argument.value.flatMap(Notation.flag.parse) == false }
+
+  private static func word(_ argument: Argument) -> String { argument.name + (argument.value.map { "=" + $0 } ?? "") }
 }

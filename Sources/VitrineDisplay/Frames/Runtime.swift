@@ -41,6 +41,8 @@ public final class Runtime {
   package let epoch: Nanoseconds
   /// What to mark over each screen. Set it before the first frame.
   package var overlays: Overlays = []
+  /// How many threads paint each screen, or nil for the usual number. Set it before the first frame.
+  package var threadCount: Int?
   /// Is notified when a turn of the loop has brought screens and frames up to date.
   package let afterEachTurn = Observers()
 
@@ -231,6 +233,7 @@ public final class Runtime {
         let spare = allScreens.first { $0.output == nil && (!needsSameName || $0.info?.name == output.info.name) }
         let screen = spare ?? (needsSameName ? nil : makeScreen(size: output.info.sceneSize))
         screen?.overlays = overlays
+        screen?.threadCount = threadCount
         screen?.attach(to: output, frameRateLimit: frameRateLimit)
       }
     }

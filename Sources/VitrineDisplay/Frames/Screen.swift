@@ -69,6 +69,7 @@ public final class Screen {
   var owesFrame = false
   /// Takes effect when the screen is next attached.
   var overlays: Overlays = []
+  var threadCount: Int?
 
   private var wantsFrameAtOnce: Bool { owesFrame || tree.nextChange ?? .max <= tree.time }
 
@@ -184,7 +185,7 @@ public final class Screen {
         width: info.size.width, height: info.size.height, rotation: info.rotation, format: info.format,
         instructionSet: KernelChoice.current.instructionSet)
       compositor?.background = background
-      compositor?.workers = ThreadPool()
+      compositor?.workers = ThreadPool(threadCount: threadCount)
     }
     tree.advance(to: time - epoch)
     if overlay == nil, !overlays.isEmpty, let size { overlay = Overlay(overlays, over: tree, size: size) }

@@ -16,16 +16,22 @@ public struct Comparison {
 
   /// Throws if the tolerance is out of range, or would let any picture pass.
   public init(expected: Image, actual: Image, tolerance: Tolerance = .exact) throws(VitrineError) {
-    (self.expected, self.actual, self.tolerance) = (expected, actual, tolerance)
+    self.expected = expected
+    self.actual = actual
+    self.tolerance = tolerance
     guard sizesAgree else { return }
     try tolerance.validate(for: actual)
-    var (count, box, largest) = (0, PixelRect.empty, 0)
+    var count = 0
+    var box = PixelRect.empty
+    var largest = 0
     forEachChange { x, y, amount in
       count += 1
       box = box.union(PixelRect(x: x, y: y, width: 1, height: 1))
       largest = max(largest, amount)
     }
-    (changedPixels, self.box, largestChange) = (count, box, largest)
+    changedPixels = count
+    self.box = box
+    largestChange = largest
   }
 
   /// Whether the pictures have the same width and height.
@@ -34,7 +40,7 @@ public struct Comparison {
   /// Whether the pictures are the same, within the tolerance.
   public var matches: Bool { sizesAgree && changedPixels <= tolerance.pixels }
 
-  /// Such as `3 pixels differ, by up to 40 of 255, within 2x5 at 10,20`.
+  /// The outcome in words, such as `3 pixels differ, by up to 40 of 255, within 2x5 at 10,20`.
   public var summary: String {
     guard sizesAgree else {
       return "the sizes differ: expected \(expected.width)x\(expected.height), actual \(actual.width)x\(actual.height)"
@@ -45,7 +51,7 @@ public struct Comparison {
   }
 
   /// The expected picture in dim grey, with ignored regions in blue, changed pixels from red for the slightest change to
-  /// yellow for the largest, and a cyan line round them. Nil if the sizes differ.
+  /// yellow for the largest, and a cyan line round them. It is nil if the sizes differ.
   public func differencePicture() -> Image? {
     guard sizesAgree else { return nil }
     let width = actual.width
@@ -54,24 +60,32 @@ public struct Comparison {
         let row = y * width
         for index in row..<row + width {
           let pixel = expected.storage[index]
-          let grey = ((pixel >> 16 & 255) + 2 * (pixel >> 8 & 255) + (pixel & 255)) / 12
-          pixels[index] = 0xFF00_0060 + grey * 0x010101
+          // The grey is a third of (red + 2 green + blue) / 4, and the product copies it into all three channels.
+          let grey = (pixel.channel(2) + 2 * pixel.channel(1) + pixel.channel(0)) / 12
+          pixels[index] = Self.opaqueBlack + Self.ignoredTint + UInt32(grey) * 0x010101
         }
-        tolerance.forEachComparedSpan(inRow: y, width: width) { for x in $0 { pixels[row + x] -= 0x60 } }
+        tolerance.forEachComparedSpan(inRow: y, width: width) { for x in $0 { pixels[row + x] -= Self.ignoredTint } }
       }
       if !box.isEmpty { drawOutline(round: box.outset(by: 3), in: pixels) }
       forEachChange { x, y, amount in
-        pixels[y * width + x] = 0xFFFF_0000 | UInt32(255 * (amount - 1) / max(largestChange - 1, 1)) << 8
+        let green = UInt32(255 * (amount - 1) / max(largestChange - 1, 1))
+        pixels[y * width + x] = Self.opaqueRed | (green << 8)
       }
     }
   }
+
+  private static var opaqueBlack: UInt32 { 0xFF00_0000 }
+  private static var opaqueRed: UInt32 { 0xFFFF_0000 }
+  private static var opaqueCyan: UInt32 { 0xFF00_FFFF }
+  /// The blue that is added to pixels that are not compared.
+  private static var ignoredTint: UInt32 { 0x60 }
 
   private func drawOutline(round rect: PixelRect, in pixels: UnsafeMutableBufferPointer<UInt32>) {
     let visible = rect.intersection(actual.pixelBounds)
     for y in visible.minY..<visible.maxY {
       for x in visible.minX..<visible.maxX
       where x == rect.minX || x == rect.maxX - 1 || y == rect.minY || y == rect.maxY - 1 {
-        pixels[y * actual.width + x] = 0xFF00_FFFF
+        pixels[y * actual.width + x] = Self.opaqueCyan
       }
     }
   }
@@ -79,15 +93,21 @@ public struct Comparison {
   private func forEachChange(_ body: (_ x: Int, _ y: Int, _ amount: Int) -> Void) {
     let width = actual.width
     for y in 0..<actual.height {
-      let (old, new) = (expected.storage + y * width, actual.storage + y * width)
+      let old = expected.storage + y * width
+      let new = actual.storage + y * width
       guard memcmp(old, new, 4 * width) != 0 else { continue }
       tolerance.forEachComparedSpan(inRow: y, width: width) { span in
         for x in span where old[x] != new[x] {
-          func gap(_ shift: UInt32) -> Int { abs(Int(old[x] >> shift & 255) - Int(new[x] >> shift & 255)) }
-          let amount = max(max(gap(0), gap(8)), max(gap(16), gap(24)))
+          func gap(_ channel: Int) -> Int { abs(old[x].channel(channel) - new[x].channel(channel)) }
+          let amount = max(max(gap(0), gap(1)), max(gap(2), gap(3)))
           if amount > tolerance.channel { body(x, y, amount) }
         }
       }
     }
   }
+}
+
+extension UInt32 {
+  /// One channel of a pixel, from 0 to 255. They are numbered from 0: blue, green, red and alpha.
+  fileprivate func channel(_ number: Int) -> Int { Int((self >> (8 * number)) & 255) }
 }

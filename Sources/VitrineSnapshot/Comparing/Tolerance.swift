@@ -12,14 +12,17 @@ public struct Tolerance: Equatable, Sendable {
 
   /// The ranges are checked when pictures are compared.
   public init(channel: Int = 0, pixels: Int = 0, ignoring regions: [PixelRect] = []) {
-    (self.channel, self.pixels, ignoredRegions) = (channel, pixels, regions)
+    self.channel = channel
+    self.pixels = pixels
+    ignoredRegions = regions
   }
 
   /// Every pixel must be the same.
   public static var exact: Tolerance { Tolerance() }
 
-  /// With 255, nothing could differ.
+  /// No picture could fail under a channel tolerance of 255.
   package static var channelRange: ClosedRange<Int> { 0...254 }
+  package static var pixelRange: ClosedRange<Int> { 0...Image.maximumPixelCount }
 
   /// Refuses a tolerance that is out of range, or under which no picture of this size could fail.
   func validate(for image: Image) throws(VitrineError) {

@@ -9,9 +9,16 @@ package final class Replay {
   private var steps: ArraySlice<Script.Step>
 
   /// Starts `script` on `scene`, whatever scene it names itself.
-  package init(_ script: Script, scene: String) throws(VitrineError) {
-    stage = try Stage(scene: scene, assignments: script.values, on: script.setup)
-    (file, steps) = (script.file, script.steps[...])
+  package convenience init(_ script: Script, scene: String) throws(VitrineError) {
+    self.init(script, on: try Stage(loading: scene, values: script.values, on: script.setup))
+  }
+
+  /// Shows the first frame of a stage that has been given the script's starting values.
+  init(_ script: Script, on stage: Stage) {
+    self.stage = stage
+    file = script.file
+    steps = script.steps[...]
+    stage.showFirstFrame()
   }
 
   /// Plays every frame and carries out every command up to `time`, those at that instant included.

@@ -20,6 +20,8 @@ public final class Stage {
     public var background: Color
     package var isPluggedIn = true
     package var overlays: Overlays = []
+    /// With nil, only the pictures that are asked for are painted.
+    var painting: Painting?
 
     /// By default, an upright 800x480 screen.
     public init(
@@ -27,8 +29,17 @@ public final class Stage {
       background: Color = .black
     ) {
       size = PixelSize(width: width, height: height)
-      (self.rotation, self.format, self.background) = (rotation, format, background)
+      self.rotation = rotation
+      self.format = format
+      self.background = background
     }
+  }
+
+  /// Makes a stage work as `show` does, to be timed: it paints every frame, and a change waits for the next one.
+  struct Painting {
+    /// Frames a second.
+    let frameRate: Int
+    let threadCount: Int
   }
 
   /// What was sent to the display over some time.
@@ -43,14 +54,14 @@ public final class Stage {
 
   /// The latest time on a stage's clock, in seconds.
   public static var longestRun: Int { 3600 }
+  /// In frames a second.
+  static var highestFrameRate: Int { 240 }
 
   private let display: OffscreenDisplay
   private let runtime: Runtime
   private var turnObservation: Observers.Observation?
   private let player: ScenePlayer?
 
-  /// The files that its scene was read from.
-  package var sourceFiles: [String] { player?.files ?? [] }
   private var activity = Activity()
 
   /// Shows a layer, which becomes the root of a new tree and fills the screen.
@@ -61,28 +72,33 @@ public final class Stage {
       tree.resize(to: size)
       return ScreenContent(tree: tree)
     }
-    self.init(display, runtime, player: nil)
+    self.init(display, runtime, player: nil, on: setup)
+    showFirstFrame()
   }
 
   /// Shows a theme, a scene file or a picture. Built-in values such as the clock are fixed samples unless they are set.
   public convenience init(
     scene: String, values: [String: String] = [:], on setup: Setup = Setup()
   ) throws(VitrineError) {
-    try self.init(scene: scene, assignments: Self.assignments(values), on: setup)
+    try self.init(loading: scene, values: Self.assignments(values), on: setup)
+    showFirstFrame()
   }
 
-  package convenience init(scene: String, assignments: [Assignment], on setup: Setup) throws(VitrineError) {
+  /// Stops short of the first frame.
+  convenience init(loading scene: String, values: [Assignment], on setup: Setup) throws(VitrineError) {
     let display = try Self.makeDisplay(setup)
-    let player = try VitrineError.wrapping { () throws(VitrineError) in
-      try ScenePlayer(source: scene, values: assignments) { Self.makeRuntime(display, setup, content: $0) }
-    }
-    self.init(display, player.runtime, player: player)
+    let player = try ScenePlayer(source: scene, values: values) { Self.makeRuntime(display, setup, content: $0) }
+    self.init(display, player.runtime, player: player, on: setup)
   }
 
-  private init(_ display: OffscreenDisplay, _ runtime: Runtime, player: ScenePlayer?) {
-    (self.display, self.runtime, self.player) = (display, runtime, player)
-    turnObservation = runtime.afterEachTurn.add { [unowned(unsafe) self] in
-      for screen in self.runtime.screens { screen.evaluate(at: now) }
+  private init(_ display: OffscreenDisplay, _ runtime: Runtime, player: ScenePlayer?, on setup: Setup) {
+    self.display = display
+    self.runtime = runtime
+    self.player = player
+    if setup.painting == nil {
+      turnObservation = runtime.afterEachTurn.add { [unowned(unsafe) self] in
+        for screen in self.runtime.screens { screen.evaluate(at: now) }
+      }
     }
     display.onPresent = { [unowned(unsafe) self] damage in
       activity.frames += 1
@@ -91,11 +107,20 @@ public final class Stage {
         activity.damagedPixels += rect.width * rect.height
       }
     }
+  }
+
+  deinit { runtime.close() }
+
+  func showFirstFrame() {
     run(until: 0)
     activity = Activity()
   }
 
-  deinit { runtime.close() }
+  /// Returns what was sent to the display since the last call.
+  func takeActivity() -> Activity {
+    defer { activity = Activity() }
+    return activity
+  }
 
   // MARK: The clock
 
@@ -111,11 +136,10 @@ public final class Stage {
       throw VitrineError("the clock can go to \(now.secondsText) to \(Self.longestRun) seconds, not to \(seconds)")
     }
     run(until: Nanoseconds((seconds * 1e9).rounded()))
-    defer { activity = Activity() }
-    return activity
+    return takeActivity()
   }
 
-  /// As `advance(to:)`, counting from now.
+  /// Does as `advance(to:)` does, counting from now.
   @discardableResult
   public func advance(by seconds: Double) throws(VitrineError) -> Activity { try advance(to: time + seconds) }
 
@@ -126,13 +150,15 @@ public final class Stage {
   public var nextChange: Double? { tree?.nextChange.map { Double($0) / 1e9 } }
 
   package var now: Nanoseconds { runtime.loop.now }
-  package var loop: EventLoop { runtime.loop }
 
   package func run(until time: Nanoseconds) { runtime.loop.run(until: time) }
 
   // MARK: What is on it
 
-  /// The layers on the screen, with all changes so far committed. Nil while the screen is unplugged.
+  /// The files that its scene was read from.
+  package var sourceFiles: [String] { player?.files ?? [] }
+
+  /// The layers on the screen, with all changes so far committed. There are none while the screen is unplugged.
   public var tree: LayerTree? {
     run(until: now)
     return runtime.screens.first?.tree
@@ -153,7 +179,7 @@ public final class Stage {
 
   package func set(assignments: [Assignment]) throws(VitrineError) {
     guard let player else { throw VitrineError("only a scene has values; set the properties of layers directly") }
-    do { try player.set(assignments) } catch { throw VitrineError(error.description) }
+    try player.set(assignments)
   }
 
   /// The picture at this instant, as it is scanned out. An unplugged screen is black.
@@ -193,17 +219,20 @@ public final class Stage {
   }
 
   private static func check(_ size: PixelSize) throws(VitrineError) {
-    guard size.isAllowed else { throw VitrineError("a screen is \(PixelSize.notation), not \(size.description)") }
+    guard size.isAllowed else {
+      throw VitrineError("a screen is \(Notation.size.expectation), not \(size.description)")
+    }
   }
 
   private static func makeDisplay(_ setup: Setup) throws(VitrineError) -> OffscreenDisplay {
     if let problem = KernelChoice.current.problem { throw VitrineError(problem) }
     try check(setup.size)
     var options = DisplayOptions()
-    (options.mode.fallback, options.rotation.fallback, options.format) = (
-      .size(setup.size), setup.rotation, setup.format
-    )
-    let display = OffscreenDisplay(options: options, paintsFrames: false)
+    // The runtime takes only a monitor's usual refresh rates, so a fast one is asked for, and then the frames are limited.
+    options.mode.fallback = .size(setup.size, hertz: setup.painting == nil ? nil : Self.highestFrameRate)
+    options.rotation.fallback = setup.rotation
+    options.format = setup.format
+    let display = OffscreenDisplay(options: options, paintsFrames: setup.painting != nil)
     display.isPluggedIn = setup.isPluggedIn
     return display
   }
@@ -212,7 +241,9 @@ public final class Stage {
     _ display: OffscreenDisplay, _ setup: Setup, content: @escaping (Size) -> ScreenContent?
   ) -> Runtime {
     let runtime = Runtime(
-      display: display, loop: EventLoop(clock: .virtual), background: setup.background, content: content)
+      display: display, loop: EventLoop(clock: .virtual), frameRateLimit: setup.painting?.frameRate,
+      background: setup.background, content: content)
+    runtime.threadCount = setup.painting?.threadCount
     runtime.overlays = setup.overlays
     return runtime
   }
@@ -220,4 +251,13 @@ public final class Stage {
   private static func assignments(_ values: [String: String]) -> [Assignment] {
     values.sorted { $0.key < $1.key }.map { ($0.key, $0.value) }
   }
+}
+
+extension Notation<Nanoseconds> {
+  /// Reads a time that a stage's clock can reach.
+  package static var stageTime: Notation { time(atMost: Stage.longestRun) }
+}
+
+extension Notation<Int> {
+  package static var frameRate: Notation { wholeNumber(in: 1...Stage.highestFrameRate) }
 }

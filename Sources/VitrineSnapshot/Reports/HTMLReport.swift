@@ -20,9 +20,9 @@ extension [TestResult] {
       switch result.verdict {
       case .passed: others += "<li>\(name)</li>\n"
       case .recorded: others += "<li>\(name) (recorded)</li>\n"
-      case .failed(let message, let evidence):
+      case .failed(let message, let pictures):
         page += "<section>\n<h2>\(name)</h2>\n<pre>\(message.escapedForMarkup)</pre>\n"
-        if let evidence { page += figures(of: evidence) }
+        if let pictures { page += figures(of: pictures) }
         page += "</section>\n"
       }
     }
@@ -31,10 +31,10 @@ extension [TestResult] {
   }
 }
 
-private func figures(of evidence: Evidence) -> String {
+private func figures(of pictures: FailurePictures) -> String {
   var figures = "<div class=\"pictures\">\n"
-  let pictures = [("Expected", evidence.expected), ("Actual", evidence.actual), ("Difference", evidence.difference)]
-  for case (let caption, let png?) in pictures {
+  let captioned = [("Expected", pictures.expected), ("Actual", pictures.actual), ("Difference", pictures.difference)]
+  for case (let caption, let png?) in captioned {
     figures += #"<figure><figcaption>\#(caption)</figcaption><img alt="\#(caption)" src="data:image/png;base64,"#
     figures += png.base64 + "\"></figure>\n"
   }
@@ -43,7 +43,7 @@ private func figures(of evidence: Evidence) -> String {
     <input type="range" min="0" max="100" step="any" value="50" aria-label="Where expected gives way to actual"></figure>
 
     """
-  return figures + (evidence.difference == nil ? "" : slider) + "</div>\n"
+  return figures + (pictures.difference == nil ? "" : slider) + "</div>\n"
 }
 
 private var style: String {

@@ -29,4 +29,4 @@ extension [TestResult] {
 }
 
 /// The schema allows three decimals.
-private func seconds(_ time: Nanoseconds) -> String { (time / 1_000_000 * 1_000_000).secondsText }
+private func seconds(_ time: Nanoseconds) -> String { (Double(time) / 1e9).decimalText(decimals: 3) }

@@ -11,7 +11,7 @@ package struct Script {
     case format(NamedFormat)
     case connect(Bool)
 
-    /// As a script writes it.
+    /// The command as a script writes it.
     var text: String {
       switch self {
       case .set(let assignments): Request.set(assignments).line
@@ -29,32 +29,34 @@ package struct Script {
     let line: Int
   }
 
-  package struct Checkpoint {
+  package struct Snapshot {
     package let time: Nanoseconds
-    /// Fit for a file's name, and unique in its script.
+    /// The name can be part of a file's name, and is unique in its script.
     package let name: String
 
-    /// Left out, the name is the time.
-    init(time: Nanoseconds, name: String? = nil) { (self.time, self.name) = (time, name ?? time.secondsText + "s") }
+    /// A snapshot with no name is called by its time.
+    init(time: Nanoseconds, name: String? = nil) {
+      self.time = time
+      self.name = name ?? time.secondsText + "s"
+    }
   }
 
   /// The most bytes in a script's file.
   static var sizeLimit: Int { 16 << 20 }
 
-  /// Where it was read from.
+  /// The path that it was read from.
   package var file = ""
   /// A theme's name, or a path from the script's folder.
   package var scene: String?
-  /// Its size is the first of `sizes`, if there are any.
+  /// The setup's size is the first of `sizes`, if there are any.
   package var setup = Stage.Setup()
   package var sizes: [PixelSize] = []
   /// Starting values.
   package var values: [Assignment] = []
   package var tolerance = Tolerance.exact
-  /// In order of time.
+  /// The steps and the snapshots are each in order of time.
   package var steps: [Step] = []
-  /// In order of time.
-  package var checkpoints: [Checkpoint] = []
+  package var snapshots: [Snapshot] = []
   /// The latest time that it mentions.
   package var end: Nanoseconds = 0
 

@@ -12,16 +12,15 @@ extension Script {
   }
 
   package init(bytes: [UInt8], file: String) throws(VitrineError) {
-    guard !bytes.contains(0) else { throw VitrineError("\(file): this is not UTF-8 text") }
-    var reader = ScriptReader()
+    if let problem = bytes.encodingProblem { throw VitrineError("\(file): \(problem)") }
+    var reader = ScriptReader(file: file)
     for line in bytes[...].lines {
       do { try reader.read(line) } catch { throw VitrineError("\(file):\(reader.lineNumber): \(error.description)") }
     }
     self = reader.script
-    self.file = file
     setup.size = sizes.first ?? setup.size
-    checkpoints.sort { $0.time < $1.time }
-    end = max(reader.lastTime ?? 0, checkpoints.last?.time ?? 0)
+    snapshots.sort { $0.time < $1.time }
+    end = max(reader.lastTime ?? 0, snapshots.last?.time ?? 0)
   }
 }
 
@@ -32,13 +31,14 @@ private struct ScriptReader {
   /// The time of the last command.
   private(set) var lastTime: Nanoseconds?
   private var scanner = LineScanner([])
-  private var checkpointNames = Set<String>()
+  private var snapshotNames = Set<String>()
 
-  private static var timeNotation: String { Nanoseconds.notation(atMost: Stage.longestRun) }
+  init(file: String) { script.file = file }
 
   mutating func read(_ line: ArraySlice<UInt8>) throws(VitrineError) {
     lineNumber += 1
     guard let text = line.commandText else { return }
+    if let problem = text.encodingProblem { Log.write("\(script.file):\(lineNumber): \(problem)") }
     scanner = LineScanner(text)
     let first = scanner.word()
     if first.utf8.first.map("0123456789.+-".utf8.contains) == true {
@@ -52,10 +52,10 @@ private struct ScriptReader {
   }
 
   private func time(_ word: String) throws(VitrineError) -> Nanoseconds {
-    let (isRelative, last) = (word.hasPrefix("+"), lastTime ?? 0)
-    guard let number = Self.parseTime(isRelative ? String(word.dropFirst()) : word),
-      case let time = isRelative ? last + number : number, time <= .seconds(Int64(Stage.longestRun))
-    else { throw expected(Self.timeNotation, word) }
+    let last = lastTime ?? 0
+    let base = word.hasPrefix("+") ? last : 0
+    guard let time = Notation.stageTime.parse(word).map({ base + $0 }), time <= .seconds(Int64(Stage.longestRun))
+    else { throw expected(Notation.stageTime.expectation, word) }
     guard time >= last else {
       throw VitrineError(
         "the time \(word) is before \(last.secondsText), the one above; +\(word) would count from there")
@@ -69,8 +69,8 @@ private struct ScriptReader {
     if let action = try action(verb) {
       script.steps.append(Script.Step(time: time, action: action, line: lineNumber))
     } else if verb == "snapshot" {
-      let name = scanner.isAtEnd ? nil : try value("a name of letters, digits, _, - and .", Self.parseName)
-      try add(Script.Checkpoint(time: time, name: name))
+      let name = scanner.isAtEnd ? nil : try value(.snapshotName)
+      try add(Script.Snapshot(time: time, name: name))
     } else if verb != "end" {
       throw expected("set, resize, rotate, format, unplug, plug, snapshot or end", verb)
     }
@@ -82,17 +82,19 @@ private struct ScriptReader {
       script.scene = try scanner.value(of: name)
       if script.scene == "" { throw expected("a theme or a file", "") }
     case "size", "sizes":
-      for size in try list(PixelSize.notation, { PixelSize(text: $0) }) where !script.sizes.contains(size) {
+      for size in try list(.size) where !script.sizes.contains(size) {
         guard script.sizes.count < 100 else { throw VitrineError("a script may list at most 100 sizes") }
         script.sizes.append(size)
       }
     case "time", "times":
-      for time in try list(Self.timeNotation, Self.parseTime) { try add(Script.Checkpoint(time: time)) }
-    case "background": script.setup.background = try restAsColor()
-    case "tolerance": script.tolerance.channel = try integer(in: Tolerance.channelRange)
-    case "allow": script.tolerance.pixels = try integer(in: 0...Image.maximumPixelCount)
+      for time in try list(.stageTime) { try add(Script.Snapshot(time: time)) }
+    case "background":
+      let text = try scanner.value(of: name)
+      script.setup.background = try parse(text, .color)
+    case "tolerance": script.tolerance.channel = try value(.wholeNumber(in: Tolerance.channelRange))
+    case "allow": script.tolerance.pixels = try value(.wholeNumber(in: Tolerance.pixelRange))
     case "ignore":
-      script.tolerance.ignoredRegions += try list(PixelRect.notation) { PixelRect(text: $0) }
+      script.tolerance.ignoredRegions += try list(.region)
       if script.tolerance.ignoredRegions.count > 1000 {
         throw VitrineError("a script may ignore at most 1,000 regions")
       }
@@ -115,62 +117,58 @@ private struct ScriptReader {
       var assignments: [Assignment] = []
       repeat { assignments.append(try scanner.assignment()) } while !scanner.isAtEnd
       return .set(assignments)
-    case "resize": return .resize(try value(PixelSize.notation) { PixelSize(text: $0) })
-    case "rotate": return .rotate(try value("0, 90, 180 or 270") { Int($0).flatMap { Rotation(rawValue: $0) } })
-    case "format":
-      let names = NamedFormat.allCases.map { $0.rawValue }.joined(separator: ", ")
-      return .format(try value("one of " + names) { NamedFormat(rawValue: $0.lowercased()) })
+    case "resize": return .resize(try value(.size))
+    case "rotate": return .rotate(try value(.rotation))
+    case "format": return .format(try value(.choice))
     case "plug", "unplug": return .connect(verb == "plug")
     default: return nil
     }
   }
 
-  private mutating func add(_ checkpoint: Script.Checkpoint) throws(VitrineError) {
+  private mutating func add(_ snapshot: Script.Snapshot) throws(VitrineError) {
     // Some file systems ignore case.
-    guard checkpointNames.insert(checkpoint.name.lowercased()).inserted else {
-      throw VitrineError("there is already a snapshot called \(checkpoint.name)")
+    guard snapshotNames.insert(snapshot.name.lowercased()).inserted else {
+      throw VitrineError("there is already a snapshot called \(snapshot.name)")
     }
-    script.checkpoints.append(checkpoint)
+    script.snapshots.append(snapshot)
   }
 
   // MARK: Words
 
-  private mutating func value<Value>(_ what: String, _ parse: (String) -> Value?) throws(VitrineError) -> Value {
-    let word = scanner.word()
-    guard let value = parse(word) else { throw expected(what, word) }
+  private func parse<Value>(_ text: String, _ notation: Notation<Value>) throws(VitrineError) -> Value {
+    guard let value = notation.parse(text) else { throw expected(notation.expectation, text) }
     return value
   }
 
-  /// One or more words, each of which may end in a comma.
-  private mutating func list<Value>(_ what: String, _ parse: (String) -> Value?) throws(VitrineError) -> [Value] {
+  /// Reads the next word.
+  private mutating func value<Value>(_ notation: Notation<Value>) throws(VitrineError) -> Value {
+    let word = scanner.word()
+    return try parse(word, notation)
+  }
+
+  /// Reads one or more words, each of which may end in a comma.
+  private mutating func list<Value>(_ notation: Notation<Value>) throws(VitrineError) -> [Value] {
     var values: [Value] = []
     repeat {
-      values.append(try value(what) { parse($0.hasSuffix(",") ? String($0.dropLast()) : $0) })
+      let word = scanner.word()
+      values.append(try parse(word.hasSuffix(",") ? String(word.dropLast()) : word, notation))
     } while !scanner.isAtEnd
     return values
-  }
-
-  private mutating func integer(in range: ClosedRange<Int>) throws(VitrineError) -> Int {
-    try value("a whole number from \(range.lowerBound) to \(range.upperBound)") {
-      Int($0).flatMap { range.contains($0) ? $0 : nil }
-    }
-  }
-
-  private mutating func restAsColor() throws(VitrineError) -> Color {
-    let text = try scanner.value(of: "background")
-    guard let color = Color(css: text) else { throw expected("a colour such as #0B0B10", text) }
-    return color
-  }
-
-  private static func parseTime(_ word: String) -> Nanoseconds? {
-    Nanoseconds(timeText: word, atMost: Stage.longestRun)
-  }
-
-  private static func parseName(_ word: String) -> String? {
-    Request.isName(word) && !word.hasPrefix(".") && word.utf8.count <= 200 ? word : nil
   }
 
   private func expected(_ what: String, _ found: String) -> VitrineError {
     VitrineError("expected \(what), found \(found.isEmpty ? "nothing" : String(found.prefix(40)).jsonQuoted)")
   }
+}
+
+extension Notation<String> {
+  fileprivate static var snapshotName: Notation {
+    Notation("a name of letters, digits, _, - and .") { word in
+      Request.isName(word) && !word.hasPrefix(".") && word.utf8.count <= 200 ? word : nil
+    }
+  }
+}
+
+extension Notation<Color> {
+  package static var color: Notation { Notation("a colour such as #0B0B10") { Color(css: $0) } }
 }

@@ -8,6 +8,7 @@ import VitrineSystem
 ///
 /// It sees nothing else, so it cannot record a secret. Each line is written at once, and survives a kill.
 package final class ScriptRecorder {
+  private let path: String
   private var file: OutputFile?
   private var bytesWritten = 0
   private var player: ScenePlayer?
@@ -16,12 +17,16 @@ package final class ScriptRecorder {
   private var screen = Stage.Setup()
 
   /// Fails if the file cannot be made. An older one stays as it is until `start`.
-  package init(path: String) throws(FileError) { file = try OutputFile(path: path) }
+  package init(path: String, sparing inputs: InputFiles) throws(FileError) {
+    self.path = path
+    file = try OutputFile(path: path, format: "script", sparing: inputs)
+  }
 
   deinit { detach() }
 
   /// Begins with the player's scene, the values that it started with and the screen as it is now.
-  package func start(following player: ScenePlayer, startingValues: [Assignment]) {
+  package func start(following player: ScenePlayer, startingValues: [Assignment]) throws(FileError) {
+    try InputFiles(player.files).checkReplacing(path, by: "script")
     self.player = player
     let isFile = Files.kind(at: player.source) == .regular
     var lines = ["scene " + ((isFile ? Files.resolve(player.source) : nil) ?? player.source).jsonQuoted]

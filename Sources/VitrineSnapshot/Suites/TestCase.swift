@@ -4,52 +4,61 @@ import VitrineScene
 import VitrineSystem
 
 /// A script or a scene file of a test folder, with the pictures that it calls for.
-package struct TestCase {
-  /// Its file's path from the test folder.
-  package let name: String
-  let script: Result<Script, VitrineError>
+struct TestCase {
+  /// The path of its file, from the test folder.
+  let name: String
   /// A theme's name or a path.
   let scene: String
-  let referenceFolder: String
+  private let path: String
+  private let script: Result<Script, VitrineError>
 
-  static var scriptEnding: String { ".script" }
-  static var sceneEndings: [String] { [".yaml", ".yml", ".json"] }
   static var referenceFolderName: String { "references" }
+  private static var sceneEndings: [String] { ["yaml", "yml", "json"] }
+
+  static func isCase(_ name: String) -> Bool { (sceneEndings + ["script"]).contains(FilePath.ending(of: name)) }
 
   init(name: String, in folder: String) {
     let path = FilePath.join(folder, name)
-    let home = FilePath.folder(of: path)
     self.name = name
-    referenceFolder = FilePath.join(home, Self.referenceFolderName + "/" + FilePath.name(of: path))
-    guard name.lowercased().hasSuffix(Self.scriptEnding) else {
-      (script, scene) = (.success(Self.completed(Script())), path)
+    self.path = path
+    guard FilePath.ending(of: name) == "script" else {
+      script = .success(Script().withDefaultSnapshots)
+      scene = path
       return
     }
-    let read = Result { () throws(VitrineError) in Self.completed(try Script(contentsOf: path)) }
-    let stem = String(path.dropLast(Self.scriptEnding.count))
-    let found =
-      (try? read.get())?.scene.map { Scene.locate($0, from: home) }
-      ?? Self.sceneEndings.map { stem + $0 }.first { Files.kind(at: $0) != nil }
+    let read = Result { () throws(VitrineError) in try Script(contentsOf: path).withDefaultSnapshots }
+    let stem = String(path.dropLast("script".count))
+    let named = (try? read.get())?.scene.map { Scene.locate($0, from: FilePath.folder(of: path)) }
+    let found = named ?? Self.sceneEndings.map { stem + $0 }.first { Files.kind(at: $0) != nil }
     scene = found ?? ""
     script = read.flatMap {
-      found == nil
-        ? .failure(VitrineError("\(path): it has no scene line, and there is no \(stem).yaml")) : .success($0)
+      found == nil ? .failure(VitrineError("\(path): it has no scene line, and there is no \(stem)yaml")) : .success($0)
     }
   }
 
-  /// The names of its reference files; nil if its script cannot be read.
-  var referenceNames: [String]? {
-    (try? script.get()).map { script in
-      script.sizes.flatMap { size in script.checkpoints.map { Self.label(size, $0) + ".png" } }
+  var isScript: Bool { FilePath.ending(of: name) == "script" }
+
+  /// The files that playing it reads.
+  var sourceFiles: [String] {
+    let loaded = try? Scene.load(scene)
+    try? loaded?.set((try? script.get())?.values ?? [], animated: false)
+    return [path, scene] + (loaded?.sourceFiles ?? [])
+  }
+
+  /// The references that it calls for. If its script cannot be read, it may call for all that it has.
+  var referencePaths: [String] {
+    let wanted = (try? script.get()).map { script in
+      script.sizes.flatMap { size in script.snapshots.map { Self.label(size, $0) + ".png" } }
     }
+    return (wanted ?? (try? Files.list(referenceFolder)) ?? []).map { FilePath.join(referenceFolder, $0) }
   }
 
   /// Takes and checks each picture. A failure's files go into `failureFolder`.
-  package func run(recording: Recording, failureFolder: String, report: (TestResult) -> Void) {
+  func run(_ policy: Reference.Policy, failureFolder: String, onResult: (TestResult) -> Void) {
     defer { removeEmptyFolders(below: failureFolder) }
     var start = SystemClock.monotonic
     func conclude(_ label: String, _ verdict: Verdict) {
-      report(TestResult(group: name, name: label, verdict: verdict, duration: SystemClock.monotonic - start))
+      onResult(TestResult(group: name, name: label, verdict: verdict, duration: SystemClock.monotonic - start))
       start = SystemClock.monotonic
     }
     do throws(VitrineError) {
@@ -57,12 +66,13 @@ package struct TestCase {
       for size in script.sizes {
         script.setup.size = size
         let replay = try Replay(script, scene: scene)
-        for checkpoint in script.checkpoints {
-          try replay.run(until: checkpoint.time)
-          let label = Self.label(size, checkpoint)
+        for snapshot in script.snapshots {
+          try replay.run(until: snapshot.time)
+          let label = Self.label(size, snapshot)
           let reference = Reference(
-            path: "\(referenceFolder)/\(label).png", failureStem: FilePath.join(failureFolder, "\(name)/\(label)"))
-          conclude(label, reference.check(replay.stage.image(), tolerance: script.tolerance, recording: recording))
+            path: "\(referenceFolder)/\(label).png", failureStem: FilePath.join(failureFolder, "\(name)/\(label)"),
+            policy: policy)
+          conclude(label, reference.check(replay.stage.image(), tolerance: script.tolerance))
         }
         // A command after the last picture may still be a bad one.
         try replay.run(until: script.end)
@@ -72,34 +82,33 @@ package struct TestCase {
     }
   }
 
-  /// Those that earlier failures of this case were kept in.
+  private var referenceFolder: String {
+    FilePath.join(FilePath.folder(of: path), Self.referenceFolderName + "/" + FilePath.name(of: path))
+  }
+
+  /// Removes the folders that earlier failures of this case were kept in.
   private func removeEmptyFolders(below failureFolder: String) {
     var folder = name
-    while folder != "." && Files.kind(at: FilePath.join(failureFolder, folder)) == .folder {
-      try? Files.remove(FilePath.join(failureFolder, folder))
+    while folder != "." {
+      Files.removeFolderIfEmpty(FilePath.join(failureFolder, folder))
       folder = FilePath.folder(of: folder)
     }
   }
 
-  private static func label(_ size: PixelSize, _ checkpoint: Script.Checkpoint) -> String {
-    "\(size.description)-\(checkpoint.name)"
-  }
-
-  /// With the default size and times where it lists none.
-  private static func completed(_ script: Script) -> Script {
-    var script = script
-    if script.sizes.isEmpty { script.sizes = [script.setup.size] }
-    if script.checkpoints.isEmpty {
-      script.end += .seconds(1)
-      script.checkpoints = [Script.Checkpoint(time: 0), Script.Checkpoint(time: script.end)]
-    }
-    return script
+  private static func label(_ size: PixelSize, _ snapshot: Script.Snapshot) -> String {
+    "\(size.description)-\(snapshot.name)"
   }
 }
 
-extension Scene {
-  /// A theme's name as it is, and a path as seen from `folder`.
-  package static func locate(_ scene: String, from folder: String) -> String {
-    themes.contains(scene) ? scene : FilePath.join(folder, scene)
+extension Script {
+  /// The script with the default size and times where it lists none.
+  fileprivate var withDefaultSnapshots: Script {
+    var script = self
+    if sizes.isEmpty { script.sizes = [setup.size] }
+    if snapshots.isEmpty {
+      script.end += .seconds(1)
+      script.snapshots = [Snapshot(time: 0), Snapshot(time: script.end)]
+    }
+    return script
   }
 }

@@ -8,14 +8,17 @@ package struct TestResult {
   package let duration: Nanoseconds
 
   package init(group: String, name: String, verdict: Verdict, duration: Nanoseconds = 0) {
-    (self.group, self.name, self.verdict, self.duration) = (group, name, verdict, duration)
+    self.group = group
+    self.name = name
+    self.verdict = verdict
+    self.duration = duration
   }
 
   package var failure: String? { if case .failed(let message, _) = verdict { message } else { nil } }
 }
 
 extension [TestResult] {
-  /// Such as `10 passed, 2 failed`.
+  /// The counts in words, such as `10 passed, 2 failed`.
   package var summary: String {
     let failed = count { $0.failure != nil }
     let passed = count { if case .passed = $0.verdict { true } else { false } }

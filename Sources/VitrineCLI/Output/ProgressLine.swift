@@ -2,7 +2,7 @@ import CSystem
 import VitrineSystem
 
 /// Says on standard error how far long work has got: in place on a terminal, and now and then in a log.
-final class Progress {
+final class ProgressLine {
   private let isTerminal = isatty(STDERR_FILENO) != 0
   /// Work that is done within a second passes in silence.
   private var nextReport = SystemClock.monotonic + .seconds(1)

@@ -6,30 +6,31 @@ import VitrineSystem
 
 /// Writes an animated PNG as its frames arrive, each as just the rectangle that changed. The file takes the place of an
 /// older one only when the last frame is in.
-package final class AnimatedPNG {
+final class AnimatedPNG {
   private let file: OutputFile
   private let size: PixelSize
   private let hasAlpha: Bool
-  private let frameCount: Int
-  private let rate: Int
+  private let frames: FrameTimes
   private var previous: Image?
   private var framesWritten = 0
-  /// Numbers the chunks that belong to the animation.
+  /// The number for the next chunk that belongs to the animation.
   private var sequence = 0
 
-  /// `rate` is in frames a second. Frames smaller than `size` go in the top left corner, and need `hasAlpha`.
-  package init(path: String, size: PixelSize, hasAlpha: Bool, frameCount: Int, rate: Int) throws(FileError) {
-    file = try OutputFile(path: path)
-    (self.size, self.hasAlpha, self.frameCount, self.rate) = (size, hasAlpha, frameCount, rate)
+  /// Frames that are smaller than `size` go in the top left corner, and need `hasAlpha`.
+  init(file: OutputFile, size: PixelSize, hasAlpha: Bool, frames: FrameTimes) {
+    self.file = file
+    self.size = size
+    self.hasAlpha = hasAlpha
+    self.frames = frames
   }
 
   /// Whether a file's contents are a PNG with an animation.
-  package static func isAnimated(_ bytes: [UInt8]) -> Bool {
+  static func isAnimated(_ bytes: [UInt8]) -> Bool {
     PictureFormat(of: bytes) == .png && chunks(of: bytes).contains { $0.type.elementsEqual("acTL".utf8) }
   }
 
-  /// Adds the next of the `frameCount` frames.
-  package func append(_ image: Image) throws(VitrineError) {
+  /// Adds the next frame.
+  func append(_ image: Image) throws(VitrineError) {
     let whole = PixelRect(width: size.width, height: size.height)
     let frame = image.region(whole)
     var rect = whole
@@ -45,11 +46,13 @@ package final class AnimatedPNG {
     var bytes: [UInt8] = []
     if isFirst {
       bytes = still[..<8] + Self.chunk("IHDR", Array(parts[0].data))
-      // Zero plays means for ever.
-      bytes += Self.chunk("acTL", Self.words([frameCount, 0]))
+      // A count of zero plays means for ever.
+      bytes += Self.chunk("acTL", Self.words([frames.count, 0]))
     }
-    // The delay is the fraction 1 / rate. The two zeroes say to keep the canvas, and to replace its pixels.
-    let control = Self.words([nextInSequence(), rect.width, rect.height, rect.minX, rect.minY, 1 << 16 | rate])
+    // The delay is the fraction 1 / rate, as two numbers of 16 bits.
+    let delay = (1 << 16) | frames.rate
+    let control = Self.words([nextInSequence(), rect.width, rect.height, rect.minX, rect.minY, delay])
+    // The two zeroes say to keep the canvas, and to replace its pixels.
     bytes += Self.chunk("fcTL", control + [0, 0])
     var data = isFirst ? [] : Self.words([nextInSequence()])
     for part in parts where part.type.elementsEqual("IDAT".utf8) { data += part.data }
@@ -59,7 +62,7 @@ package final class AnimatedPNG {
     framesWritten += 1
     try VitrineError.wrapping { () throws(FileError) in
       try file.write(bytes)
-      guard framesWritten == frameCount else { return }
+      guard framesWritten == frames.count else { return }
       try file.write(Self.chunk("IEND", []))
       try file.commit()
     }
@@ -70,6 +73,7 @@ package final class AnimatedPNG {
     return sequence
   }
 
+  /// Each number as four bytes, the highest first.
   private static func words(_ numbers: [Int]) -> [UInt8] {
     numbers.flatMap { number in [24, 16, 8, 0].map { UInt8(truncatingIfNeeded: number >> $0) } }
   }

@@ -1,11 +1,13 @@
 /// A path with a place for a frame's number, as `%d` or `%04d`, or for a snapshot's name, as `%s`.
-struct FilePattern {
-  let isNumbered: Bool
-  private let before, after: String
+package struct FilePattern {
+  package let isNumbered: Bool
+  private let before: String
+  private let after: String
+  /// The least number of characters in the place, which zeroes make up.
   private let width: Int
 
-  /// Nil if the path has no such place.
-  init?(_ path: String) {
+  /// Fails if the path has no such place.
+  package init?(_ path: String) {
     let bytes = Array(path.utf8)
     for start in bytes.indices.reversed() where bytes[start] == UInt8(ascii: "%") {
       let digits = bytes[(start + 1)...].prefix { "0123456789".utf8.contains($0) }
