@@ -108,7 +108,7 @@ let device: [Target] = [
   module("VitrineSnapshot", ["VitrinePlayer", "CZlib"], settings: fastInDebug),
 
   .systemLibrary(name: "CLoader"),
-  module("VitrineBundle", ["VitrineScene", "VitrineControl", "CLoader"]),
+  module("VitrineBundle", ["VitrineScene", "VitrineControl", "CLoader"], settings: fastInDebug),
   .executableTarget(
     name: "VitrineCLI", dependencies: ["VitrineBundle", "VitrineBoot", "VitrineSnapshot"],
     swiftSettings: portable + [.unsafeFlags(["-parse-as-library"])],

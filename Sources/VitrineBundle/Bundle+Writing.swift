@@ -1,64 +1,67 @@
-import CSystem
 import VitrineSystem
 
 extension Bundle {
-  /// Puts the files under `folder`, and takes away those of an earlier bundle that are no longer needed.
-  /// If any other file is in the way, nothing is changed.
+  /// Puts the files under `folder`, and takes away those of an earlier bundle that are no longer needed. It does all of
+  /// that or none of it, and none if any other file is in the way.
   package func write(into folder: String) throws(VitrineError) {
     let tree = RootTree(folder: folder)
-    let receiptPlace = try tree.locate(Receipt.path)
-    var old = Receipt()
-    if let bytes = try Self.contents(at: receiptPlace) {
-      guard let receipt = Receipt(bytes) else { throw Self.inTheWay([receiptPlace]) }
-      old = receipt
+    let lock = tree.lock()
+    defer { withExtendedLifetime(lock) {} }
+    var update = try TreeUpdate(of: tree)
+    let changes = try changes(to: tree)
+    let emptyFolders = try folders.map { path throws(VitrineError) in try tree.resolve(path) }
+    let inputs = InputFiles(sourcePaths)
+    try VitrineError.wrapping { () throws(FileError) in
+      for change in changes {
+        try inputs.checkReplacing(tree.place(of: change.path), by: FilePath.ending(of: change.path))
+      }
+      try update.apply(changes, folders: emptyFolders)
+    }
+  }
+
+  /// What it takes to turn the tree's earlier bundle, if it has one, into this one.
+  private func changes(to tree: RootTree) throws(VitrineError) -> [TreeUpdate.Change] {
+    func contents(at path: String) throws(VitrineError) -> [UInt8]? {
+      Files.kind(at: tree.place(of: path)) == nil ? nil : try Self.read(tree.place(of: path))
+    }
+    let receiptPath = try tree.resolve(Receipt.path)
+    guard let old = try contents(at: receiptPath).map(Receipt.init) ?? Receipt() else {
+      throw Self.inTheWay([tree.place(of: receiptPath)])
     }
 
     var new = Receipt()
-    var (pending, obstacles) = ([(file: File, place: String)](), [String]())
-    var places: Set<String> = []
+    var changes: [TreeUpdate.Change] = []
+    var obstacles: [String] = []
+    var needed: [String: [UInt8]] = [:]
     for file in files {
-      let place = try tree.locate(file.path)
-      places.insert(place)
-      let present = try Self.contents(at: place)
-      if present.map({ old.entries.contains(.init(path: file.path, contents: $0)) }) ?? true {
-        new.entries.insert(.init(path: file.path, contents: file.contents))
-        pending.append((file, place))
-      } else if present != file.contents {
-        obstacles.append(place)
+      let path = try tree.resolve(file.path)
+      if let other = needed.updateValue(file.contents, forKey: path) {
+        guard other == file.contents else { throw VitrineError("two different files would become \(path)") }
+        continue
+      }
+      let present = try contents(at: path)
+      let isOurs = present.map { old.entries.contains(Receipt.Entry(path: file.path, contents: $0)) } ?? true
+      if isOurs { new.entries.insert(Receipt.Entry(path: file.path, contents: file.contents)) }
+      guard present != file.contents else { continue }
+      if isOurs {
+        let isExecutable = file.role == .program || file.role == .library
+        changes.append(TreeUpdate.Change(path: path, contents: file.contents, isExecutable: isExecutable))
+      } else {
+        obstacles.append(tree.place(of: path))
       }
     }
     guard obstacles.isEmpty else { throw Self.inTheWay(obstacles) }
 
     var leftovers: Set<String> = []
     for entry in old.entries {
-      let place = try tree.locate(entry.path)
-      guard !places.contains(place), Files.kind(at: place) == .regular else { continue }
-      if entry == .init(path: entry.path, contents: try Self.read(place)) { leftovers.insert(place) }
-    }
-    var passedFolders: [String] = []
-    for path in folders { passedFolders.append(try tree.locate(path)) }
-
-    try VitrineError.wrapping { () throws(FileError) in
-      // Should we be interrupted, the next run must know both sets of files as its own.
-      try Self.put(Receipt(entries: old.entries.union(new.entries)).bytes, at: receiptPlace)
-      for place in leftovers { try Files.remove(place) }
-      for place in passedFolders { try Files.makeFolder(place) }
-      for (file, place) in pending {
-        try Self.put(file.contents, at: place)
-        guard file.role == .program || file.role == .library else { continue }
-        try Files.naming(place) { () throws(Errno) in _ = try systemCall { chmod(place, 0o755) } }
+      let path = try tree.resolve(entry.path)
+      guard needed[path] == nil, Files.kind(at: tree.place(of: path)) == .regular else { continue }
+      if entry == Receipt.Entry(path: entry.path, contents: try Self.read(tree.place(of: path))) {
+        leftovers.insert(path)
       }
-      try Self.put(new.bytes, at: receiptPlace)
     }
-  }
-
-  private static func contents(at place: String) throws(VitrineError) -> [UInt8]? {
-    Files.kind(at: place) == nil ? nil : try read(place)
-  }
-
-  private static func put(_ bytes: [UInt8], at place: String) throws(FileError) {
-    try Files.makeFolder(FilePath.folder(of: place))
-    try Files.write(bytes, to: place)
+    changes += leftovers.sorted().map { TreeUpdate.Change(path: $0, contents: nil) }
+    return changes + [TreeUpdate.Change(path: receiptPath, contents: new.bytes)]
   }
 
   private static func inTheWay(_ places: [String]) -> VitrineError {

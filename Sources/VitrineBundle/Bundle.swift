@@ -19,6 +19,8 @@ package struct Bundle {
   package private(set) var files: [File] = []
   /// Folders that hold nothing of ours, but that the scene's paths pass through, as in `art/../logo.png`.
   private(set) var folders: [String] = []
+  /// The files of this machine that it was made from.
+  private(set) var sourcePaths: [String] = []
 
   /// Reads everything, so that what is missing shows before anything is written.
   /// `scenes` are themes or files, by their keys in the configuration, and `settings` are the rest of that.
@@ -77,6 +79,7 @@ package struct Bundle {
     for path in paths {
       let font = options.fontFinder.folders.compactMap { path.path(below: $0) }.first
       let moved = font.map { "/usr/share/fonts/" + $0 } ?? path.path(below: home + mark).map { newHome + "/" + $0 }
+      sourcePaths.append(path)
       try add(Self.read(path), as: moved ?? path, role: font == nil ? .scene : .font)
     }
     return isTheme ? source : FilePath.join(newHome, FilePath.name(of: source))

@@ -19,7 +19,7 @@ struct Receipt {
 }
 
 extension Receipt {
-  /// Nil if the bytes are some other file's.
+  /// Fails if the bytes are some other file's.
   init?(_ bytes: [UInt8]) {
     let lines = bytes.split(separator: UInt8(ascii: "\n"))
     guard lines.first?.elementsEqual(Self.heading.utf8) == true else { return nil }
@@ -34,7 +34,9 @@ extension Receipt {
 extension Receipt.Entry {
   /// The checksum is FNV-1a, which is enough to notice an edit.
   init(path: String, contents: [UInt8]) {
-    let checksum = contents.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
+    let offsetBasis: UInt64 = 0xCBF2_9CE4_8422_2325
+    let prime: UInt64 = 0x100_0000_01B3
+    let checksum = contents.reduce(offsetBasis) { ($0 ^ UInt64($1)) &* prime }
     self.init(path: path, checksum: checksum)
   }
 }

@@ -2,13 +2,15 @@
 
 import re
 import shutil
+import subprocess
+from itertools import count
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from support import debian
-from support.program import BINARY, decode, render, vitrine
+from support.program import BINARY, PATIENCE, decode, render, vitrine
 
 FONTS = Path("/usr/share/fonts/truetype/dejavu")
 SIZE = ("--size", "320x240")
@@ -169,3 +171,77 @@ def test_a_broken_scene_does_not_fail_the_initramfs(tree, tmp_path, monkeypatch)
     debian.run(Path(__file__).parents[3] / "kiosk/populate-initramfs", tree)
     assert (tree / "etc/vitrine/vitrine.conf").read_text() == "scene = retro\nrotate = 90\n"
     assert (tree / "usr/sbin/plymouthd").samefile(tree / "usr/bin/vitrine")
+
+
+@pytest.fixture
+def versions(tmp_path, monkeypatch):
+    """Two scenes that share one picture's name, and that each have a picture of their own."""
+    monkeypatch.chdir(tmp_path)
+    for name, color in [("old", "red"), ("new", "blue")]:
+        paint(Path(name, "logo.png"), color)
+        paint(Path(name, f"{name}/own.png"), color)
+        Path(name, f"{name}.yaml").write_text(f"contents: logo.png\nsublayers: [{{contents: {name}/own.png}}]")
+        vitrine("bundle", f"{name}/{name}.yaml", "-o", f"{name}-tree")
+    return {name: contents(Path(f"{name}-tree")) for name in ["old", "new"]}
+
+
+def replace_old_tree(trouble):
+    """Bundle the new scene over a copy of the old one, and return whether the trouble came to pass."""
+    shutil.rmtree("tree", ignore_errors=True)
+    debian.run("cp", "-al", "old-tree", "tree")
+    command = ["strace", "-o", "trace", "-e", f"inject={trouble}", BINARY, "bundle", "new/new.yaml", "-o", "tree"]
+    return subprocess.run(command, capture_output=True, timeout=PATIENCE, check=False).returncode != 0
+
+
+@pytest.mark.parametrize("calls", ["?rename,?renameat,?renameat2", "?link,?linkat", "?unlink,?unlinkat"])
+def test_a_bundle_that_is_killed_at_any_step_leaves_one_whole_version(versions, calls):
+    # Most calls of unlink find nothing, so a sample of them is enough.
+    for step in count(1, 5 if "unlink" in calls else 1):
+        if not replace_old_tree(f"{calls}:signal=KILL:when={step}"):
+            break
+        files = contents(Path("tree"))
+        assert any(version.items() <= files.items() for version in versions.values()), f"at call {step}"
+        if step % 3 == 1:
+            vitrine("bundle", "old/old.yaml", "-o", "tree")
+            assert contents(Path("tree")) == versions["old"], f"the next bundle tidies up after call {step}"
+    assert step > 3
+    assert contents(Path("tree")) == versions["new"]
+
+
+def test_a_tree_that_is_half_replaced_runs(versions):
+    assert replace_old_tree("?rename,?renameat,?renameat2:signal=KILL:when=3")
+    assert Path("tree/etc/vitrine/vitrine.conf").is_symlink()
+    assert render_inside(Path("tree")) == render("old/old.yaml", *SIZE)
+
+
+@pytest.mark.parametrize("calls", ["write", "?symlink,?symlinkat", "?mkdir,?mkdirat"])
+def test_a_bundle_that_finds_the_disk_full_at_any_step_changes_nothing(versions, calls):
+    folders = sorted(path.relative_to("old-tree") for path in Path("old-tree").rglob("*"))
+    for step in count(1):
+        replace_old_tree(f"{calls}:error=ENOSPC:when={step}")
+        if contents(Path("tree")) == versions["new"]:
+            break
+        assert contents(Path("tree")) == versions["old"], f"at call {step}"
+        assert sorted(path.relative_to("tree") for path in Path("tree").rglob("*")) == folders
+    assert step > 3
+
+
+def test_a_signal_waits_until_the_bundle_is_whole(versions):
+    assert replace_old_tree("?symlink,?symlinkat:signal=HUP:when=2")
+    assert contents(Path("tree")) == versions["new"]
+
+
+def test_a_full_disk_leaves_the_old_bundle(versions):
+    with Path("new/logo.png").open("ab") as logo:
+        logo.write(bytes(2 << 20))
+    size = sum(map(len, versions["old"].values())) + (1 << 20)
+    script = f"""mkdir disk; mount -t tmpfs -o size={size} disk disk; cp -a old-tree disk/tree
+        ! "$0" bundle new/new.yaml -o disk/tree 2>&1; diff -r old-tree disk/tree"""
+    message = debian.run("unshare", "--map-root-user", "--mount", "sh", "-ec", script, BINARY)
+    assert message == "vitrine: disk/tree/usr/share/vitrine/scene/logo.png: No space left on device\n"
+
+
+def test_a_bundle_does_not_remove_what_it_reads(versions):
+    picture = "old-tree/usr/share/vitrine/scene/old/own.png"
+    assert b"one of the inputs" in vitrine("bundle", picture, "-o", "old-tree", status=1).stderr
+    assert contents(Path("old-tree")) == versions["old"]
