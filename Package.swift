@@ -134,12 +134,13 @@ let development: [Target] = [
   tests("AssetTests", ["VitrineAssets", "VitrineModel", "VitrineSystem", "CJPEG"]),
   tests("SystemTests", ["VitrineSystem"]),
   .target(
-    name: "FakeKernel", dependencies: ["VitrineKMS", "VitrineDisplay", "VitrineSystem", "CSystem", "CDRM"],
+    name: "FakeKernel",
+    dependencies: ["VitrineKMS", "VitrineDisplay", "VitrineModel", "VitrineSystem", "CSystem", "CDRM"],
     path: "Tests/FakeKernel", swiftSettings: strict),
   tests("SceneTests", ["VitrineScene", "VitrineCompositor"]),
   tests(
     "DisplayTests", ["VitrineKMS", "VitrineDisplay", "VitrineModel", "VitrineSystem", "FakeKernel", "CSystem", "CDRM"]),
-  tests("RuntimeTests", ["VitrineRuntime", "VitrineKMS", "VitrineModel", "FakeKernel", "CSystem"]),
+  tests("RuntimeTests", ["VitrineRuntime", "VitrineKMS", "VitrineModel", "FakeKernel", "CSystem", "CDRM"]),
   tests("DaemonTests", ["VitrineBoot"]),
 ]
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <hb-ot.h>
 #include <hb.h>
 
 // Debian 12's HarfBuzz 6 has this function under an earlier name.

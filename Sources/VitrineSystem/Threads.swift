@@ -33,7 +33,7 @@ private final class ThreadBody {
 }
 
 /// A lock and a condition variable, for state that threads share.
-package struct Monitor: ~Copyable, @unchecked Sendable {
+package final class Monitor {
   private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
   private let changed = UnsafeMutablePointer<pthread_cond_t>.allocate(capacity: 1)
 
@@ -65,6 +65,22 @@ package struct Monitor: ~Copyable, @unchecked Sendable {
     pthread_mutex_lock(mutex)
     defer { pthread_mutex_unlock(mutex) }
     while !isReady() { pthread_cond_wait(changed, mutex) }
+    return body()
+  }
+}
+
+/// The lock for the few tables that belong to the whole process. Hold it only briefly.
+enum ProcessLock {
+  // This is no `Monitor`, since Embedded Swift can duplicate a static of a class type.
+  nonisolated(unsafe) private static let mutex: UnsafeMutablePointer<pthread_mutex_t> = {
+    let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
+    pthread_mutex_init(mutex, nil)
+    return mutex
+  }()
+
+  static func hold<Result>(_ body: () -> Result) -> Result {
+    pthread_mutex_lock(mutex)
+    defer { pthread_mutex_unlock(mutex) }
     return body()
   }
 }

@@ -77,7 +77,8 @@ private func collection(of fonts: [[UInt8]]) -> [UInt8] {
   }
 
   @Test func damageIsReported() throws {
-    let (scratch, good) = (try Scratch(), try contents(ofFont: "Noto Sans Hebrew"))
+    let scratch = try Scratch()
+    let good = try contents(ofFont: "Noto Sans Hebrew")
     func entry(_ tag: String) -> Int { good.firstRange(of: Array(tag.utf8))!.lowerBound }
     func overwriting(_ offset: Int) -> [UInt8] { good[..<offset] + [0x7F, 0x7F, 0x7F, 0x7F] + good[(offset + 4)...] }
     // A colour font has the tables for outlines, but its characters' glyphs are empty.

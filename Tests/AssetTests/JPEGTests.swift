@@ -6,8 +6,10 @@ import VitrineModel
 
 /// A 48x32 JPEG of six flat blocks, three to a row, in grey, RGB or CMYK.
 func jpeg(_ blocks: [[UInt8]], configure: (j_compress_ptr) -> Void = { _ in }) -> [UInt8] {
-  var (encoder, errors) = (jpeg_compress_struct(), jpeg_error_mgr())
-  var (file, size): (JSAMPROW?, UInt) = (nil, 0)
+  var encoder = jpeg_compress_struct()
+  var errors = jpeg_error_mgr()
+  var file: JSAMPROW?
+  var size: UInt = 0
   defer { free(file) }
   encode(blocks, with: &encoder, errors: &errors, to: &file, size: &size, configure: configure)
   return Array(UnsafeBufferPointer(start: file, count: Int(size)))
@@ -20,7 +22,8 @@ private func encode(
   encoder.pointee.err = jpeg_std_error(errors)
   jpeg_CreateCompress(encoder, JPEG_LIB_VERSION, MemoryLayout<jpeg_compress_struct>.size)
   jpeg_mem_dest(encoder, file, size)
-  (encoder.pointee.image_width, encoder.pointee.image_height) = (48, 32)
+  encoder.pointee.image_width = 48
+  encoder.pointee.image_height = 32
   encoder.pointee.input_components = Int32(blocks[0].count)
   encoder.pointee.in_color_space = [1: JCS_GRAYSCALE, 3: JCS_RGB, 4: JCS_CMYK][blocks[0].count]!
   jpeg_set_defaults(encoder)
@@ -62,7 +65,8 @@ private func blockCenters(_ bytes: [UInt8]) throws -> [UInt32] {
     for (across, down): (Int32, Int32) in [(1, 1), (2, 1), (2, 2), (1, 2)] {
       for isProgressive in [false, true] {
         let file = jpeg(colors) {
-          ($0.pointee.comp_info[0].h_samp_factor, $0.pointee.comp_info[0].v_samp_factor) = (across, down)
+          $0.pointee.comp_info[0].h_samp_factor = across
+          $0.pointee.comp_info[0].v_samp_factor = down
           if isProgressive { jpeg_simple_progression($0) }
         }
         #expect(try difference(blockCenters(file), pixels) <= 3, "\(across)x\(down)")
@@ -126,7 +130,10 @@ private func blockCenters(_ bytes: [UInt8]) throws -> [UInt32] {
       }
     for (count, outcome) in [(100, "no error"), (101, "a.jpg: The JPEG is over the limit of 100 scans")] {
       let file = script.withUnsafeBufferPointer { script in
-        jpeg(colors) { ($0.pointee.scan_info, $0.pointee.num_scans) = (script.baseAddress, Int32(count)) }
+        jpeg(colors) {
+          $0.pointee.scan_info = script.baseAddress
+          $0.pointee.num_scans = Int32(count)
+        }
       }
       #expect(message { try Image.decode(file, name: "a.jpg") } == outcome)
     }

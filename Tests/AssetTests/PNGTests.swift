@@ -23,7 +23,8 @@ struct PNGFile {
       }
     }
     rows += Array(repeating: 0, count: surplus)
-    var (low, high) = (1, 0)
+    var low = 1
+    var high = 0
     for byte in rows {
       low = (low + Int(byte)) % 65521
       high = (high + low) % 65521
@@ -132,7 +133,8 @@ private func pixel(rgb: [Double], alpha: Double) -> UInt32 {
 
   @Test func everyPremultipliedValueSurvivesWritingAndReading() throws {
     let pixels = (0..<UInt32(65536)).map { index -> UInt32 in
-      let (alpha, value) = (index >> 8, min(index & 255, index >> 8))
+      let alpha = index >> 8
+      let value = min(index & 255, index >> 8)
       return alpha << 24 | value << 16 | (alpha - value) << 8 | value / 2
     }
     let scratch = try Scratch()

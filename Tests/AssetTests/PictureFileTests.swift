@@ -14,6 +14,12 @@ import VitrineModel
     #expect(try Image.load(scratch.write("logo.jpg", PNGFile().bytes { _, _ in [0] })).width == 11)
   }
 
+  @Test func theFirstFewBytesAreEnoughToTellEachFormat() {
+    let files = [PNGFile().bytes { _, _ in [0] }, jpeg(Array(repeating: [1, 2, 3], count: 6))]
+    #expect(files.map { PictureFormat(of: Array($0.prefix(PictureFormat.signatureLength))) } == PictureFormat.allCases)
+    #expect(files.allSatisfy { PictureFormat(of: Array($0.prefix(2))) == nil })
+  }
+
   @Test func unreadableFilesAreNamed() throws {
     try scratch.write("empty", [])
     try scratch.write("text", Array("GIF89a".utf8))

@@ -35,7 +35,8 @@ func message(_ body: () throws -> Any) -> String {
 
 /// What a program prints.
 func output(of arguments: [String]) throws -> String {
-  let (process, pipe) = (Process(), Pipe())
+  let process = Process()
+  let pipe = Pipe()
   process.executableURL = URL(fileURLWithPath: "/usr/bin/env")
   process.arguments = ["LC_ALL=C.UTF-8"] + arguments
   process.standardOutput = pipe

@@ -24,7 +24,8 @@ import VitrineModel
       }
     }
     let layout = font.layOut(text, in: Size(width: columns * column, height: rows * lineHeight)) {
-      ($0.isWrapped, $0.truncation) = (wraps, truncation)
+      $0.isWrapped = wraps
+      $0.truncation = truncation
     }
     var lines = [String](repeating: "", count: Int((layout.size.height / lineHeight).rounded()))
     for glyph in layout.glyphs {
@@ -137,11 +138,14 @@ import VitrineModel
   }
 
   @Test func textFitsItsOwnMeasure() throws {
-    let (font, text) = (try FontList(), "AVAST, ye 7 fjords")
+    let font = try FontList()
+    let text = "AVAST, ye 7 fjords"
     for size in stride(from: 7, to: 60, by: 0.37) {
       let measured = font.layOut(text) { $0.fontSize = size }
       let fitted = font.layOut(text, in: measured.size) {
-        ($0.fontSize, $0.isWrapped, $0.truncation) = (size, true, .end)
+        $0.fontSize = size
+        $0.isWrapped = true
+        $0.truncation = .end
       }
       #expect(fitted.glyphs == measured.glyphs)
     }
@@ -161,8 +165,11 @@ import VitrineModel
     for _ in 0..<3000 {
       let text = (0..<pick([1, 3, 12])).map { _ in pick(pieces) }.joined()
       let layout = font.layOut(text, in: Size(width: pick(numbers), height: pick(numbers))) {
-        ($0.fontSize, $0.isWrapped, $0.usesTabularDigits) = (pick(numbers), pick([true, false]), pick([true, false]))
-        ($0.truncation, $0.alignment) = (pick([.none, .start, .middle, .end]), pick([.natural, .center]))
+        $0.fontSize = pick(numbers)
+        $0.isWrapped = pick([true, false])
+        $0.usesTabularDigits = pick([true, false])
+        $0.truncation = pick([.none, .start, .middle, .end])
+        $0.alignment = pick([.natural, .center])
       }
       #expect(
         layout.size.width.isFinite && layout.size.height.isFinite && layout.glyphs.allSatisfy(\.position.isFinite))

@@ -10,10 +10,11 @@ struct WorkerThreadTests {
     let gate = try FileDescriptor.pipe()
     var order: [String] = []
     worker.run({ _ = try? gate.reading.read(upTo: 1) }, then: { order.append("blocked") })
-    worker.run({}) {
+    let finish = {
       order.append("queued")
       loop.stop()
     }
+    worker.run({}, then: finish)
     #expect(!worker.finish(within: .milliseconds(1)))
     let opener = EventLoop.Timer(on: loop) {
       order.append("timer")

@@ -1,3 +1,4 @@
+import CDRM
 import FakeKernel
 import Testing
 import VitrineModel
@@ -27,12 +28,18 @@ struct PacingTests {
   }
 
   @Test func keepsItsOwnBeatWhateverTheDriverDoes() {
+    func misreporting<Value>(_ field: WritableKeyPath<drmModeModeInfo, Value>, as value: Value) -> (FakeGPU) -> Void {
+      {
+        $0.vblankPeriod = nil
+        $0.ports[0].modes[0].info[keyPath: field] = value
+      }
+    }
     let cases: [(name: String, limit: Int?, rates: ClosedRange<Int>, configure: (FakeGPU) -> Void)] = [
       ("made-up events", nil, 59...61, { $0.vblankPeriod = nil }),
       ("1,500 real-looking events a second", nil, 59...61, { $0.vblankPeriod = 666_666 }),
-      ("a claim of 0.01 Hz", nil, 59...61, { ($0.vblankPeriod, $0.ports[0].modes[0].info.clock) = (nil, 20) }),
-      ("a claim of 2 MHz", nil, 59...61, { ($0.vblankPeriod, $0.ports[0].modes[0].info.clock) = (nil, .max) }),
-      ("no timings", nil, 59...61, { ($0.vblankPeriod, $0.ports[0].modes[0].info.htotal) = (nil, 0) }),
+      ("a claim of 0.01 Hz", nil, 59...61, misreporting(\.clock, as: 20)),
+      ("a claim of 2 MHz", nil, 59...61, misreporting(\.clock, as: .max)),
+      ("no timings", nil, 59...61, misreporting(\.htotal, as: 0)),
       ("no events", nil, 30...61, { $0.eventsToLose = .max }),
       ("a slow panel", nil, 9...11, { $0.vblankPeriod = 100_000_000 }),
       ("legacy calls", nil, 60...60, { $0.isAtomic = false }),

@@ -1,13 +1,17 @@
+// libjpeg's error handler must not return, so it leaves by `longjmp`, which must not cross a Swift frame that owns
+// anything. So each step that can fail is a plain function at the end of this file, and runs under `vitrine_jpeg_try`.
+
 import CJPEG
 import VitrineModel
 
 extension StoredPicture {
   /// This uses libjpeg's own interface, because TurboJPEG's cannot tell a harmless warning from lost pixels.
-  init(jpeg bytes: [UInt8], allowance: PixelAllowance) throws(AssetError) {
-    var (jpeg, errors) = (jpeg_decompress_struct(), jpeg_error_mgr())
+  static func decodeJPEG(_ bytes: [UInt8], allowance: PixelAllowance) throws(AssetError) -> StoredPicture {
+    var jpeg = jpeg_decompress_struct()
+    var errors = jpeg_error_mgr()
     var progress = jpeg_progress_mgr()
     // libjpeg keeps all four pointers, which are good for the length of this call.
-    try self.init(bytes, at: bytes, jpeg: &jpeg, errors: &errors, progress: &progress, allowance: allowance)
+    return try StoredPicture(bytes, at: bytes, jpeg: &jpeg, errors: &errors, progress: &progress, allowance: allowance)
   }
 
   private init(
@@ -24,7 +28,8 @@ extension StoredPicture {
     var file = UnsafeBufferPointer(start: start, count: bytes.count)
     guard vitrine_jpeg_try(jpeg, &file, { readHeader($0, from: $1) }) else { throw allowance.error(failure(of: jpeg)) }
     let exif = findEXIF(in: bytes, headerSize: bytes.count - jpeg.pointee.src.pointee.bytes_in_buffer)
-    let (width, height) = (Int(jpeg.pointee.image_width), Int(jpeg.pointee.image_height))
+    let width = Int(jpeg.pointee.image_width)
+    let height = Int(jpeg.pointee.image_height)
     try allowance.check(width: width, height: height)
 
     let isCMYK = jpeg.pointee.out_color_space == JCS_CMYK
@@ -37,8 +42,9 @@ extension StoredPicture {
       guard isCMYK else { return }
       // Inks are stored inverted, as Photoshop writes them, so each byte is the light that its ink lets through.
       for index in pixels.indices {
-        pixels[index] = scalingColor(
-          of: pixels[index].byteSwapped >> 8 | 0xFF00_0000, by: pixels[index] >> 24, over: 255)
+        // The word is 0xKKYYMMCC, and cyan, magenta and yellow hold back red, green and blue.
+        let color = 0xFF00_0000 | (pixels[index].byteSwapped >> 8)
+        pixels[index] = scalingColor(of: color, by: pixels[index] >> 24, over: 255)
       }
     }
     self.init(image: image, exif: exif)

@@ -1,11 +1,14 @@
+// libpng reports errors with `longjmp`, which must not cross a Swift frame that owns anything. So each step that can
+// fail is a plain function at the end of this file, and runs under `vitrine_png_try`.
+
 import CPNG
 import VitrineModel
 
 extension StoredPicture {
   /// This uses libpng's full interface, because the simplified one garbles interlaced 16-bit pictures in 1.6.39.
-  init(png bytes: [UInt8], allowance: PixelAllowance) throws(AssetError) {
+  static func decodePNG(_ bytes: [UInt8], allowance: PixelAllowance) throws(AssetError) -> StoredPicture {
     var source = PNGSource(bytes: bytes)
-    try self.init(source: &source, allowance: allowance)
+    return try StoredPicture(source: &source, allowance: allowance)
   }
 
   private init(source: UnsafeMutablePointer<PNGSource>, allowance: PixelAllowance) throws(AssetError) {
@@ -19,7 +22,8 @@ extension StoredPicture {
     guard vitrine_png_try(png, UnsafeMutableRawPointer(info), { readHeader($0, OpaquePointer($1)) }) else {
       throw failure()
     }
-    let (width, height) = (Int(png_get_image_width(png, info)), Int(png_get_image_height(png, info)))
+    let width = Int(png_get_image_width(png, info))
+    let height = Int(png_get_image_height(png, info))
     try allowance.check(width: width, height: height)
     source.pointee.height = height
     guard vitrine_png_try(png, UnsafeMutableRawPointer(info), { chooseConversions($0, OpaquePointer($1)) }) else {
@@ -34,7 +38,8 @@ extension StoredPicture {
         pixels[index] = scalingColor(of: pixels[index], by: pixels[index] >> 24, over: 255)
       }
     }
-    var (exif, exifSize): (png_bytep?, UInt32) = (nil, 0)
+    var exif: png_bytep?
+    var exifSize: UInt32 = 0
     png_get_eXIf_1(png, info, &exifSize, &exif)
     self.init(image: image, exif: Array(UnsafeBufferPointer(start: exif, count: Int(exifSize))))
   }
@@ -80,7 +85,8 @@ private func heedWarning(_ png: png_structp?, _ warning: png_const_charp!) {
 
 private func supplyBytes(_ png: png_structp?, _ destination: png_bytep?, _ count: Int) {
   let source = png_get_io_ptr(png).assumingMemoryBound(to: PNGSource.self)
-  let (row, pass) = (Int(png_get_current_row_number(png)), Int(png_get_current_pass_number(png)))
+  let row = Int(png_get_current_row_number(png))
+  let pass = Int(png_get_current_pass_number(png))
   let buffer = UnsafeMutableRawBufferPointer(start: destination, count: count)
   if !source.pointee.read(into: buffer, row: row, pass: pass) { png_longjmp(png, 1) }
 }

@@ -22,7 +22,8 @@ extension Image {
     }
     var png = png_image()
     png.version = UInt32(PNG_IMAGE_VERSION)
-    (png.width, png.height) = (UInt32(width), UInt32(height))
+    png.width = UInt32(width)
+    png.height = UInt32(height)
     png.format = PNG_FORMAT_FLAG_COLOR | (channels == 3 ? 0 : PNG_FORMAT_FLAG_ALPHA)
     png.flags = isCompact ? 0 : UInt32(PNG_IMAGE_FLAG_FAST)
     // Room for data that deflate makes an eighth larger, with each row's filter byte and the chunks' headers.

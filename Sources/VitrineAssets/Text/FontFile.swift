@@ -9,8 +9,9 @@ public final class FontFile: Typeface {
 
   /// Where it was read from.
   public let location: FontFinder.Location
-  /// From the baseline up to the top of a line, and from one baseline to the next.
+  /// The distance from the baseline up to the top of a line.
   let ascent: Double
+  /// The distance from one baseline to the next.
   let lineHeight: Double
   /// HarfBuzz's `hb_font_t`, which measures in the font's own units.
   let font: OpaquePointer?
@@ -61,7 +62,7 @@ public final class FontFile: Typeface {
 
   deinit { hb_font_destroy(font) }
 
-  /// In ems from the pen, with y down. Empty for a glyph that the font lacks.
+  /// The outline in ems from the pen, with y down. It is empty for a glyph that the font lacks.
   public func outline(ofGlyph glyph: UInt32) -> Path {
     let pen = hb_draw_funcs_create()
     defer { hb_draw_funcs_destroy(pen) }
@@ -81,7 +82,7 @@ public final class FontFile: Typeface {
   }
 
   /// The glyph that the character map gives, before any shaping.
-  func glyph(for scalar: Scalar) -> UInt32? {
+  func glyph(for scalar: CodePoint) -> UInt32? {
     var glyph: UInt32 = 0
     return hb_font_get_nominal_glyph(font, scalar, &glyph) != 0 ? glyph : nil
   }
@@ -91,7 +92,7 @@ public final class FontFile: Typeface {
 
   /// HarfBuzz draws nothing, and reports nothing, for colour glyphs and for a table of outlines that it has rejected.
   private func hasOutline(forAnyOf characters: OpaquePointer?) -> Bool {
-    var character = Scalar.max  // HB_SET_VALUE_INVALID, which asks for the first.
+    var character = CodePoint.max  // HB_SET_VALUE_INVALID, which asks for the first.
     while hb_set_next(characters, &character) != 0 {
       if let glyph = glyph(for: character), !outline(ofGlyph: glyph).isEmpty { return true }
     }
@@ -113,7 +114,7 @@ public final class FontFile: Typeface {
 
 extension [FontFile] {
   /// The first of the faces that has a character.
-  func index(covering scalar: Scalar) -> Int? { firstIndex { $0.glyph(for: scalar) != nil } }
+  func index(covering scalar: CodePoint) -> Int? { firstIndex { $0.glyph(for: scalar) != nil } }
 }
 
 private func path(_ data: UnsafeMutableRawPointer?) -> UnsafeMutablePointer<Path> {

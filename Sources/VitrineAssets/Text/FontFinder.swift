@@ -5,15 +5,18 @@ import VitrineSystem
 public struct FontFinder: Sendable {
   /// One face of one file.
   public struct Location: Hashable, Sendable {
-    /// Of a `.ttf`, `.otf` or `.ttc` file.
+    /// The path of a `.ttf`, `.otf` or `.ttc` file.
     public var path: String
-    /// Counts from 0 in a collection (`.ttc`).
+    /// Which face it is, counted from 0, in a collection (`.ttc`).
     public var faceIndex: Int
     /// One of a variable font's named styles, counted from 0. Nil gives regular weight.
     public var instance: Int?
 
+    /// Names a face. The file is not looked at until a `FontFile` is made from it.
     public init(path: String, faceIndex: Int = 0, instance: Int? = nil) {
-      (self.path, self.faceIndex, self.instance) = (path, faceIndex, instance)
+      self.path = path
+      self.faceIndex = faceIndex
+      self.instance = instance
     }
   }
 
@@ -23,9 +26,10 @@ public struct FontFinder: Sendable {
       + (Environment["HOME"].map { [$0 + "/.local/share/fonts", $0 + "/.fonts"] } ?? [])
   }
 
-  /// Searched in order, with their subfolders.
+  /// These are searched in order, with their subfolders.
   public var folders: [String]
 
+  /// Makes a finder that looks in `folders`.
   public init(folders: [String] = FontFinder.standardFolders) { self.folders = folders }
 
   /// Finds a font by its path (which has a slash), its file name, or its family with any style, as in
@@ -71,7 +75,7 @@ public struct FontFinder: Sendable {
   }
 
   /// The names of each face in a file, of which only a few kilobytes are read. An unreadable file has none.
-  private static func faceNames(in path: String) -> [[(text: String, instance: Int?)]] {
+  private static func faceNames(in path: String) -> [[FaceName]] {
     guard Files.kind(at: path) == .regular, let file = try? FileDescriptor(path: path, flags: O_RDONLY | O_NONBLOCK)
     else { return [] }
     func read(_ range: Range<Int>) -> [UInt8] {

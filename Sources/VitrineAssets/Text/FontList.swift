@@ -8,7 +8,7 @@ public final class FontList: Font {
   /// The font of Debian's `fonts-dejavu-core` package.
   public static var defaultName: String { "DejaVu Sans" }
 
-  /// Never empty.
+  /// The files, of which there is at least one.
   public let files: [FontFile]
   private var typesetter: Typesetter
 
@@ -33,7 +33,7 @@ public final class FontList: Font {
 
   /// The characters of `text` that no file has, which would show as boxes. Each is listed once.
   public func missingCharacters(in text: String) -> [Unicode.Scalar] {
-    var seen = Set<Scalar>()
+    var seen = Set<CodePoint>()
     let unmapped = text.unicodeScalars.filter { character in
       let scalar = character.value
       return seen.insert(scalar).inserted && !scalar.isControl && !scalar.endsParagraph && !scalar.isInvisible

@@ -1,17 +1,18 @@
 import CHarfBuzz
 
 /// The part of Unicode's line breaking that messages need. Each `index` has a character on both sides.
-extension [Scalar] {
+extension [CodePoint] {
   /// Whether a line may end here: after spaces, hyphens and slashes, and between Chinese or Japanese characters.
   func allowsBreak(before index: Int) -> Bool {
-    let (previous, next) = (self[index - 1], self[index])
+    let previous = self[index - 1]
+    let next = self[index]
     if next.isBreakingSpace || next.isGlue || previous.isGlue { return false }
     if previous.isBreakingSpace {
       return !next.endsPhrase && self[..<index].last { !$0.isBreakingSpace }?.startsPhrase != true
     }
     guard allowsCut(before: index) else { return false }
     if previous.joinsWords {
-      // Not in "-5" or "1/2", nor at the start of "--help" or "/etc".
+      // There is no break in "-5" or "1/2", nor at the start of "--help" or "/etc".
       return !next.isDigit && self[..<index].last { !$0.joinsWords }?.isBreakingSpace == false
     }
     return previous == .softHyphen || previous.isIdeographic || next.isIdeographic
@@ -21,7 +22,7 @@ extension [Scalar] {
   func allowsCut(before index: Int) -> Bool { !self[index - 1].mayNotEndLine && !self[index].mayNotStartLine }
 }
 
-extension Scalar {
+extension CodePoint {
   fileprivate var isGlue: Bool { isAmong("\u{A0}\u{2007}\u{2011}\u{202F}\u{2060}\u{FEFF}") }
 
   /// Hyphens, dashes, the slash, and what Tibetan and Ethiopic put between syllables or words.

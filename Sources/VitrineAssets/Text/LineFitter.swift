@@ -1,6 +1,6 @@
 /// Decides how much of a paragraph fits a width. Positions are indices of characters, and widths are in ems.
 struct LineFitter {
-  private let scalars: [Scalar]
+  private let scalars: [CodePoint]
   private let tabStops: TabStops
   private let hyphenWidth: Double
   /// The width of the glyphs that start at each character; nil inside a cluster or ligature, which cannot be cut.
@@ -43,7 +43,8 @@ struct LineFitter {
 
   /// The start of the longest ending that fits, begins with no space, and begins no earlier than `earliest`.
   func startOfEnding(notBefore earliest: Int, width: Double) -> Int {
-    var (used, start) = (0.0, scalars.count)
+    var used = 0.0
+    var start = scalars.count
     for index in (earliest..<scalars.count).reversed() {
       guard let advance = widths[index] else { continue }
       used += scalars[index] == .tab ? tabStops.spacing : advance

@@ -12,7 +12,7 @@ struct Paragraph {
     var level: Int8 = 0
   }
 
-  private(set) var scalars: [Scalar] = []
+  private(set) var scalars: [CodePoint] = []
   private(set) var traits: [Traits] = []
   private(set) var level: Int8 = 0
 
@@ -24,7 +24,7 @@ struct Paragraph {
       let scalar = text[index].value
       text.formIndex(after: &index)
       if scalar.endsParagraph {
-        if scalar == 0x0D && index < text.endIndex && text[index] == "\n" { text.formIndex(after: &index) }
+        if scalar == .carriageReturn && index < text.endIndex && text[index] == "\n" { text.formIndex(after: &index) }
         break
       }
       scalars.append(scalar.isControl ? .wordJoiner : scalar)
@@ -38,7 +38,7 @@ struct Paragraph {
   mutating func appendEllipsis(level: Int8, faces: [FontFile]) -> Range<Int> {
     let start = scalars.count
     let face = faces.index(covering: .ellipsis)
-    scalars += face == nil ? [0x2E, 0x2E, 0x2E] : [.ellipsis]
+    scalars += face == nil ? [.fullStop, .fullStop, .fullStop] : [.ellipsis]
     traits += repeatElement(Traits(face: Int32(face ?? 0), level: level), count: scalars.count - start)
     return start..<scalars.count
   }
@@ -51,7 +51,8 @@ struct Paragraph {
 
   /// The end of the stretch from `start` that can be shaped as one. A tab stands alone.
   func endOfRun(from start: Int, limit: Int) -> Int {
-    var (end, marks) = (start + 1, 0)
+    var end = start + 1
+    var marks = 0
     while end < limit && traits[end] == traits[start] && scalars[end] != .tab && scalars[start] != .tab {
       // HarfBuzz takes quadratic time over a pile of marks. No language stacks this many.
       marks = scalars[end].extendsCluster ? marks + 1 : 0
@@ -96,7 +97,7 @@ struct Paragraph {
     fribidi_get_bracket_types(scalars, count, types, &brackets)
     // FriBidi takes quadratic time over pairs of brackets, and a stack frame for each. The rest stay unpaired.
     for index in brackets.indices.filter({ brackets[$0] != 0 }).dropFirst(1000) { brackets[index] = 0 }
-    // Neutral, so that the first strong letter decides.
+    // The direction starts neutral, so that the first strong letter decides.
     var direction = FRIBIDI_PAR_ON
     guard fribidi_get_par_embedding_levels_ex(types, brackets, count, &direction, &levels) != 0 else { return }
     level = direction == FRIBIDI_PAR_RTL ? 1 : 0

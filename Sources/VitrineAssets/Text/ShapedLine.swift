@@ -19,7 +19,7 @@ struct ShapedLine {
   init(shaper: Shaper) {
     self.shaper = shaper
     let first = shaper.faces[0]
-    tabStops = TabStops(spacing: max(8 * first.advance(ofGlyph: first.glyph(for: 0x20) ?? 0), 0.5))
+    tabStops = TabStops(spacing: max(8 * first.advance(ofGlyph: first.glyph(for: .space) ?? 0), 0.5))
   }
 
   mutating func clear() {
@@ -31,7 +31,8 @@ struct ShapedLine {
   mutating func append(_ range: Range<Int>, of paragraph: Paragraph) {
     var start = range.lowerBound
     while start < range.upperBound {
-      let (end, first) = (paragraph.endOfRun(from: start, limit: range.upperBound), glyphs.count)
+      let end = paragraph.endOfRun(from: start, limit: range.upperBound)
+      let first = glyphs.count
       var run = Run(glyphs: first..<first, traits: paragraph.traits[start], width: 0)
       if paragraph.scalars[start] == .tab {
         run.width = tabStops.next(after: width) - width

@@ -9,13 +9,13 @@ final class Shaper {
     /// The index of the first character that the glyph stands for.
     var cluster: Int
     var advance: Double
-    /// From the pen, with y down.
+    /// Where it stands from the pen, with y down.
     var offset: Point
   }
 
   let faces: [FontFile]
   private let buffer = hb_buffer_create()
-  /// Only OpenType's rules. HarfBuzz prefers Graphite's if it is built with them, and the device binary's is not.
+  /// Only OpenType's rules are allowed. HarfBuzz prefers Graphite's if it is built with them, and the device binary's is not.
   private let shapers = [UnsafeRawPointer(("ot" as StaticString).utf8Start).assumingMemoryBound(to: CChar.self), nil]
   /// The width of each face's widest digit, once it has been needed.
   private var digitWidths: [Double?]
@@ -29,9 +29,11 @@ final class Shaper {
 
   /// Appends the glyphs for a range of `scalars`, from left to right. The rest of `scalars` is context for joining.
   func shape(
-    _ scalars: [Scalar], _ range: Range<Int>, traits: Paragraph.Traits, tabularDigits: Bool, into glyphs: inout [Glyph]
+    _ scalars: [CodePoint], _ range: Range<Int>, traits: Paragraph.Traits, tabularDigits: Bool,
+    into glyphs: inout [Glyph]
   ) {
-    let (face, first) = (faces[Int(traits.face)], glyphs.count)
+    let face = faces[Int(traits.face)]
+    let first = glyphs.count
     runHarfBuzz(scalars, range, traits: traits, tabularDigits: tabularDigits, into: &glyphs)
     guard tabularDigits else { return }
     // Not every font has tabular figures, and some kern them, so the equal widths are enforced here.
@@ -56,7 +58,7 @@ final class Shaper {
   private func digitWidth(ofFace face: Int32) -> Double {
     if let width = digitWidths[Int(face)] { return width }
     var digits: [Glyph] = []
-    for digit: Scalar in 0x30...0x39 {
+    for digit: CodePoint in 0x30...0x39 {
       runHarfBuzz([digit], 0..<1, traits: Paragraph.Traits(face: face), tabularDigits: true, into: &digits)
     }
     let width = digits.reduce(0) { max($0, $1.advance) }
@@ -65,7 +67,8 @@ final class Shaper {
   }
 
   private func runHarfBuzz(
-    _ scalars: [Scalar], _ range: Range<Int>, traits: Paragraph.Traits, tabularDigits: Bool, into glyphs: inout [Glyph]
+    _ scalars: [CodePoint], _ range: Range<Int>, traits: Paragraph.Traits, tabularDigits: Bool,
+    into glyphs: inout [Glyph]
   ) {
     let face = faces[Int(traits.face)]
     hb_buffer_clear_contents(buffer)

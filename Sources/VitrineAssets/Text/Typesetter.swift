@@ -1,6 +1,9 @@
 import VitrineModel
 
 /// Lays text out in a box. It works in ems, and keeps its buffers from one text to the next.
+///
+/// Each paragraph is first shaped whole, which is all that most need. If it does not fit, `LineFitter` picks the breaks
+/// from those widths, and each line is shaped again alone, since glyphs at a break may differ.
 struct Typesetter {
   private struct PlacedLine {
     var glyphs: Range<Int>
@@ -8,7 +11,7 @@ struct Typesetter {
     var isRightToLeft: Bool
   }
 
-  /// So that text fits a box of its own measured size, whatever the rounding.
+  /// This margin, in ems, lets text fit a box of its own measured size, whatever the rounding.
   private static var slack: Double { 1e-6 }
 
   private let faces: [FontFile]

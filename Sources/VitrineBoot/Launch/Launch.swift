@@ -2,6 +2,7 @@ import CSystem
 import VitrineCompositor
 import VitrineControl
 import VitrineDaemon
+import VitrinePlayer
 import VitrineScene
 import VitrineSnapshot
 import VitrineSystem

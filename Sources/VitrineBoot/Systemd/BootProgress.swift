@@ -1,3 +1,4 @@
+import VitrineControl
 import VitrineModel
 import VitrinePlayer
 import VitrineRuntime

@@ -1,5 +1,6 @@
 import VitrineBoot
 import VitrineControl
+import VitrineDaemon
 import VitrineSystem
 
 extension Command {

@@ -1,3 +1,5 @@
+import VitrineControl
+
 extension Command {
   static var quit: Command {
     let retain = Option(name: "retain", help: "Release instead; the daemon ends when its picture has been replaced")

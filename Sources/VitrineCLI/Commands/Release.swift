@@ -1,3 +1,5 @@
+import VitrineControl
+
 extension Command {
   static var release: Command {
     let now = Option(name: "now", help: "Do not wait for animations")

@@ -1,4 +1,5 @@
 import VitrineBoot
+import VitrineCompositor
 import VitrineControl
 import VitrineDaemon
 import VitrineSystem

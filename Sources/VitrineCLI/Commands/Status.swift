@@ -1,3 +1,5 @@
+import VitrineControl
+
 extension Command {
   static var status: Command {
     Command(

@@ -8,7 +8,6 @@ package final class SignalWatch {
   private let signals: [Int32]
   /// Each signal once for every watch that has it, so that only the last of them unblocks it.
   nonisolated(unsafe) private static var watched: [Int32] = []
-  private static let monitor = Monitor()
 
   package init(_ signals: [Int32], on loop: EventLoop, action: @escaping (Int32) -> Void) throws(Errno) {
     var set = sigset_t()
@@ -17,7 +16,7 @@ package final class SignalWatch {
     let file = FileDescriptor(owning: try systemCall { signalfd(-1, &set, Int32(SFD_NONBLOCK | SFD_CLOEXEC)) })
     pthread_sigmask(SIG_BLOCK, &set, nil)
     self.signals = signals
-    Self.monitor.withLock { Self.watched += signals }
+    ProcessLock.hold { Self.watched += signals }
     watch = EventLoop.Watch(file.number, on: loop) {
       var info = signalfd_siginfo()
       if read(file.number, &info, MemoryLayout<signalfd_siginfo>.size) > 0 { action(Int32(info.ssi_signo)) }
@@ -28,7 +27,7 @@ package final class SignalWatch {
     var set = sigset_t()
     sigemptyset(&set)
     for signal in signals {
-      Self.monitor.withLock {
+      ProcessLock.hold {
         if let index = Self.watched.firstIndex(of: signal) { Self.watched.remove(at: index) }
         if !Self.watched.contains(signal) { sigaddset(&set, signal) }
       }

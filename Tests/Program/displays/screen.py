@@ -86,8 +86,8 @@ class Screen:
         self.guest.run(f"{RED_CONSOLE} >/dev/tty0")
         self.expect_red()
 
-    def expect_retro_bar_to_move_and_rest(self, size: str) -> None:
-        self.show(scene="retro")
+    def expect_retro_bar_to_move_and_rest(self, size: str, options: str = "") -> None:
+        self.show(options, scene="retro")
         self.wait_for_state("showing")
         self.guest.run("vitrine set progress=0.6")
         seen: set[bytes] = set()

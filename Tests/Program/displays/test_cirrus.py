@@ -13,12 +13,12 @@ guest = guest_fixture(Machine("cirrus-vga,vgamem_mb=16", ["cirrus"], LINUX_6_12,
 
 
 def test_the_retro_bar_moves_and_rests(screen):
-    screen.expect_retro_bar_to_move_and_rest(SIZE)
+    screen.expect_retro_bar_to_move_and_rest(SIZE, "--format xrgb8888")
 
 
 @pytest.mark.parametrize("buffers", [1, 2, 3])
 def test_commits_are_clipped_and_cover_every_change(screen, guest, buffers):
-    screen.show(f"--buffers {buffers}")
+    screen.show(f"--format xrgb8888 --buffers {buffers}")
     screen.expect_progress(SIZE, 0.8)
     # A mark in video memory, away from the bar, lasts only as long as no commit sends that corner.
     guest.run("devmem $(head -c 18 /sys/class/drm/card0/device/resource) 32 0xFFFFFF")

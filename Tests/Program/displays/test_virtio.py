@@ -27,9 +27,8 @@ def test_the_retro_bar_moves_and_rests(screen):
     screen.expect_retro_bar_to_move_and_rest(FIRST)
 
 
-def test_one_buffer_is_sent_with_dirtyfb(screen):
-    """This kernel's virtio-gpu has no damage clips, and shows only the rectangles that it is told of."""
-    screen.show("--buffers 1")
+def test_two_buffers_are_flipped(screen):
+    screen.show("--buffers 2")
     screen.expect_progress(FIRST, 0.8)
     screen.expect_progress(FIRST, 0.3)
     assert "setting up again" not in screen.log()

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -60,17 +61,20 @@ def kernel(metapackage: str) -> Path:
     return package(images[0])
 
 
-def vkms(release: str) -> Path:
-    """Return the vkms module, which Debian does not ship, compiled from Debian's source for that kernel."""
+def extra_modules(release: str) -> Path:
+    """Return a folder of modules that Debian does not ship, compiled from Debian's source for that kernel."""
 
     def build(scratch: Path) -> Path:
         headers = f"linux-headers-{release}"
         source = "linux-source-" + ".".join(release.split(".")[:2])
         tree = unpack_into(scratch, source, headers, *dependencies(headers, "linux-(?:headers|kbuild)")) / "usr/src"
-        folder = f"{source}/drivers/gpu/drm/vkms"
-        run("tar", "xf", tree / f"{source}.tar.xz", "--occurrence", folder, cwd=scratch)
-        settings = (f"O={tree / headers}", f"M={scratch / folder}", "CONFIG_DRM_VKMS=m")
+        drm = scratch / source / "drivers/gpu/drm"
+        wanted = [drm.relative_to(scratch) / name for name in ("vkms", "tiny/simpledrm.c")]
+        run("tar", "xf", tree / f"{source}.tar.xz", "--occurrence", *wanted, cwd=scratch)
+        shutil.copy(Path(__file__).with_name("firmware_framebuffer.c"), drm)
+        (drm / "Kbuild").write_text("obj-m := vkms/ tiny/simpledrm.o firmware_framebuffer.o\n")
+        settings = (f"O={tree / headers}", f"M={drm}", "CONFIG_DRM_VKMS=m")
         run("make", "-j2", "-C", next(tree.glob("*-common")), *settings, "CONFIG_DEBUG_INFO_BTF_MODULES=")
-        return scratch / folder / "vkms.ko"
+        return drm
 
-    return cached(f"vkms-{release}.ko", build)
+    return cached(f"extra-modules-{release}", build)

@@ -37,7 +37,7 @@ def modules(kernel: Path, wanted: Iterable[str]) -> Files:
         if name in seen:
             return
         seen.add(name)
-        path = debian.vkms(folder.name) if name == "vkms" else paths[name]
+        path = paths.get(name) or next(debian.extra_modules(folder.name).rglob(f"{name}.ko"))
         code = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
         for needed in re.findall(rb"\0depends=([\w,-]+)\0", code):
             for dependency in needed.decode().split(","):

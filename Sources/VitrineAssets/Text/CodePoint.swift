@@ -1,17 +1,20 @@
 import CHarfBuzz
 
 /// A Unicode code point, as HarfBuzz and FriBidi take it.
-typealias Scalar = UInt32
+typealias CodePoint = UInt32
 
-extension Scalar {
-  static var tab: Scalar { 9 }
-  static var hyphen: Scalar { 0x2D }
-  static var softHyphen: Scalar { 0xAD }
-  static var ellipsis: Scalar { 0x2026 }
-  /// Draws nothing, and neither allows a break nor affects its neighbours.
-  static var wordJoiner: Scalar { 0x2060 }
+extension CodePoint {
+  static var tab: CodePoint { 9 }
+  static var carriageReturn: CodePoint { 0x0D }
+  static var space: CodePoint { 0x20 }
+  static var hyphen: CodePoint { 0x2D }
+  static var fullStop: CodePoint { 0x2E }
+  static var softHyphen: CodePoint { 0xAD }
+  static var ellipsis: CodePoint { 0x2026 }
+  /// This character draws nothing, and neither allows a break nor affects its neighbours.
+  static var wordJoiner: CodePoint { 0x2060 }
 
-  var isDigit: Bool { self &- 0x30 < 10 }
+  var isDigit: Bool { (0x30...0x39).contains(self) }
 
   var endsParagraph: Bool { (0x0A...0x0D).contains(self) || self == 0x85 || self == 0x2028 || self == 0x2029 }
 
@@ -58,7 +61,9 @@ extension Scalar {
 
   /// Nil for spaces, digits, punctuation and marks, which take the script of the text around them.
   var script: hb_script_t? {
-    guard self >= 0x80 else { return (self | 0x20) &- 0x61 < 26 ? HB_SCRIPT_LATIN : nil }
+    guard self >= 0x80 else {
+      return (0x41...0x5A).contains(self) || (0x61...0x7A).contains(self) ? HB_SCRIPT_LATIN : nil
+    }
     let script = hb_unicode_script(hb_unicode_funcs_get_default(), self)
     return script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN ? nil : script
   }
