@@ -10,7 +10,10 @@ public struct RenderTarget {
   var pitch: Int
 
   /// `pitch` is the distance between rows, in bytes. The memory holds every row of the compositor's framebuffer.
-  public init(pixels: UnsafeMutableRawPointer, pitch: Int) { (self.pixels, self.pitch) = (pixels, pitch) }
+  public init(pixels: UnsafeMutableRawPointer, pitch: Int) {
+    self.pixels = pixels
+    self.pitch = pitch
+  }
 }
 
 /// Paints a layer tree into the buffers of one output, repainting only what each buffer lacks.
@@ -25,9 +28,9 @@ public final class Compositor {
   /// How the framebuffer packs its pixels.
   public let format: PixelFormat
 
-  private let tools: Tools
+  private let resources: RenderResources
   private let list: DisplayList
-  private var nodes: NodeTree?
+  private var nodes: RenderTree?
   private var source: (presentation: Presentation, revision: Int)?
   /// What has changed on screen since `clearDamage`.
   private let unreported: TileGrid
@@ -42,9 +45,13 @@ public final class Compositor {
     instructionSet: InstructionSet = .best
   ) {
     precondition(Image.allows(width: width, height: height), "the framebuffer's size is outside the limits")
-    (self.width, self.height, self.rotation, self.format) = (width, height, rotation, format)
-    tools = Tools(kernels: instructionSet.kernels)
-    let canvas = rotation.swapsAxes ? Canvas(width: height, height: width) : Canvas(width: width, height: height)
+    self.width = width
+    self.height = height
+    self.rotation = rotation
+    self.format = format
+    resources = RenderResources(kernels: instructionSet.kernels)
+    let canvas =
+      rotation.swapsAxes ? TileCanvas(width: height, height: width) : TileCanvas(width: width, height: height)
     list = DisplayList(canvas: canvas, isBinned: true)
     unreported = TileGrid(area: canvas.area)
     unreported.insertAll()
@@ -60,8 +67,8 @@ public final class Compositor {
 
   /// Threads to share large repaints with. With none, all painting happens on the caller's.
   public var workers: (any WorkerPool)? {
-    get { tools.painters.pool }
-    set { tools.painters.pool = newValue }
+    get { resources.painters.pool }
+    set { resources.painters.pool = newValue }
   }
 
   // MARK: Following the tree
@@ -82,22 +89,27 @@ public final class Compositor {
 
   /// Reads a whole tree, and leaves its list of changes for another compositor.
   package func read(_ root: PresentedLayer) {
-    (nodes, source) = (nil, nil)
-    let tree = NodeTree(root: root)
+    nodes = nil
+    source = nil
+    let tree = RenderTree(root: root)
     nodes = tree
     lower(tree)
   }
 
   /// Makes the next update rasterise every layer again, keeping only glyphs, shadows and gradient tables, and the next
-  /// paint write every pixel. For benchmarks.
+  /// paint write every pixel. Benchmarks use it.
   package func forgetPaintedWork() {
-    tools.redoesEverything = true
+    resources.redoesEverything = true
     list.canvas.damage.insertAll()
   }
 
-  private func lower(_ nodes: NodeTree) {
-    Lowering(tools: tools).update(nodes.root, in: Context(list: list), isNew: tools.redoesEverything)
-    tools.redoesEverything = false
+  /// How many times this compositor has worked on a node of its present tree. Tests read it to see how work grows.
+  package var workCount: Int { nodes?.workCount ?? 0 }
+
+  private func lower(_ nodes: RenderTree) {
+    Lowering(resources: resources, tree: nodes).update(
+      nodes.root, in: DrawingContext(list: list), isNew: resources.redoesEverything)
+    resources.redoesEverything = false
     distributeDamage()
   }
 
@@ -167,10 +179,11 @@ public final class Compositor {
   private func paint(_ tiles: TileGrid, into target: RenderTarget) {
     precondition(abs(target.pitch) >= width * format.bytesPerPixel, "the pitch is shorter than a row")
     var scanout = Scanout(pixels: target.pixels, pitch: target.pitch, width: width, height: height)
-    (scanout.quarterTurns, scanout.bytesPerPixel) = (rotation.rawValue / 90, format.bytesPerPixel)
+    scanout.quarterTurns = rotation.rawValue / 90
+    scanout.bytesPerPixel = format.bytesPerPixel
     scanout.shifts = (format.red.shift, format.green.shift, format.blue.shift)
     scanout.bits = (format.red.bits, format.green.bits, format.blue.bits)
-    tools.painters.paint(list, tiles: tiles, background: background.premultiplied, into: scanout)
+    resources.painters.paint(list, tiles: tiles, background: background.premultiplied, into: scanout)
   }
 }
 

@@ -48,9 +48,18 @@ public final class KernelTable: Sendable {
       ),
     blurColumns: @escaping @Sendable (BlurBox, ByteBlock, ByteBlock, UnsafeMutableRawPointer) -> Void
   ) {
-    (self.blend, self.copy, self.store, self.shade, self.sample) = (blend, copy, store, shade, sample)
-    (self.extractAlpha, self.coverBox, self.coverWedge) = (extractAlpha, coverBox, coverWedge)
-    (self.coverCapsule, self.addCoverage, self.takeTile) = (coverCapsule, addCoverage, takeTile)
-    (self.resolve, self.blurColumns) = (resolve, blurColumns)
+    self.blend = blend
+    self.copy = copy
+    self.store = store
+    self.shade = shade
+    self.sample = sample
+    self.extractAlpha = extractAlpha
+    self.coverBox = coverBox
+    self.coverWedge = coverWedge
+    self.coverCapsule = coverCapsule
+    self.addCoverage = addCoverage
+    self.takeTile = takeTile
+    self.resolve = resolve
+    self.blurColumns = blurColumns
   }
 }

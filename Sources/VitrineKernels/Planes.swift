@@ -6,12 +6,15 @@
 /// Tiles of one run; bit 0 is the leftmost.
 public typealias TileSet = UInt64
 
+/// The measures of a tile.
 public enum Tile {
-  /// In pixels.
+  /// The width and height in pixels.
   @inlinable public static var side: Int { 16 }
   @inlinable public static var perRun: Int { 64 }
   /// The size of one tile of 8-bit coverage.
   @inlinable public static var coverageBytes: Int { side * side }
+  /// A length in pixels, rounded up to whole tiles.
+  @inlinable public static func roundedUp(_ length: Int) -> Int { (length + side - 1) & ~(side - 1) }
   /// The size of one tile of 32-bit pixels.
   @inlinable public static var pixelBytes: Int { 4 * side * side }
 }
@@ -25,7 +28,9 @@ public struct Plane: Equatable, BitwiseCopyable {
   public var rowStep: Int
 
   @inlinable public init(base: UnsafeMutableRawPointer, tileStep: Int, rowStep: Int) {
-    (self.base, self.tileStep, self.rowStep) = (base, tileStep, rowStep)
+    self.base = base
+    self.tileStep = tileStep
+    self.rowStep = rowStep
   }
 
   /// Ordinary rows of pixels.
@@ -52,12 +57,14 @@ public struct Destination {
   public var otherTiles: TileSet
 
   @inlinable public init(_ plane: Plane, except otherTiles: TileSet = 0, into otherPlane: Plane? = nil) {
-    (self.plane, self.otherTiles, self.otherPlane) = (plane, otherTiles, otherPlane ?? plane)
+    self.plane = plane
+    self.otherTiles = otherTiles
+    self.otherPlane = otherPlane ?? plane
   }
 
   /// The plane that takes a tile.
   @inlinable @inline(__always) public subscript(tile: Int) -> Plane {
-    otherTiles &>> TileSet(truncatingIfNeeded: tile) & 1 == 0 ? plane : otherPlane
+    otherTiles & TileSet(tile: tile) == 0 ? plane : otherPlane
   }
 }
 
@@ -70,18 +77,24 @@ public struct CoveragePlane {
 
   /// Ordinary rows of bytes.
   @inlinable public init(rows base: UnsafeMutableRawPointer, pitch: Int) {
-    (self.base, tileStep, rowStep, present) = (base, Tile.side, pitch, .max)
+    self.base = base
+    tileStep = Tile.side
+    rowStep = pitch
+    present = .max
   }
 
   /// One whole tile after another.
   @inlinable public init(tiles base: UnsafeMutableRawPointer, present: TileSet = .max) {
-    (self.base, tileStep, rowStep, self.present) = (base, Tile.coverageBytes, Tile.side, present)
+    self.base = base
+    tileStep = Tile.coverageBytes
+    rowStep = Tile.side
+    self.present = present
   }
 
   /// The first row of a tile.
   @inlinable @inline(__always) public func start(ofTile tile: Int) -> UnsafeMutableRawPointer {
-    base + tileStep
-      &* (present == .max ? tile : (present & (1 &<< TileSet(truncatingIfNeeded: tile) &- 1)).nonzeroBitCount)
+    let tilesToTheLeft = TileSet(tile: tile) &- 1
+    return base + tileStep &* (present == .max ? tile : (present & tilesToTheLeft).nonzeroBitCount)
   }
 }
 
@@ -94,7 +107,10 @@ public struct Patch {
   public var rows: Int
 
   @inlinable public init(x: Int, y: Int, tiles: TileSet, rows: Int = Tile.side) {
-    (self.x, self.y, self.tiles, self.rows) = (x, y, tiles, rows)
+    self.x = x
+    self.y = y
+    self.tiles = tiles
+    self.rows = rows
   }
 
   /// Other tiles of the same run.
@@ -102,12 +118,21 @@ public struct Patch {
 }
 
 extension TileSet {
+  /// The set of one tile, whose index is from 0 to 63.
+  @inlinable @inline(__always) public init(tile: Int) { self = 1 &<< TileSet(truncatingIfNeeded: tile) }
+
+  /// The leftmost tile alone. Negating a number flips all the bits above its lowest one.
+  @inlinable @inline(__always) public var firstTile: TileSet { self & (0 &- self) }
+
+  /// The set without its leftmost tile. Subtracting 1 clears a number's lowest bit, and sets only bits below it.
+  @inlinable @inline(__always) public var withoutFirstTile: TileSet { self & (self &- 1) }
+
   /// Calls `body` with the index of each tile, from the left.
   @inlinable @inline(__always) public func forEachTile(_ body: (Int) -> Void) {
     var rest = self
     while rest != 0 {
       body(rest.trailingZeroBitCount)
-      rest &= rest &- 1
+      rest = rest.withoutFirstTile
     }
   }
 
@@ -116,7 +141,8 @@ extension TileSet {
     var rest = self
     while rest != 0 {
       let first = rest.trailingZeroBitCount
-      let carried = rest &+ (rest & (0 &- rest))
+      // Adding the first tile carries through its stretch. That clears the stretch, and sets the bit just past it.
+      let carried = rest &+ rest.firstTile
       body(first, carried.trailingZeroBitCount &- first)
       rest &= carried
     }

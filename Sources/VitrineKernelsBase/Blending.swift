@@ -44,7 +44,9 @@ extension CoveragePlane {
   _ job: Blend, _ patch: Patch, weight: (_ tile: Int, _ row: Int) -> Halves,
   _ operation: (Lanes, Lanes, Halves) -> Lanes
 ) {
-  let (source, backdrop, output) = (job.source, job.backdrop, job.output)
+  let source = job.source
+  let backdrop = job.backdrop
+  let output = job.output
   @inline(__always) func each(source: (Int, Int) -> Lanes, backdrop: (Int, Int) -> Lanes) {
     patch.tiles.forEachTile { tile in
       repeating(patch.rows) {

@@ -2,18 +2,19 @@ import VitrineKernels
 
 func blurColumns(_ box: BlurBox, _ source: ByteBlock, _ output: ByteBlock, _ scratch: UnsafeMutableRawPointer) {
   // Two lines of vectors, each with zeros before and after it. Values have 7 fraction bits.
-  let (height, margin) = (source.height, box.radius &+ 1)
+  let height = source.height
+  let margin = box.radius &+ 1
   let lineLength = height &+ 2 &* margin
   repeating(2 &* lineLength) { Lanes(0).store(to: scratch + 64 &* $0) }
-  let (first, second) = (scratch + 64 &* margin, scratch + 64 &* (lineLength &+ margin))
+  let first = scratch + 64 &* margin
+  let second = scratch + 64 &* (lineLength &+ margin)
 
   @inline(__always) func pass(from input: UnsafeRawPointer, to result: UnsafeMutableRawPointer) {
     var sum = Lanes(0)
     repeating(margin) { sum = sum + Lanes(loading: input + 64 &* $0) }
     repeating(height) { row in
-      let (before, after) = (
-        Lanes(loading: input + 64 &* (row &- margin)), Lanes(loading: input + 64 &* (row &+ margin))
-      )
+      let before = Lanes(loading: input + 64 &* (row &- margin))
+      let after = Lanes(loading: input + 64 &* (row &+ margin))
       let total = sum * Lanes(box.weight) + (before + after) * Lanes(box.endWeight) + Lanes(1 << 15)
       total.unsignedShiftRight(16).store(to: result + 64 &* row)
       sum = sum + (after - Lanes(loading: input + 64 &* (row &- box.radius)))

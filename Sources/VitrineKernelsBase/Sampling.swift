@@ -44,18 +44,21 @@ func sample(_ texture: Texture, _ destination: Destination, _ patch: Patch) {
   let u = texture.u.row(x: patch.x &+ tile &* Tile.side, y: 0, limit: positionLimit).values
   let (columns, weights) = split(u, lastIndex: texture.width &- 2, size: texture.width)
   let window = min(columns[0], texture.width &- 32)
-  let (near, across) = (columns - Lanes(window), weights.doubled)
+  let near = columns - Lanes(window)
+  let across = weights.doubled
   @inline(__always) func line(_ index: Int) -> Channels {
     filtered(near.gatherNearPairs(from: texture.pixels + (index &* texture.width &+ window)), across)
   }
-  var (lower, lowerIndex) = (Channels(Lanes(0)), -2)
+  var lower = Channels(Lanes(0))
+  var lowerIndex = -2
   var upper = lower
   repeating(patch.rows) { row in
     let position = max(0, min((texture.height &- 1) &<< 8, (texture.v.value(x: 0, y: patch.y &+ row) &+ 128) &>> 8))
     let index = position &>> 8
     if index &+ 1 != lowerIndex {
       upper = index == lowerIndex ? lower : line(index)
-      (lower, lowerIndex) = (line(min(index &+ 1, texture.height &- 1)), index &+ 1)
+      lower = line(min(index &+ 1, texture.height &- 1))
+      lowerIndex = index &+ 1
     }
     upper.interpolated(to: lower, weight: Halves(position & 255)).pixels.store(to: output[tile, row])
   }

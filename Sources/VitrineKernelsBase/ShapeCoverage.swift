@@ -46,7 +46,9 @@ func coverBox(_ box: RoundedBox, _ target: CoverageTarget, _ patch: Patch) {
   }
 
   // d² / 2r is the sum of a term for the column and a term for the row.
-  let (radius, shift, reciprocal) = (box.radius, box.shift, Lanes(Int(box.reciprocal)))
+  let radius = box.radius
+  let shift = box.shift
+  let reciprocal = Lanes(Int(box.reciprocal))
   @inline(__always) func fall(from first: Int, _ low: Int, _ high: Int) -> Lanes {
     let centers = (Lanes(first) + Lanes.indices) << 8 + Lanes(128)
     let distance = (Lanes(low &+ radius) - centers).max(centers - Lanes(high &- radius)).clamped(0, radius &+ 256)
@@ -94,7 +96,8 @@ func coverWedge(_ wedge: Wedge, _ target: CoverageTarget, _ patch: Patch) {
 
 func coverCapsule(_ capsule: Capsule, _ block: ByteBlock, _ x: Int, _ y: Int) {
   // Distances have 12 fraction bits, so the high halves of their squares have 8.
-  let (reach, bow) = (capsule.reach, Halves(capsule.bow))
+  let reach = capsule.reach
+  let bow = Halves(capsule.bow)
   let outer = Lanes((reach &* reach) &>> 16).halves
   repeating((block.width &+ 15) &>> 4) { column in
     var (along, alongStep) = capsule.along.row(x: x &+ 16 &* column, y: y, limit: 1 << 29)
@@ -106,7 +109,8 @@ func coverCapsule(_ capsule: Capsule, _ block: ByteBlock, _ x: Int, _ y: Int) {
       let coverage = straightened(q, bow: bow).lanes.lowBytes
       let address = block.base + (row &* block.pitch &+ 16 &* column)
       Bytes(loading: address).max(coverage).store(to: address)
-      (along, across) = (along + alongStep, across + acrossStep)
+      along = along + alongStep
+      across = across + acrossStep
     }
   }
 }

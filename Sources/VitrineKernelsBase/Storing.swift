@@ -6,7 +6,8 @@ func store(_ source: Plane, _ scanout: Scanout, _ patch: Patch) {
     var square = Square()
     // Rows past the canvas may not exist in the source. They land outside the framebuffer, so any row will do.
     @inline(__always) func row(_ index: Int) -> Lanes { Lanes(loading: source[tile, min(index, patch.rows &- 1)]) }
-    let (x, y) = (patch.x &+ tile &* side, patch.y)
+    let x = patch.x &+ tile &* side
+    let y = patch.y
     switch scanout.quarterTurns {
     case 0:
       write(to: scanout, x: x, y: y, row)
@@ -26,9 +27,12 @@ func store(_ source: Plane, _ scanout: Scanout, _ patch: Patch) {
 
 /// Writes a tile whose top left pixel is (`x`, `y`) in the framebuffer, and which may overhang any edge.
 @inline(__always) private func write(to scanout: Scanout, x: Int, y: Int, _ row: (Int) -> Lanes) {
-  let (firstRow, endRow) = (max(0, 0 &- y), min(Tile.side, scanout.height &- y))
-  let (firstColumn, endColumn) = (max(0, 0 &- x), min(Tile.side, scanout.width &- x))
-  let (size, isWhole) = (scanout.bytesPerPixel, endColumn &- firstColumn == Tile.side)
+  let firstRow = max(0, 0 &- y)
+  let endRow = min(Tile.side, scanout.height &- y)
+  let firstColumn = max(0, 0 &- x)
+  let endColumn = min(Tile.side, scanout.width &- x)
+  let size = scanout.bytesPerPixel
+  let isWhole = endColumn &- firstColumn == Tile.side
   let start = scanout.pixels + y &* scanout.pitch + x &* size
   @inline(__always) func eachRow(_ body: (Int, UnsafeMutableRawPointer) -> Void) {
     repeating(endRow &- firstRow) { body(firstRow &+ $0, start + (firstRow &+ $0) &* scanout.pitch) }
@@ -57,7 +61,8 @@ func store(_ source: Plane, _ scanout: Scanout, _ patch: Patch) {
   of words: Lanes, from first: Int, to end: Int, size: Int, at row: UnsafeMutableRawPointer
 ) {
   repeating(end &- first) { index in
-    let (word, address) = (words[first &+ index], row + (first &+ index) &* size)
+    let word = words[first &+ index]
+    let address = row + (first &+ index) &* size
     address.storeBytes(of: UInt16(truncatingIfNeeded: word), as: UInt16.self)
     if size > 2 { address.storeBytes(of: UInt8(truncatingIfNeeded: word &>> 16), toByteOffset: 2, as: UInt8.self) }
     if size > 3 { address.storeBytes(of: UInt8(truncatingIfNeeded: word &>> 24), toByteOffset: 3, as: UInt8.self) }
@@ -70,7 +75,9 @@ func store(_ source: Plane, _ scanout: Scanout, _ patch: Patch) {
   let differing = (Lanes(x) + Lanes.indices) ^ Lanes(y)
   let rank = (differing & Lanes(1)) << 3 | (differing & Lanes(2)) | Lanes((y & 1) &<< 2 | (y & 2) &>> 1)
   let threshold = (rank << 4 + Lanes(8)).doubled
-  let (red, green, blue) = (1 &<< scanout.bits.0 &- 1, 1 &<< scanout.bits.1 &- 1, 1 &<< scanout.bits.2 &- 1)
+  let red = 1 &<< scanout.bits.0 &- 1
+  let green = 1 &<< scanout.bits.1 &- 1
+  let blue = 1 &<< scanout.bits.2 &- 1
   @inline(__always) func reduced(_ values: Halves, maxima: Int) -> Lanes {
     ((values * Lanes(maxima).halves + threshold).highProduct(Halves(0x8081)) >> 7).lanes
   }

@@ -5,7 +5,10 @@ private struct Extremes {
   var lowest = Bytes(255)
   var highest = Bytes(0)
 
-  @inline(__always) mutating func note(_ row: Bytes) { (lowest, highest) = (lowest.min(row), highest.max(row)) }
+  @inline(__always) mutating func note(_ row: Bytes) {
+    lowest = lowest.min(row)
+    highest = highest.max(row)
+  }
   @inline(__always) var fullness: Fullness { highest.isAllZero ? .empty : lowest.isAll255 ? .full : .partial }
 }
 
@@ -41,7 +44,8 @@ func resolve(
     let area = isEvenOdd ? ((sum << 14) >> 14).magnitude : sum.magnitude
     return ((area + Lanes(128)) >> 9).coverageBytes
   }
-  var (tile, below) = (Extremes(), Extremes())
+  var tile = Extremes()
+  var below = Extremes()
   repeating(Tile.side) { row in
     let bytes = coverage(ofRow: row)
     bytes.store(to: output + 16 &* row)

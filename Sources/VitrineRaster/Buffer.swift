@@ -1,11 +1,13 @@
-/// A growable array with no reference count, for values that painting threads read. Copies share their storage, and
-/// the one owner calls `release`.
-public struct Buffer<Element: BitwiseCopyable> {
-  /// Aligned to a cache line once it holds one. It moves when the buffer grows.
+/// A growable array with no reference count, for values that painting threads read. It cannot be copied, and frees its
+/// memory when it goes.
+@frozen public struct Buffer<Element: BitwiseCopyable>: ~Copyable {
+  /// The first element, which is aligned to a cache line unless the buffer is small. It moves when the buffer grows.
   public var start: UnsafeMutablePointer<Element>
+  /// The number of elements. Lowering it drops the last ones, and raising it needs `reserve` first.
   public var count = 0
   @usableFromInline var capacity = 0
 
+  /// Makes an empty buffer, which allocates nothing. Its `start` is aligned, and points nowhere.
   @inlinable public init() { start = UnsafeMutablePointer(bitPattern: 64).unsafelyUnwrapped }
 
   @inlinable public init(repeating value: Element, count: Int) {
@@ -13,8 +15,16 @@ public struct Buffer<Element: BitwiseCopyable> {
     reset(repeating: value, count: count)
   }
 
+  @inlinable deinit {
+    if capacity > 0 { start.deallocate() }
+  }
+
+  /// The elements, for as long as the buffer neither grows nor goes.
+  @inlinable public var view: UnsafeBufferPointer<Element> { UnsafeBufferPointer(start: start, count: count) }
+
   @inlinable public var raw: UnsafeMutableRawPointer { UnsafeMutableRawPointer(start) }
 
+  /// Comparing as unsigned numbers checks `index >= 0 && index < count` in one step.
   @inlinable public subscript(index: Int) -> Element {
     @inline(__always) unsafeAddress {
       precondition(UInt(bitPattern: index) < UInt(bitPattern: count))
@@ -36,7 +46,8 @@ public struct Buffer<Element: BitwiseCopyable> {
     let memory = UnsafeMutableRawPointer.allocate(byteCount: bytes, alignment: bytes < 256 ? 16 : 64)
     let moved = memory.initializeMemory(as: Element.self, from: start, count: count)
     if capacity > 0 { start.deallocate() }
-    (start, capacity) = (moved, total)
+    start = moved
+    capacity = total
   }
 
   /// Replaces the contents with `count` elements that the caller will write.
@@ -76,12 +87,4 @@ public struct Buffer<Element: BitwiseCopyable> {
     count -= 1
     (start + index).update(from: start + index + 1, count: count - index)
   }
-
-  /// Frees the storage and leaves the buffer empty.
-  @inlinable public mutating func release() {
-    if capacity > 0 { start.deallocate() }
-    self = Buffer()
-  }
 }
-
-extension Buffer: BitwiseCopyable {}

@@ -3,52 +3,64 @@
 ///
 /// The classes are part of the definition: an untouched tile has coverage 0 and a full one 255. The grid is fixed to
 /// the canvas, so no pixel depends on which other tiles are painted with it.
-public struct Stencil {
+public struct Stencil: ~Copyable {
   /// One run's classes.
-  public struct Cell: BitwiseCopyable {
-    public var touched: TileSet = 0
-    public var full: TileSet = 0
-    /// For an analytic shape, tiles that its outer edge does not enclose. For stored coverage, the tiles stored.
-    @usableFromInline var edge: TileSet = 0
-    /// Tiles that an analytic shape's hole touches.
+  @usableFromInline struct Cell: BitwiseCopyable {
+    @usableFromInline var touched: TileSet = 0
+    @usableFromInline var full: TileSet = 0
+  }
+
+  /// What else is known of one run, for the sources that need it.
+  @usableFromInline struct Detail: BitwiseCopyable {
+    /// The tiles that an analytic shape's outer edge does not enclose.
+    var edge: TileSet = 0
+    /// The tiles that an analytic shape's hole touches.
     var hole: TileSet = 0
-    /// Tiles that an analytic shape's wedge does not enclose.
+    /// The tiles that an analytic shape's wedge does not enclose.
     var cut: TileSet = 0
     /// Where the run's stored tiles start in `bytes`.
     @usableFromInline var offset = 0
   }
 
+  /// Where the coverage of partly covered tiles comes from.
   @usableFromInline enum Source {
+    /// It is computed from a plain box. This is the commonest source, and takes the least memory.
+    case box(RoundedBox)
+    /// It is computed from `shape`, which has a hole or a wedge.
     case analytic
+    /// It is in `bytes`, one partly covered tile after another.
     case stored
-    /// Rows that the caller keeps alive; `origin` is where canvas pixel (0, 0) would be.
+    /// It is in rows that the caller keeps alive; `origin` is where canvas pixel (0, 0) would be.
     case rows(origin: UnsafeMutableRawPointer, pitch: Int)
   }
 
+  /// The tiles outside which nothing is covered.
   public internal(set) var area = TileArea.empty
+  /// There is a cell for each run of `area`.
   @usableFromInline var cells = Buffer<Cell>()
-  @usableFromInline var source = Source.stored
-  /// One shape, kept out of line so that stencils are cheap to swap.
+  /// There is a detail for each cell if the source is `analytic` or `stored`.
+  @usableFromInline var details = Buffer<Detail>()
+  /// This holds one shape at most. It is out of line because it is large.
   @usableFromInline var shape = Buffer<AnalyticShape>()
   @usableFromInline var bytes = Buffer<UInt8>()
+  @usableFromInline var source = Source.stored
   /// Along straight edges, coverage repeats.
-  public internal(set) var straight = Straights()
+  public internal(set) var straight = StraightEdges()
 
-  /// Covers nothing. The owner calls `release`.
+  /// Makes a stencil that covers nothing.
   public init() {}
-
-  public mutating func release() {
-    cells.release()
-    bytes.release()
-    shape.release()
-    area = .empty
-  }
 
   /// Starts over, covering nothing within `area`.
   mutating func reset(to area: TileArea, source: Source) {
-    (self.area, self.source, straight) = (area, source, Straights())
+    self.area = area
+    self.source = source
+    straight = StraightEdges()
     cells.reset(repeating: Cell(), count: area.runCount)
     bytes.count = 0
+    switch source {
+    case .analytic, .stored: details.reset(repeating: Detail(), count: area.runCount)
+    case .box, .rows: details.count = 0
+    }
   }
 
   /// Takes its coverage from `map`, with the top left pixel at (`x`, `y`). The caller keeps `map` alive.
@@ -56,13 +68,14 @@ public struct Stencil {
     let rows = map.block
     let area = TileArea(minX: x, minY: y, maxX: x + map.width, maxY: y + map.height).intersection(bounds)
     reset(to: area, source: .rows(origin: rows.base - y * rows.pitch - x, pitch: rows.pitch))
-    let (columns, lines) = map.straights
-    straight = Straights(
+    let (columns, lines) = map.repeats
+    straight = StraightEdges(
       of: RoundedBox(
         minX: (x + columns.lowerBound) << 8, minY: (y + lines.lowerBound) << 8, maxX: (x + columns.upperBound) << 8,
         maxY: (y + lines.upperBound) << 8, radius: 0))
     area.forEachRun { run in
       let inked = map.inkedColumns(inStripFrom: run.y - y)
+      // Shifting by 4 divides by the side of a tile, rounding down.
       let tiles = inked.isEmpty ? 0 : run.tiles(from: (x + inked.lowerBound) >> 4, to: (x + inked.upperBound + 15) >> 4)
       cells[area.position(of: run)].touched = tiles & area.tiles(in: run)
     }
@@ -71,21 +84,27 @@ public struct Stencil {
   /// The classes of a run's tiles.
   @inlinable @inline(__always) public func classes(in run: Run) -> (touched: TileSet, full: TileSet) {
     guard area.tiles(in: run) != 0 else { return (0, 0) }
-    let cell = cells.start + area.position(of: run)
-    return (cell.pointee.touched, cell.pointee.full)
+    let cell = cells.start[area.position(of: run)]
+    return (cell.touched, cell.full)
   }
 
   /// The coverage of some of a run's partly covered tiles. `scratch` has room for a whole run of it.
   @inlinable @inline(__always) public func coverage(
     of patch: Patch, in run: Run, scratch: UnsafeMutableRawPointer, kernels: KernelTable
   ) -> CoveragePlane {
-    let cell = cells.start + area.position(of: run)
+    let position = area.position(of: run)
     switch source {
+    case .box(let box):
+      if patch.tiles != 0 {
+        kernels.coverBox(box, CoverageTarget(base: scratch, operation: .intersect, unwritten: patch.tiles), patch)
+      }
+      return CoveragePlane(tiles: scratch)
     case .analytic:
-      shape.start.cover(patch, of: cell, in: run, into: scratch, kernels: kernels)
+      shape.start.cover(patch, of: details.start + position, in: run, into: scratch, kernels: kernels)
       return CoveragePlane(tiles: scratch)
     case .stored:
-      return CoveragePlane(tiles: bytes.raw + cell.pointee.offset, present: cell.pointee.edge)
+      let cell = cells.start[position]
+      return CoveragePlane(tiles: bytes.raw + details.start[position].offset, present: cell.touched & ~cell.full)
     case .rows(let origin, let pitch):
       return CoveragePlane(rows: origin + run.y * pitch + run.x, pitch: pitch)
     }
@@ -94,17 +113,18 @@ public struct Stencil {
   /// Records the next tile, in the order of `TileArea.forEachRun`, whose coverage `write` stores and classifies.
   @inline(__always) mutating func store(tile: Int, in run: Run, _ write: (UnsafeMutableRawPointer) -> Fullness) {
     bytes.reserve(bytes.count + Tile.coverageBytes)
-    let (cell, bit) = (cells.start + area.position(of: run), TileSet(1) &<< TileSet(truncatingIfNeeded: tile))
+    let position = area.position(of: run)
+    let cell = cells.start + position
     switch write(bytes.raw + bytes.count) {
     case .empty:
       return
     case .full:
-      cell.pointee.full |= bit
+      cell.pointee.full |= TileSet(tile: tile)
     case .partial:
-      if cell.pointee.edge == 0 { cell.pointee.offset = bytes.count }
-      cell.pointee.edge |= bit
+      let isFirstOfRun = cell.pointee.touched == cell.pointee.full
+      if isFirstOfRun { details.start[position].offset = bytes.count }
       bytes.count += Tile.coverageBytes
     }
-    cell.pointee.touched |= bit
+    cell.pointee.touched |= TileSet(tile: tile)
   }
 }

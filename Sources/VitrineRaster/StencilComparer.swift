@@ -8,17 +8,17 @@ public final class StencilComparer {
     scratch.reset(count: 2 * Tile.perRun * Tile.coverageBytes)
   }
 
-  deinit { scratch.release() }
-
   /// Calls `body` with every tile within `bounds` whose coverage may differ.
   public func forEachDifference(
-    between old: Stencil, and new: Stencil, within bounds: TileArea, _ body: (Run, TileSet) -> Void
+    between old: borrowing Stencil, and new: borrowing Stencil, within bounds: TileArea, _ body: (Run, TileSet) -> Void
   ) {
     let (area, comparesBytes) = plan(old, new)
     let isTurning = isTurningArc(old, new)
     let searched = area.intersection(bounds)
     searched.forEachRun { run in
-      let (before, after, wanted) = (old.classes(in: run), new.classes(in: run), searched.tiles(in: run))
+      let before = old.classes(in: run)
+      let after = new.classes(in: run)
+      let wanted = searched.tiles(in: run)
       var changed = (before.touched | after.touched) & ~(before.full & after.full) & wanted
       let partialInBoth = before.touched & ~before.full & after.touched & ~after.full & wanted
       if comparesBytes && partialInBoth != 0 {
@@ -32,49 +32,50 @@ public final class StencilComparer {
   }
 
   /// Where to look, and whether tiles that an edge crosses in both are likely enough to be equal to compare them.
-  private func plan(_ old: Stencil, _ new: Stencil) -> (area: TileArea, comparesBytes: Bool) {
+  private func plan(_ old: borrowing Stencil, _ new: borrowing Stencil) -> (area: TileArea, comparesBytes: Bool) {
     let whole = old.area.union(new.area)
     switch (old.source, new.source) {
     case (.stored, .stored):
       return (whole, true)
+    case (.box(let before), .box(let after)):
+      return (before.changedArea(after), false)
     case (.analytic, .analytic):
-      let (a, b) = (old.shape.start, new.shape.start)
-      if a.pointee.wedge != nil || b.pointee.wedge != nil {
-        return (whole, a.pointee.outer == b.pointee.outer && a.pointee.hole == b.pointee.hole)
-      }
-      switch (a.pointee.hole, b.pointee.hole) {
-      case (nil, nil): return (a.pointee.outer.changedArea(b.pointee.outer), false)
-      case (let first?, let second?):
-        return (a.pointee.outer.changedArea(b.pointee.outer).union(first.changedArea(second)), false)
-      default: return (whole, false)
-      }
+      let before = old.shape.start
+      let after = new.shape.start
+      guard before.pointee.wedge == nil, after.pointee.wedge == nil, let oldHole = before.pointee.hole,
+        let newHole = after.pointee.hole
+      else { return (whole, before.pointee.outer == after.pointee.outer && before.pointee.hole == after.pointee.hole) }
+      return (before.pointee.outer.changedArea(after.pointee.outer).union(oldHole.changedArea(newHole)), false)
     default:
       return (whole, false)
     }
   }
 
   /// Whether both are arcs, and both ends have moved. On one ring, they then differ where an end is and nowhere else.
-  private func isTurningArc(_ old: Stencil, _ new: Stencil) -> Bool {
+  private func isTurningArc(_ old: borrowing Stencil, _ new: borrowing Stencil) -> Bool {
     guard case (.analytic, .analytic) = (old.source, new.source), let before = old.shape.start.pointee.wedge,
       let after = new.shape.start.pointee.wedge
     else { return false }
     return before.first != after.first && before.second != after.second
   }
 
-  private func equalTiles(_ old: Stencil, _ new: Stencil, among tiles: TileSet, in run: Run) -> TileSet {
+  private func equalTiles(_ old: borrowing Stencil, _ new: borrowing Stencil, among tiles: TileSet, in run: Run)
+    -> TileSet
+  {
     let patch = Patch(x: run.x, y: run.y, tiles: tiles)
     let before = old.coverage(of: patch, in: run, scratch: scratch.raw, kernels: kernels)
     let after = new.coverage(of: patch, in: run, scratch: scratch.raw + scratch.count / 2, kernels: kernels)
     var equal: TileSet = 0
     tiles.forEachTile { tile in
-      let (a, b) = (before.start(ofTile: tile), after.start(ofTile: tile))
+      let a = before.start(ofTile: tile)
+      let b = after.start(ofTile: tile)
       var difference = SIMD2<UInt64>.zero
       for row in 0..<Tile.side {
         difference |=
           a.loadUnaligned(fromByteOffset: 16 &* row, as: SIMD2<UInt64>.self)
           ^ b.loadUnaligned(fromByteOffset: 16 &* row, as: SIMD2<UInt64>.self)
       }
-      equal |= (difference.x | difference.y == 0 ? 1 : 0) &<< TileSet(truncatingIfNeeded: tile)
+      if difference.x | difference.y == 0 { equal |= TileSet(tile: tile) }
     }
     return equal
   }
@@ -85,7 +86,7 @@ extension Stencil {
   fileprivate func endsOfArc(in run: Run) -> TileSet {
     func tiles(of cap: RoundedBox?) -> TileSet { cap.map { TileArea($0).tiles(in: run) } ?? 0 }
     let arc = shape.start
-    return cells[area.position(of: run)].cut | tiles(of: arc.pointee.startCap) | tiles(of: arc.pointee.endCap)
+    return details[area.position(of: run)].cut | tiles(of: arc.pointee.startCap) | tiles(of: arc.pointee.endCap)
   }
 }
 
@@ -93,8 +94,10 @@ extension RoundedBox {
   /// The tiles outside which both boxes have the same coverage. A bar that grows changes only at its end.
   fileprivate func changedArea(_ other: RoundedBox) -> TileArea {
     guard self != other else { return .empty }
-    var (left, top) = (min(minX, other.minX), min(minY, other.minY))
-    var (right, bottom) = (max(maxX, other.maxX), max(maxY, other.maxY))
+    var left = min(minX, other.minX)
+    var top = min(minY, other.minY)
+    var right = max(maxX, other.maxX)
+    var bottom = max(maxY, other.maxY)
     // Circles have a formula of their own, so a circle that becomes a capsule changes all round.
     if radius == other.radius && !isCircle && !other.isCircle {
       switch (minX == other.minX, minY == other.minY, maxX == other.maxX, maxY == other.maxY) {

@@ -5,7 +5,10 @@ public struct Run: Equatable {
   /// Which 64 columns of tiles.
   public var index: Int
 
-  @inlinable public init(strip: Int, index: Int) { (self.strip, self.index) = (strip, index) }
+  @inlinable public init(strip: Int, index: Int) {
+    self.strip = strip
+    self.index = index
+  }
 
   /// The top left pixel.
   @inlinable public var x: Int { index &* Tile.perRun &* Tile.side }
@@ -13,9 +16,11 @@ public struct Run: Equatable {
 
   /// Those of the canvas's tile columns `first..<end` that are in this run.
   @inlinable @inline(__always) public func tiles(from first: Int, to end: Int) -> TileSet {
-    let (low, high) = (max(0, first &- index &* Tile.perRun), min(Tile.perRun, end &- index &* Tile.perRun))
-    return low < high
-      ? (TileSet.max &>> TileSet(truncatingIfNeeded: 64 &- high &+ low)) &<< TileSet(truncatingIfNeeded: low) : 0
+    let low = max(0, first &- index &* Tile.perRun)
+    let high = min(Tile.perRun, end &- index &* Tile.perRun)
+    guard low < high else { return 0 }
+    // This is `high - low` ones, moved up to start at bit `low`.
+    return (TileSet.max &>> TileSet(truncatingIfNeeded: 64 &- high &+ low)) &<< TileSet(truncatingIfNeeded: low)
   }
 }
 
@@ -31,10 +36,12 @@ public struct TileArea: Equatable {
 
   /// The tiles that a rectangle touches. Its edges are pixels with `fractionBits` fraction bits.
   @inlinable public init(minX: Int, minY: Int, maxX: Int, maxY: Int, fractionBits: Int = 0) {
+    // Shifting by this divides by the side of a tile, rounding down.
     let shift = fractionBits &+ 4
     self.init(
       minColumn: minX &>> shift, minStrip: minY &>> shift,
-      maxColumn: maxX > minX && maxY > minY ? (maxX &- 1) &>> shift &+ 1 : .min, maxStrip: (maxY &- 1) &>> shift &+ 1)
+      maxColumn: maxX > minX && maxY > minY ? ((maxX &- 1) &>> shift) &+ 1 : .min,
+      maxStrip: ((maxY &- 1) &>> shift) &+ 1)
   }
 
   @inlinable public init(_ box: RoundedBox) {
@@ -46,9 +53,9 @@ public struct TileArea: Equatable {
   @inlinable public var columnCount: Int { maxColumn &- minColumn }
   @inlinable public var stripCount: Int { maxStrip &- minStrip }
 
-  /// The index of the leftmost run, and how many runs each strip has.
+  /// The index of the leftmost run, and how many runs each strip has. Shifting by 6 divides by `Tile.perRun`.
   @inlinable public var firstRun: Int { minColumn &>> 6 }
-  @inlinable public var runsPerStrip: Int { (maxColumn &+ 63) &>> 6 &- firstRun }
+  @inlinable public var runsPerStrip: Int { ((maxColumn &+ 63) &>> 6) &- firstRun }
   @inlinable public var runCount: Int { runsPerStrip &* stripCount }
 
   /// Where a run within this area comes in the order of `forEachRun`.
@@ -63,7 +70,8 @@ public struct TileArea: Equatable {
 
   /// Visits each run that has tiles in this area, strip by strip.
   @inlinable @inline(__always) public func forEachRun(_ body: (Run) -> Void) {
-    let (first, count) = (firstRun, runsPerStrip)
+    let first = firstRun
+    let count = runsPerStrip
     for strip in minStrip..<maxStrip {
       for index in first..<first &+ count { body(Run(strip: strip, index: index)) }
     }

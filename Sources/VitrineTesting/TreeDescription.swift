@@ -42,28 +42,32 @@ extension Layer {
   }
 
   private var allProperties: [(name: String, text: String)] {
-    var fixed: [(String, Any)] = [
-      ("masksToBounds", masksToBounds), ("cornerCurve", cornerCurve), ("shouldRasterize", shouldRasterize),
-      ("contentsGravity", contentsGravity), ("animationKeys", animationKeys()),
-    ]
-    switch self {
-    case let shape as ShapeLayer:
-      fixed += [
-        ("fillRule", shape.fillRule), ("lineCap", shape.lineCap), ("lineJoin", shape.lineJoin),
-        ("lineDashPattern", list(shape.lineDashPattern ?? [])),
-      ]
-    case let label as TextLayer:
-      fixed += [
-        ("string", label.string.debugDescription), ("alignmentMode", label.alignmentMode),
-        ("verticalAlignment", label.verticalAlignment), ("isWrapped", label.isWrapped),
-        ("truncationMode", label.truncationMode), ("usesTabularDigits", label.usesTabularDigits),
-      ]
-    case let gradient as GradientLayer: fixed += [("type", gradient.type)]
-    case let replicator as ReplicatorLayer:
-      fixed += [("instanceCount", replicator.instanceCount), ("instanceDelay", decimal(replicator.instanceDelay))]
-    default: break
+    let fixed = BuiltInProperty.allCases.compactMap { property in
+      var describer = FixedPropertyDescriber()
+      property.visit(in: self, with: &describer)
+      return describer.text.map { (name: property.rawValue, text: $0) }
     }
-    return shownProperties.map { ($0.name, $0.value.text) } + fixed.map { ($0.0, "\($0.1)") }
+    // The animation keys come after what every layer has, and before what this kind adds.
+    let split = fixed.firstIndex { $0.name == BuiltInProperty.contentsGravity.rawValue }.map { $0 + 1 } ?? 0
+    return shownProperties.map { ($0.name, $0.value.text) } + fixed[..<split]
+      + [("animationKeys", "\(animationKeys())")] + fixed[split...]
+  }
+}
+
+/// Describes a property that cannot be animated. The others are described by their presentation values.
+private struct FixedPropertyDescriber: PropertyVisitor {
+  var text: String?
+
+  func animatable<Owner, Value>(_ owner: Owner?, _ get: (Owner) -> Value, _ set: (Owner, Value) -> Void) {}
+
+  mutating func fixed<Owner, Value>(_ owner: Owner?, _ get: (Owner) -> Value) {
+    guard let owner else { return }
+    switch get(owner) {
+    case let string as String: text = string.debugDescription
+    case let number as Double: text = decimal(number)
+    case let numbers as [Double]?: text = list(numbers ?? [])
+    case let other: text = "\(other)"
+    }
   }
 }
 

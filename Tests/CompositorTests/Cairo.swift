@@ -44,7 +44,9 @@ struct Cairo {
       case .move: { cairo_move_to(context, $0.x, $0.y) }(points.removeFirst())
       case .line: { cairo_line_to(context, $0.x, $0.y) }(points.removeFirst())
       case .curve:
-        let (a, b, c) = (points.removeFirst(), points.removeFirst(), points.removeFirst())
+        let a = points.removeFirst()
+        let b = points.removeFirst()
+        let c = points.removeFirst()
         cairo_curve_to(context, a.x, a.y, b.x, b.y, c.x, c.y)
       case .close: cairo_close_path(context)
       }

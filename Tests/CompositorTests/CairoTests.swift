@@ -4,28 +4,31 @@ import Testing
 import VitrineModel
 
 /// Seeded shapes and paints against Cairo. Tolerances are levels out of 255: the largest for any pixel, and the mean
-/// over the painted pixels of any one picture.
+/// over the painted pixels of any one picture. `outliers` is how many of its pixels may be more than 32 levels out.
 struct CairoTests {
   private func compare(
-    cases: Int = 40, largest: Int, mean: Double, oversampling: Int = 4, location: SourceLocation = #_sourceLocation,
+    cases: Int = 40, largest: Int, mean: Double, outliers: Int = 0, oversampling: Int = 4,
+    location: SourceLocation = #_sourceLocation,
     _ scene: (inout Seeded) -> (Layer, (Cairo) -> Void)
   ) {
-
     for seed in 0..<cases {
       var random = Seeded(state: UInt64(seed))
       let (layer, draw) = scene(&random)
-      let difference = Difference(Stage(layer).picture(), Cairo.picture(oversampling: oversampling, draw))
+      let difference = Difference(Rendering(layer).picture(), Cairo.picture(oversampling: oversampling, draw))
       #expect(
-        difference.largest <= largest && difference.mean <= mean, "seed \(seed): \(difference)",
+        difference.largest <= largest && difference.mean <= mean && difference.outliers <= outliers,
+        "seed \(seed): \(difference)",
         sourceLocation: location)
-
     }
-
   }
 
   private func filled(_ path: Path, rule: FillRule = .nonZero) -> (Layer, (Cairo) -> Void) {
     (
-      make(ShapeLayer(), .zero) { ($0.path, $0.fillColor, $0.fillRule) = (path, .white, rule) },
+      make(ShapeLayer(), .zero) {
+        $0.path = path
+        $0.fillColor = .white
+        $0.fillRule = rule
+      },
       { $0.fill(path, rule: rule) }
     )
   }
@@ -34,12 +37,15 @@ struct CairoTests {
     Layer, (Cairo) -> Void
   ) {
     let layer = make(ShapeLayer(), .zero) {
-      ($0.path, $0.fillColor, $0.strokeColor, $0.lineWidth, $0.transform) = (
-        path, nil, .white, style.lineWidth, transform
-      )
-      ($0.lineCap, $0.lineJoin, $0.lineDashPattern, $0.lineDashPhase) = (
-        style.lineCap, style.lineJoin, style.dashPattern, style.dashPhase
-      )
+      $0.path = path
+      $0.fillColor = nil
+      $0.strokeColor = .white
+      $0.lineWidth = style.lineWidth
+      $0.transform = transform
+      $0.lineCap = style.lineCap
+      $0.lineJoin = style.lineJoin
+      $0.lineDashPattern = style.dashPattern
+      $0.lineDashPhase = style.dashPhase
     }
     return (
       layer,
@@ -62,7 +68,8 @@ struct CairoTests {
   @Test func edgesFromFarOffScreenKeepTheirSlope() {
     // Cairo's own coordinates end near eight million, so it is given a shorter piece of the same line.
     compare(largest: 5, mean: 0.2) { random in
-      let (through, direction) = (random.point(), Point(angle: random.number(0...6)))
+      let through = random.point()
+      let direction = Point(angle: random.number(0...6))
       func halfPlane(_ size: Double) -> Path {
         var path = Path()
         path.addLines([
@@ -77,7 +84,7 @@ struct CairoTests {
 
   /// Where a path crosses itself, areas add within the pixel, so single pixels can be far out.
   @Test func selfCrossingCurves() {
-    compare(largest: 170, mean: 3) { filled($0.curves(), rule: $0.pick([.nonZero, .evenOdd])) }
+    compare(largest: 170, mean: 3, outliers: 6) { filled($0.curves(), rule: $0.pick([.nonZero, .evenOdd])) }
   }
 
   @Test func roundedRectanglesAndCircles() {
@@ -95,14 +102,17 @@ struct CairoTests {
 
   @Test func bordersLieInsideTheBounds() {
     compare(largest: 20, mean: 3) { random in
-      let (box, radius, width) = (
-        Rect(origin: random.point() * 0.3, size: Size(width: 100.3, height: 70)), random.number(0...30),
-        random.number(1...9)
-      )
+      let box = Rect(origin: random.point() * 0.3, size: Size(width: 100.3, height: 70))
+      let radius = random.number(0...30)
+      let width = random.number(1...9)
       var frame = Path(roundedRect: box, cornerRadius: radius)
       frame.append(Path(roundedRect: box.insetBy(dx: width, dy: width), cornerRadius: max(0, radius - width)))
       return (
-        make(Layer(), box) { ($0.cornerRadius, $0.borderWidth, $0.borderColor) = (radius, width, .white) },
+        make(Layer(), box) {
+          $0.cornerRadius = radius
+          $0.borderWidth = width
+          $0.borderColor = .white
+        },
         filled(frame, rule: .evenOdd).1
       )
     }
@@ -110,9 +120,10 @@ struct CairoTests {
 
   /// The corner pixel of a butt end takes the lesser of two half coverages, not their product.
   @Test func arcsAndRings() {
-    compare(cases: 120, largest: 72, mean: 3) { random in
+    compare(cases: 120, largest: 72, mean: 3, outliers: 4) { random in
       var path = Path()
-      let (radius, start) = (random.number(25...50), random.number(-7...7))
+      let radius = random.number(25...50)
+      let start = random.number(-7...7)
       path.addArc(
         center: .zero, radius: radius, startAngle: start, endAngle: start + random.number(0.2...7),
         clockwise: random.chance(0.7))
@@ -125,7 +136,7 @@ struct CairoTests {
 
   /// Where two segments each cover half of a pixel, it stays half covered.
   @Test func thinRoundStrokes() {
-    compare(largest: 128, mean: 6) { random in
+    compare(largest: 128, mean: 6, outliers: 14) { random in
       var path = Path()
       path.addLines((0..<random.whole(2...7)).map { _ in random.point() * random.pick([1, 1, 30]) })
       return stroked(path, StrokeStyle(lineWidth: random.number(1.5...14), lineCap: .round, lineJoin: .round))
@@ -133,7 +144,7 @@ struct CairoTests {
   }
 
   @Test func curvedStrokesWithDashesUnderTransforms() {
-    compare(cases: 60, largest: 128, mean: 6) { random in
+    compare(cases: 60, largest: 128, mean: 6, outliers: 20) { random in
       let style = StrokeStyle(
         lineWidth: random.pick([0.3, 1, random.number(1...12)]), lineCap: random.pick([.butt, .round, .square]),
         lineJoin: random.pick([.miter, .round, .bevel]),
@@ -152,9 +163,11 @@ struct CairoTests {
       let end = random.pick([Point(x: 1, y: start.y), Point(x: start.x, y: 1), Point(x: 0.9, y: 0.7)])
       let isRadial = end.x == 0.9 && random.chance(0.6)
       let layer = make(GradientLayer(), rect(0, 0, 160, 120)) {
-        ($0.type, $0.colors, $0.locations, $0.startPoint, $0.endPoint) = (
-          isRadial ? .radial : .axial, colors, locations, start, end
-        )
+        $0.type = isRadial ? .radial : .axial
+        $0.colors = colors
+        $0.locations = locations
+        $0.startPoint = start
+        $0.endPoint = end
       }
       return (
         layer,
@@ -182,10 +195,12 @@ struct CairoTests {
       }
       let layers = boxes.map { box in make(Layer(), box.frame) { $0.backgroundColor = box.color } }
       let opacity = random.pick([1, random.number(0...1)])
-      let (group, mask) = (make(Layer(), .zero), make(Layer(), .zero))
-      (mask.sublayers, group.sublayers, group.mask, group.opacity) = (
-        Array(layers[3...]), Array(layers[1...2]), mask, opacity
-      )
+      let group = make(Layer(), .zero)
+      let mask = make(Layer(), .zero)
+      mask.sublayers = Array(layers[3...])
+      group.sublayers = Array(layers[1...2])
+      group.mask = mask
+      group.opacity = opacity
       return (
         make(Layer(), .zero) { $0.sublayers = [layers[0], group] },
         { cairo in
@@ -212,7 +227,10 @@ struct CairoTests {
       let image = layers.image()
       // Large enough to cover the canvas, so that only the sampling is compared.
       let placed = AffineTransform(translationX: 80, y: 60).rotated(by: random.pick([0, random.number(0...6)]))
-      let layer = make(Layer(), rect(-110, -105, 220, 210)) { ($0.contents, $0.transform) = (image, placed) }
+      let layer = make(Layer(), rect(-110, -105, 220, 210)) {
+        $0.contents = image
+        $0.transform = placed
+      }
       return (
         layer,
         { cairo in

@@ -22,7 +22,9 @@ struct FormulaTests {
   ) {
     // The layer is off screen, and only its shadow is on.
     let layer = make(Layer(), rect(-160, 30, 80, 60)) {
-      ($0.shadowOpacity, $0.shadowRadius, $0.shadowOffset) = (1, sigma, Size(width: 200, height: 0))
+      $0.shadowOpacity = 1
+      $0.shadowRadius = sigma
+      $0.shadowOffset = Size(width: 200, height: 0)
       if hasPath {
         $0.shadowPath = Path(rect: $0.bounds)
       } else {
@@ -33,21 +35,29 @@ struct FormulaTests {
       (erf((high - position) / sigma / 2.squareRoot()) - erf((low - position) / sigma / 2.squareRoot())) / 2
     }
     let difference = Difference(
-      Stage(layer).picture(), expected { Color(white: 0, alpha: inside($0, 40, 120) * inside($1, 30, 90)) })
+      Rendering(layer).picture(), expected { Color(white: 0, alpha: inside($0, 40, 120) * inside($1, 30, 90)) })
     #expect(difference.largest <= 5, "\(difference)")
   }
 
   @Test(arguments: [1, 0.4], [true, false])
   func aPlainShapeCastsTheSameShadowAsItsFlattenedContent(alpha: Double, isPath: Bool) {
     func card(isNested: Bool) -> Image {
-      let (frame, color) = (rect(40, 30, 80, 60), Color(white: 1, alpha: alpha))
+      let frame = rect(40, 30, 80, 60)
+      let color = Color(white: 1, alpha: alpha)
       let body =
         isPath
-        ? make(ShapeLayer(), frame) { ($0.path, $0.fillColor) = (Path(ovalIn: $0.bounds), color) }
-        : make(Layer(), frame) { ($0.backgroundColor, $0.cornerRadius) = (color, 12) }
+        ? make(ShapeLayer(), frame) {
+          $0.path = Path(ovalIn: $0.bounds)
+          $0.fillColor = color
+        }
+        : make(Layer(), frame) {
+          $0.backgroundColor = color
+          $0.cornerRadius = 12
+        }
       let caster = isNested ? make(Layer(), .zero) { $0.addSublayer(body) } : body
-      (caster.shadowOpacity, caster.shadowRadius) = (0.8, 5)
-      return Stage(caster).picture()
+      caster.shadowOpacity = 0.8
+      caster.shadowRadius = 5
+      return Rendering(caster).picture()
     }
     #expect(Difference(card(isNested: false), card(isNested: true)).largest <= 2)
   }
@@ -55,13 +65,16 @@ struct FormulaTests {
   /// Under a turn, each end's colour fills its half of the gap. Over a turn, the last turn shows.
   @Test(arguments: [0.7, 4, 2 * .pi, 9, -3]) func conicGradientsFollowTheAngle(span: Double) {
     let layer = make(GradientLayer(), rect(0, 0, 400, 400)) {
-      ($0.type, $0.colors, $0.startPoint, $0.endPoint) = (
-        .conic, [.black, .white], Point(x: 0.5, y: 0.5), Point(x: 1, y: 0.5)
-      )
-      ($0.startAngle, $0.endAngle) = (1, 1 + span)
+      $0.type = .conic
+      $0.colors = [.black, .white]
+      $0.startPoint = Point(x: 0.5, y: 0.5)
+      $0.endPoint = Point(x: 1, y: 0.5)
+      $0.startAngle = 1
+      $0.endAngle = 1 + span
     }
-    let picture = Stage(width: 400, height: 400, layer).picture()
-    let (turn, length) = (2 * Double.pi, abs(span))
+    let picture = Rendering(width: 400, height: 400, layer).picture()
+    let turn = 2 * Double.pi
+    let length = abs(span)
     let seam = length < turn ? (length - turn) / 2 : length - turn
     var worst = 0.0
     for (x, y) in stride(from: 0, to: 160_000, by: 7).map({ ($0 % 400, $0 / 400) }) {
@@ -75,49 +88,59 @@ struct FormulaTests {
 
   @Test func stopsOutsideTheUnitRangeAreNotClampedAndAlphaIsStraight() {
     let layer = make(GradientLayer(), rect(0, 0, 160, 120)) {
-      ($0.colors, $0.locations) = ([.white, .clear], [-1, 3])
+      $0.colors = [.white, .clear]
+      $0.locations = [-1, 3]
     }
     let difference = Difference(
-      Stage(layer).picture(), expected { _, y in Color(white: (3 - y / 120) / 4, alpha: (3 - y / 120) / 4) })
+      Rendering(layer).picture(), expected { _, y in Color(white: (3 - y / 120) / 4, alpha: (3 - y / 120) / 4) })
     #expect(difference.largest <= 2, "\(difference)")
   }
 
   @Test func equalLocationsMakeAHardEdgeAndTooFewStopsDrawNothing() {
     let layer = make(GradientLayer(), rect(0, 0, 160, 120)) {
-      ($0.colors, $0.locations) = ([.black, .white], [0.25, 0.25])
+      $0.colors = [.black, .white]
+      $0.locations = [0.25, 0.25]
     }
-    #expect(Difference(Stage(layer).picture(), expected { _, y in y < 30 ? .black : .white }).largest == 0)
+    #expect(Difference(Rendering(layer).picture(), expected { _, y in y < 30 ? .black : .white }).largest == 0)
     for (colors, locations) in [([Color.white], nil), ([.white, .white], [0.5])] {
-      (layer.colors, layer.locations) = (colors, locations)
-      #expect(Stage(layer).picture().pixels.allSatisfy { $0 == 0 })
+      layer.colors = colors
+      layer.locations = locations
+      #expect(Rendering(layer).picture().pixels.allSatisfy { $0 == 0 })
     }
   }
 
   @Test func theBorderLiesAboveSublayersAndTheClipDoesNotThinTheEdge() {
     func box(clips: Bool) -> Layer {
       make(Layer(), rect(20.5, 20, 100, 80)) {
-        ($0.backgroundColor, $0.cornerRadius, $0.masksToBounds) = (.white, 20, clips)
+        $0.backgroundColor = .white
+        $0.cornerRadius = 20
+        $0.masksToBounds = clips
       }
     }
-    #expect(Difference(Stage(box(clips: true)).picture(), Stage(box(clips: false)).picture()).largest == 0)
+    #expect(Difference(Rendering(box(clips: true)).picture(), Rendering(box(clips: false)).picture()).largest == 0)
     let bordered = box(clips: true)
-    (bordered.borderWidth, bordered.borderColor) = (4, Color(hex: 0xFF0000))
+    bordered.borderWidth = 4
+    bordered.borderColor = Color(hex: 0xFF0000)
     bordered.addSublayer(make(Layer(), rect(-50, -50, 300, 300)) { $0.backgroundColor = Color(hex: 0x0000FF) })
-    let picture = Stage(bordered).picture()
+    let picture = Rendering(bordered).picture()
     #expect([picture[70, 19], picture[70, 21], picture[70, 30]] == [0, 0xFFFF_0000, 0xFF00_00FF])
   }
 
   @Test(arguments: [37.0, 13.3, 3]) func aShrunkCheckerboardIsEvenlyGrey(side: Double) {
     let board = Image(
       width: 600, height: 600, pixels: (0..<360_000).map { ($0 + $0 / 600) % 2 == 0 ? 0xFFFF_FFFF : 0xFF00_0000 })
-    let picture = Stage(make(Layer(), rect(0, 0, side, side)) { $0.contents = board }).picture()
+    let picture = Rendering(make(Layer(), rect(0, 0, side, side)) { $0.contents = board }).picture()
     #expect(
       (0..<Int(side) * Int(side)).allSatisfy { abs(Int(picture[$0 % Int(side), $0 / Int(side)] & 255) - 128) <= 2 })
   }
 
   @Test func cachedGlyphsMatchTheirOutlines() throws {
     let font = try FontList()
-    let text = make(TextLayer(), rect(4, 4, 150, 100)) { ($0.string, $0.font, $0.fontSize) = ("Wäg 42", font, 40) }
+    let text = make(TextLayer(), rect(4, 4, 150, 100)) {
+      $0.string = "Wäg 42"
+      $0.font = font
+      $0.fontSize = 40
+    }
     let layout = font.layOut(
       text.string,
       style: {
@@ -132,15 +155,17 @@ struct FormulaTests {
         cairo.fill(layout.typefaces[0].outline(ofGlyph: glyph.id).applying(pen.scaledBy(x: 40, y: 40)))
       }
     }
-    let difference = Difference(Stage(text).picture(), outlines)
+    let difference = Difference(Rendering(text).picture(), outlines)
     #expect(difference.largest <= 14 && difference.mean < 2, "\(difference)")
   }
 
   @Test func rasterizingAnUnscaledGroupChangesNothing() {
     func group(rasterizes: Bool) -> Image {
-      Stage(
+      Rendering(
         make(Layer(), rect(10, 10, 100, 80)) {
-          ($0.backgroundColor, $0.cornerRadius, $0.shouldRasterize) = (.white, 9, rasterizes)
+          $0.backgroundColor = .white
+          $0.cornerRadius = 9
+          $0.shouldRasterize = rasterizes
           $0.addSublayer(make(Layer(), rect(70, 50, 60, 50)) { $0.backgroundColor = Color(hex: 0x3080F0) })
         }
       ).picture()
@@ -151,11 +176,12 @@ struct FormulaTests {
   @Test(arguments: Rotation.allCases) func rotationTurnsTheUprightPictureClockwise(rotation: Rotation) {
     func picture(_ compositor: Compositor) -> Image {
       var layers = RandomLayers(seed: 5, size: compositor.sceneSize)
-      return Stage(compositor, (0..<6).map { _ in layers.layer() }).picture()
+      return Rendering(compositor, (0..<6).map { _ in layers.layer() }).picture()
     }
     var turned = picture(Compositor(width: 101, height: 59))
     for _ in 0..<rotation.rawValue / 90 {
-      let (old, width) = (turned, turned.height)
+      let old = turned
+      let width = turned.height
       turned = Image(
         width: width, height: old.width, pixels: (0..<101 * 59).map { old[$0 / width, width - 1 - $0 % width] })
     }
@@ -168,11 +194,18 @@ struct FormulaTests {
     for depth in 0..<250 {
       let child = layer
       layer = make(Layer(), rect(0, 0, 40, 40)) {
-        ($0.masksToBounds, $0.shouldRasterize, $0.shadowOpacity) = (true, depth % 9 == 0, depth % 7 == 0 ? 0.1 : 0)
-        if depth % 2 == 0 { $0.addSublayer(child) } else { ($0.backgroundColor, $0.mask) = (.white, child) }
+        $0.masksToBounds = true
+        $0.shouldRasterize = depth % 9 == 0
+        $0.shadowOpacity = depth % 7 == 0 ? 0.1 : 0
+        if depth % 2 == 0 {
+          $0.addSublayer(child)
+        } else {
+          $0.backgroundColor = .white
+          $0.mask = child
+        }
       }
     }
-    let picture = Stage(layer).picture()
+    let picture = Rendering(layer).picture()
     #expect([picture[20, 20], picture[41, 20]] == [0xFFFF_FFFF, 0])
   }
 

@@ -27,6 +27,38 @@ struct IncrementalTests {
     }
   }
 
+  /// The tests above trust the presented layers. Here a twin gets the same edits, and lays out and presents every layer
+  /// afresh for each frame, so a change that the model fails to pass on shows as a difference.
+  @Test func theModelPassesOnEveryChange() {
+    for seed in 0..<Self.seedCount {
+      let lazy = Rendering()
+      let eager = Rendering()
+      var layers = RandomLayers(seed: 2_000_000 + seed, size: lazy.compositor.sceneSize)
+      layers.editsWidgetParts = false
+      func editBoth(_ edit: (inout RandomLayers, _ root: Layer) -> Void) {
+        var twinLayers = layers
+        edit(&twinLayers, eager.tree.root)
+        edit(&layers, lazy.tree.root)
+      }
+      editBoth { layers, root in root.sublayers = (0..<3).map { _ in layers.layer() } }
+      for frame in 0..<25 {
+        editBoth { layers, root in
+          root.transaction(disableActions: layers.random.chance(0.85)) { for _ in 0..<4 { layers.edit(root) } }
+        }
+        // A layer that moves to another parent starts afresh with all its descendants, and keeps its animations.
+        let sublayers = eager.tree.root.sublayers
+        let holder = Layer()
+        eager.tree.root.addSublayer(holder)
+        holder.sublayers = sublayers
+        eager.tree.root.sublayers = sublayers
+        guard lazy.picture().pixels == eager.picture().pixels else {
+          Issue.record("seed \(seed), frame \(frame): the model has missed a change")
+          return
+        }
+      }
+    }
+  }
+
   private func replay(
     seed: Int, bufferCount: Int, frames: Int, hostility: Double = 0, size: (Int, Int)? = nil, workers: ThreadPool? = nil
   ) -> Bool {
@@ -34,18 +66,19 @@ struct IncrementalTests {
     let (width, height) = size ?? [(160, 128), (149, 101), (1071, 37), (200, 90)][seed % 4]
     let rotation = seed % 5 == 0 ? Rotation.allCases[seed / 5 % 4] : .upright
     let format = seed % 7 == 0 ? [PixelFormat.rgb565, .rgb888, .xbgr8888][seed / 7 % 3] : .xrgb8888
-    let (rowBytes, pitch) = (width * format.bytesPerPixel, width * format.bytesPerPixel + seed % 3 * 12)
+    let rowBytes = width * format.bytesPerPixel
+    let pitch = width * format.bytesPerPixel + seed % 3 * 12
     func paint(_ compositor: Compositor, into bytes: inout [UInt8], buffer: Int = 0) {
       bytes.withUnsafeMutableBytes {
         compositor.paint(into: RenderTarget(pixels: $0.baseAddress!, pitch: pitch), buffer: buffer)
       }
     }
 
-    let stage = Stage(Compositor(width: width, height: height, rotation: rotation, format: format))
-    stage.compositor.workers = workers
-    var layers = RandomLayers(seed: seed, size: stage.compositor.sceneSize)
+    let rendering = Rendering(Compositor(width: width, height: height, rotation: rotation, format: format))
+    rendering.compositor.workers = workers
+    var layers = RandomLayers(seed: seed, size: rendering.compositor.sceneSize)
     layers.hostility = hostility
-    stage.tree.root.sublayers = (0..<3).map { _ in layers.layer() }
+    rendering.tree.root.sublayers = (0..<3).map { _ in layers.layer() }
     let blank = [UInt8](repeating: 0xA5, count: pitch * height)
     var buffers = [[UInt8]](repeating: blank, count: bufferCount)
     // A panel that takes only the reported damage.
@@ -53,17 +86,18 @@ struct IncrementalTests {
 
     for frame in 0..<frames {
       for _ in 0..<layers.random.whole(1...2) {
-        stage.tree.transaction(disableActions: layers.random.chance(0.85)) {
-          for _ in 0..<layers.random.whole(0...2) { layers.edit(stage.tree.root) }
+        rendering.tree.transaction(disableActions: layers.random.chance(0.85)) {
+          for _ in 0..<layers.random.whole(0...2) { layers.edit(rendering.tree.root) }
         }
-        stage.tree.advance(to: stage.tree.time + 30_000_000)
-        stage.tree.deliverCompletions()
+        rendering.tree.advance(to: rendering.tree.time + 30_000_000)
+        rendering.tree.deliverCompletions()
       }
-      stage.compositor.update(from: stage.tree)
-      paint(stage.compositor, into: &buffers[frame % bufferCount], buffer: frame % bufferCount)
-      let (shown, limit) = (buffers[frame % bufferCount], layers.random.pick([1, 4, 256]))
-      let damage = stage.compositor.damage(limit: limit)
-      stage.compositor.clearDamage()
+      rendering.compositor.update(from: rendering.tree)
+      paint(rendering.compositor, into: &buffers[frame % bufferCount], buffer: frame % bufferCount)
+      let shown = buffers[frame % bufferCount]
+      let limit = layers.random.pick([1, 4, 256])
+      let damage = rendering.compositor.damage(limit: limit)
+      rendering.compositor.clearDamage()
       for rect in damage {
         for start in stride(from: rect.minY * pitch, to: rect.maxY * pitch, by: pitch) {
           let range = start + rect.minX * format.bytesPerPixel..<start + rect.maxX * format.bytesPerPixel
@@ -74,7 +108,7 @@ struct IncrementalTests {
       let fresh = Compositor(
         width: width, height: height, rotation: rotation, format: format,
         instructionSet: layers.random.pick(InstructionSet.supported))
-      fresh.read(stage.tree.presentation.root)
+      fresh.read(rendering.tree.presentation.root)
       var expected = blank
       paint(fresh, into: &expected)
       let overlaps = damage.indices.contains { index in

@@ -9,9 +9,14 @@ struct RandomLayers {
   let size: Size
   /// The share of numbers that are huge, tiny, infinite or NaN.
   var hostility = 0.0
+  /// Whether edits reach the layers that widgets are made of, which the widgets set again whenever they display.
+  var editsWidgetParts = true
   private let font = Result { try FontList() }
 
-  init(seed: Int, size: Size) { (random, self.size) = (Seeded(state: UInt64(seed)), size) }
+  init(seed: Int, size: Size) {
+    random = Seeded(state: UInt64(seed))
+    self.size = size
+  }
 
   /// Often whole, because whole numbers take other paths.
   mutating func number(_ range: ClosedRange<Double>) -> Double {
@@ -74,7 +79,9 @@ struct RandomLayers {
   }
 
   mutating func image() -> Image {
-    let (width, height, isOpaque) = (random.pick([1, 5, 32, 70]), random.pick([1, 16, 45]), random.chance(0.5))
+    let width = random.pick([1, 5, 32, 70])
+    let height = random.pick([1, 16, 45])
+    let isOpaque = random.chance(0.5)
     return Image(
       width: width, height: height,
       pixels: (0..<width * height).map { index in
@@ -92,7 +99,8 @@ struct RandomLayers {
       RetroProgressBar.init, CircularLoader.init, { ActivityRings(count: 2, diameter: 90) },
     ]
     let layer = random.pick(random.chance(0.1) ? widgets : kinds)()
-    (layer.name, layer.frame) = ("random", box())
+    layer.name = "random"
+    layer.frame = box()
     if type(of: layer) == Layer.self && random.chance(0.8) { layer.backgroundColor = color() }
     (layer as? ShapeLayer)?.path = path()
     (layer as? ShapeLayer)?.strokeColor = color()
@@ -108,7 +116,7 @@ struct RandomLayers {
     func descendants(_ layer: Layer) -> [Layer] {
       (layer.sublayers + [layer.mask].compactMap { $0 }).flatMap { [$0] + descendants($0) }
     }
-    let all = descendants(root)
+    let all = descendants(root).filter { editsWidgetParts || $0.name != nil }
     guard all.count > 2 else { return root.addSublayer(layer()) }
     let target = random.pick(all)
     switch random.whole(0...15) {
@@ -134,19 +142,25 @@ struct RandomLayers {
     case 6: layer.isHidden = random.chance(0.3)
     case 7: layer.backgroundColor = random.chance(0.2) ? nil : color()
     case 8:
-      (layer.cornerRadius, layer.cornerCurve) = (number(0...30), random.pick([.circular, .circular, .continuous]))
-    case 9: (layer.borderWidth, layer.borderColor) = (number(0...8), color())
+      layer.cornerRadius = number(0...30)
+      layer.cornerCurve = random.pick([.circular, .circular, .continuous])
+    case 9:
+      layer.borderWidth = number(0...8)
+      layer.borderColor = color()
     case 10, 11: layer.masksToBounds.toggle()
     case 12: layer.mask = depth > 2 || layer.mask != nil ? nil : self.layer(depth: depth + 2)
     case 13, 14:
-      (layer.shadowOpacity, layer.shadowRadius, layer.shadowColor) = (number(0...1), number(0...8), color())
+      layer.shadowOpacity = number(0...1)
+      layer.shadowRadius = number(0...8)
+      layer.shadowColor = color()
       layer.shadowOffset = Size(width: number(-15...15), height: number(-15...15))
-    case 15: (layer.shadowPath, layer.shadowOpacity) = (random.chance(0.3) ? nil : path(), 1)
+    case 15:
+      layer.shadowPath = random.chance(0.3) ? nil : path()
+      layer.shadowOpacity = 1
     case 16: layer.shouldRasterize.toggle()
     case 17:
-      (layer.contents, layer.contentsGravity) = (
-        random.chance(0.2) ? nil : image(), random.pick(ContentsGravity.allCases)
-      )
+      layer.contents = random.chance(0.2) ? nil : image()
+      layer.contentsGravity = random.pick(ContentsGravity.allCases)
     case 18: layer.zPosition = number(-2...2)
     default: layer.bounds.origin = Point(x: number(-9...9), y: number(-9...9))
     }
@@ -156,39 +170,50 @@ struct RandomLayers {
     switch (layer, random.whole(0...8)) {
     case (let shape as ShapeLayer, 0): shape.path = path()
     case (let shape as ShapeLayer, 1):
-      (shape.fillColor, shape.fillRule) = (random.chance(0.6) ? nil : color(), random.pick([.nonZero, .evenOdd]))
+      shape.fillColor = random.chance(0.6) ? nil : color()
+      shape.fillRule = random.pick([.nonZero, .evenOdd])
     case (let shape as ShapeLayer, 2): shape.lineWidth = number(0...30)
     case (let shape as ShapeLayer, 3):
-      (shape.lineCap, shape.lineJoin, shape.lineWidth) = (.round, .round, number(1...14))
+      shape.lineCap = .round
+      shape.lineJoin = .round
+      shape.lineWidth = number(1...14)
     case (let shape as ShapeLayer, 4):
-      (shape.lineCap, shape.lineJoin) = (random.pick([.butt, .square]), random.pick([.miter, .bevel]))
+      shape.lineCap = random.pick([.butt, .square])
+      shape.lineJoin = random.pick([.miter, .bevel])
     case (let shape as ShapeLayer, 5):
-      (shape.lineDashPattern, shape.lineDashPhase) = (
-        random.chance(0.5) ? nil : [number(0...20), number(1...9)], number(0...9)
-      )
+      shape.lineDashPattern = random.chance(0.5) ? nil : [number(0...20), number(1...9)]
+      shape.lineDashPhase = number(0...9)
     case (let shape as ShapeLayer, 6):
       (shape.fillGradient, shape.strokeGradient) = random.chance(0.5) ? (gradient(), nil) : (nil, gradient())
     case (let shape as ShapeLayer, _):
-      (shape.strokeStart, shape.strokeEnd) = (random.chance(0.7) ? 0 : number(0...0.5), number(0.3...1))
+      shape.strokeStart = random.chance(0.7) ? 0 : number(0...0.5)
+      shape.strokeEnd = number(0.3...1)
     case (let layer as GradientLayer, let choice):
       let new = gradient()
-      if choice < 3 { (layer.colors, layer.locations) = (new.colors, new.locations) }
+      if choice < 3 {
+        layer.colors = new.colors
+        layer.locations = new.locations
+      }
       if choice == 3 {
-        (layer.colors, layer.locations) = ([.clear, color(), .clear], { [$0, $0 + 0.1, $0 + 0.3] }(number(-0.3...1)))
+        layer.colors = [.clear, color(), .clear]
+        layer.locations = { [$0, $0 + 0.1, $0 + 0.3] }(number(-0.3...1))
       }
       if choice > 3 {
-        (layer.type, layer.startPoint, layer.endPoint, layer.endAngle) = (
-          new.type, new.startPoint, new.endPoint, new.endAngle
-        )
+        layer.type = new.type
+        layer.startPoint = new.startPoint
+        layer.endPoint = new.endPoint
+        layer.endAngle = new.endAngle
       }
     case (let text as TextLayer, 0): text.fontSize = number(6...220)
     case (let text as TextLayer, _):
-      (text.string, text.isWrapped) = ("Wäg \(random.whole(8...12)) jé", random.chance(0.3))
+      text.string = "Wäg \(random.whole(8...12)) jé"
+      text.isWrapped = random.chance(0.3)
     case (let copies as ReplicatorLayer, _):
-      (copies.instanceCount, copies.instanceTransform, copies.instanceDelay) = (
-        random.whole(0...3), transform(), number(0...0.1)
-      )
-      (copies.instanceColor, copies.instanceAlphaOffset) = (color(), number(-0.3...0))
+      copies.instanceCount = random.whole(0...3)
+      copies.instanceTransform = transform()
+      copies.instanceDelay = number(0...0.1)
+      copies.instanceColor = color()
+      copies.instanceAlphaOffset = number(-0.3...0)
     case (let bar as RetroProgressBar, _):
       bar.setValueWithAnimation(number(0...1), duration: 0.2, animationType: .linear)
     case (let loader as CircularLoader, 0...2):
@@ -208,9 +233,9 @@ struct RandomLayers {
       BasicAnimation(.strokeEnd, from: 0), BasicAnimation(.path, to: path()),
     ]
     let animation = random.chance(0.2) ? AnimationGroup(Array(choices.prefix(3))) : random.pick(choices)
-    (animation.duration, animation.repeatCount, animation.autoreverses) = (
-      number(0.05...0.5), random.pick([0, 2, .infinity]), random.chance(0.3)
-    )
+    animation.duration = number(0.05...0.5)
+    animation.repeatCount = random.pick([0, 2, .infinity])
+    animation.autoreverses = random.chance(0.3)
     layer.add(animation, forKey: random.pick(["a", "b"]))
   }
 }

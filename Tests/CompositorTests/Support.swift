@@ -12,7 +12,7 @@ func make<Kind: Layer>(_ layer: Kind, _ frame: Rect, _ configure: (Kind) -> Void
 }
 
 /// A tree and a compositor that follows it.
-final class Stage {
+final class Rendering {
   let tree = LayerTree(root: Layer())
   let compositor: Compositor
 
@@ -49,11 +49,14 @@ extension Image {
 /// How far two pictures are apart, in levels of the channel that differs most.
 struct Difference: CustomStringConvertible {
   var largest = 0
-  /// Over the pixels that either picture has painted.
+  /// The mean over the pixels that either picture has painted.
   var mean = 0.0
+  /// How many pixels are more than 32 levels apart, which is enough to see.
+  var outliers = 0
 
   init(_ first: Image, _ second: Image) {
-    var (total, painted) = (0, 0)
+    var total = 0
+    var painted = 0
     first.withUnsafePixels { a in
       second.withUnsafePixels { b in
         var index = -1
@@ -62,12 +65,14 @@ struct Difference: CustomStringConvertible {
           if a[index] | b[index] != 0 { painted += 1 }
           guard a[index] != b[index] else { continue }
           let gap = [0, 8, 16, 24].map { abs(Int(a[index] >> $0 & 255) - Int(b[index] >> $0 & 255)) }.max()!
-          (largest, total) = (max(largest, gap), total + gap)
+          largest = max(largest, gap)
+          total += gap
+          if gap > 32 { outliers += 1 }
         }
       }
     }
     mean = Double(total) / Double(max(painted, 1))
   }
 
-  var description: String { "largest \(largest), mean \(mean)" }
+  var description: String { "largest \(largest), mean \(mean), \(outliers) outliers" }
 }

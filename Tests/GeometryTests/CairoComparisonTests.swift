@@ -75,9 +75,13 @@ private func failures(count: Int, _ make: (inout Seeded) -> (Path, StrokeStyle))
 
   @Test func curves() {
     let found = failures(count: 600) { random in
-      var (path, style) = (random.path(in: 4...60, curves: true), random.style(widths: 1...10))
+      let path = random.path(in: 4...60, curves: true)
+      var style = random.style(widths: 1...10)
       // Cairo leaves out part of what a pen sweeps on the inside of a hook, which only round ends and joins hide.
-      if endsInHook(path, radius: style.lineWidth / 2) { (style.lineCap, style.lineJoin) = (.round, .round) }
+      if endsInHook(path, radius: style.lineWidth / 2) {
+        style.lineCap = .round
+        style.lineJoin = .round
+      }
       return (path, style)
     }
     #expect(found == [])
@@ -120,7 +124,8 @@ private func failures(count: Int, _ make: (inout Seeded) -> (Path, StrokeStyle))
   }
 
   @Test func publicOutline() throws {
-    let (path, style) = (try svg("M8 50 C8 0 56 0 56 50 L32 36"), StrokeStyle(lineWidth: 7, lineCap: .square))
+    let path = try svg("M8 50 C8 0 56 0 56 50 L32 36")
+    let style = StrokeStyle(lineWidth: 7, lineCap: .square)
     #expect(
       Coverage(filling: path.stroked(style)).difference(from: Coverage(stroking: path, style)) <= allowedDifference)
   }

@@ -40,7 +40,8 @@ import VitrineModel
         path.strokeOutline(style, tolerance: tolerance, visible: visible),
       ] {
         let isFinite = result.points.allSatisfy { $0.isFinite }
-        let (count, used) = (result.points.count, result.contours.last?.end ?? 0)
+        let count = result.points.count
+        let used = result.contours.last?.end ?? 0
         #expect(isFinite && count < 6_000_000 && count == used, "seed \(seed)")
       }
       _ = (path.boundingBox, path.contains(place()), PathMeasure(path).tangent(at: number(0.5)))

@@ -6,9 +6,11 @@ import VitrineModel
 @Suite struct NumberTests {
   @Test func trigonometryAgreesWithTheCLibrary() {
     var random = Seeded(state: 1)
-    var (worstUnit, worstAngle) = (0.0, 0.0)
+    var worstUnit = 0.0
+    var worstAngle = 0.0
     for _ in 0..<5000 {
-      let (angle, vector) = (random.number(-50...50), random.point(-9...9))
+      let angle = random.number(-50...50)
+      let vector = random.point(-9...9)
       worstUnit = max(worstUnit, (Point(angle: angle) - point(cos(angle), sin(angle))).length)
       worstAngle = max(worstAngle, abs(vector.angle - atan2(vector.y, vector.x)))
     }

@@ -49,9 +49,13 @@ import VitrineModel
   }
 
   @Test func primitivesAreKeptOnlyWhileTheyAreTrue() {
-    let (circle, rounded) = (Path(ovalIn: square), Path(roundedRect: box, cornerRadius: 4))
+    let circle = Path(ovalIn: square)
+    let rounded = Path(roundedRect: box, cornerRadius: 4)
     let grow = AffineTransform(translationX: 1, y: 2).scaledBy(x: 3, y: 3)
-    var (moved, appended, extended, closed) = (Path(), Path(), rounded, arc(from: 0, to: 1))
+    var moved = Path()
+    var appended = Path()
+    var extended = rounded
+    var closed = arc(from: 0, to: 1)
     moved.move(to: point(10, 0))
     appended.append(rounded)
     extended.addLine(to: .zero)
@@ -79,7 +83,8 @@ import VitrineModel
   }
 
   @Test func interpolationIsPointwiseOrDiscrete() throws {
-    let (from, other) = (try svg("M0 0 L8 0"), Path(rect: box))
+    let from = try svg("M0 0 L8 0")
+    let other = Path(rect: box)
     #expect(try from.interpolated(to: svg("M4 4 L0 8"), progress: 0.25) == svg("M1 1 L6 2"))
     #expect(
       from.interpolated(to: other, progress: 0.49) == from && from.interpolated(to: other, progress: 0.5) == other)

@@ -130,7 +130,8 @@ struct Coverage {
 
   /// The largest difference at any pixel, out of 255.
   func difference(from other: Coverage) -> Int {
-    var (largest, index) = (0, 0)
+    var largest = 0
+    var index = 0
     while index < values.count {
       if values[index] != other.values[index] {
         largest = max(largest, abs(Int(values[index]) - Int(other.values[index])))

@@ -10,15 +10,15 @@ struct CoverageKernelTests {
     _ random: inout Seeded, _ patch: Patch, kernel: @escaping (KernelTable, CoverageTarget) -> Void,
     coverage: @escaping (_ tileX: Int, _ column: Int, _ row: Int) -> Int
   ) -> Trial {
-    let (operation, unwritten) = (random.pick([CoverageTarget.Operation.intersect, .subtract, .unite]), random.next())
+    let operation = random.pick([CoverageTarget.Operation.intersect, .subtract, .unite])
+    let unwritten = random.next()
     return Trial(memory: random.levels(256 * tileCount)) {
       kernel($0, CoverageTarget(base: $1, operation: operation, unwritten: unwritten))
     } definition: { tiles in
       patch.forEachPixel { tile, column, row in
         let index = 256 * tile + 16 * row + column
-        let (old, new) = (
-          unwritten >> tile & 1 == 1 ? 255 : tiles[byte: index], coverage(patch.x + 16 * tile, column, row)
-        )
+        let old = unwritten >> tile & 1 == 1 ? 255 : tiles[byte: index]
+        let new = coverage(patch.x + 16 * tile, column, row)
         tiles[byte: index] = [.intersect: min(old, new), .subtract: max(0, old - new), .unite: max(old, new)][
           operation]!
       }
@@ -32,10 +32,8 @@ struct CoverageKernelTests {
         0, RoundedBox.minimumRadius, random.whole(384...9000), random.whole(9000...RoundedBox.maximumRadius),
       ])
       // The top left corner's curve crosses the patch.
-      let (left, top) = (
-        patch.x << 8 + random.whole(0...9000) - radius * 29 / 100,
-        patch.y << 8 + random.whole(-900...2000) - radius * 29 / 100
-      )
+      let left = patch.x << 8 + random.whole(0...9000) - radius * 29 / 100
+      let top = patch.y << 8 + random.whole(-900...2000) - radius * 29 / 100
       let straight = random.pick([0, random.whole(1...9000)])
       let box = RoundedBox(
         minX: left, minY: top, maxX: left + 2 * radius + straight, maxY: top + 2 * radius + straight / 3, radius: radius
@@ -62,7 +60,8 @@ struct CoverageKernelTests {
     check(cases: 60) { random in
       let patch = random.patch(tiles: 8)
       let sides = (0..<2).map { _ in
-        let (perColumn, perRow) = (random.whole(-1 << 23...1 << 23), random.whole(-1 << 24...1 << 24))
+        let perColumn = random.whole(-1 << 23...1 << 23)
+        let perRow = random.whole(-1 << 24...1 << 24)
         return Ramp(origin: -perColumn * (patch.x + 40) - perRow * (patch.y + 6), perColumn: perColumn, perRow: perRow)
       }
       let wedge = Wedge(rightAngles: random.whole(0...3), first: sides[0], second: sides[1])
@@ -78,7 +77,9 @@ struct CoverageKernelTests {
 
   @Test func capsule() {
     check { random in
-      let (a, b, height) = (random.whole(-1 << 27...1 << 27), random.whole(-1 << 27...1 << 27), random.whole(1...24))
+      let a = random.whole(-1 << 27...1 << 27)
+      let b = random.whole(-1 << 27...1 << 27)
+      let height = random.whole(1...24)
       let capsule = Capsule(
         along: Ramp(origin: -a * 115 - b * 59, perColumn: a, perRow: b),
         across: Ramp(origin: b * 115 - a * 59, perColumn: -b, perRow: a),
@@ -102,7 +103,9 @@ struct CoverageKernelTests {
 
   @Test func addCoverage() {
     check { random in
-      let (source, width, height) = (random.levels(33 * 9), random.pick([16, 32]), random.whole(1...9))
+      let source = random.levels(33 * 9)
+      let width = random.pick([16, 32])
+      let height = random.whole(1...9)
       return Trial(memory: random.levels(40 * 9)) {
         $0.addCoverage(source.base, 33, ByteBlock(base: $1, pitch: 40, width: width, height: height))
       } definition: { rows in
@@ -128,7 +131,8 @@ struct CoverageKernelTests {
       } definition: { bytes in
         for index in 0..<256 {
           let source = 20 * (index / 16) + index % 16
-          (bytes[byte: 320 + index], bytes[byte: source]) = (bytes[byte: source], 0)
+          bytes[byte: 320 + index] = bytes[byte: source]
+          bytes[byte: source] = 0
         }
         bytes[byte: 576] = fullness((320..<576).map { bytes[byte: $0] })
       }
@@ -137,15 +141,21 @@ struct CoverageKernelTests {
 
   @Test func resolve() {
     // Cells, winding, the tile, then the two results.
-    let (winding, tile, results) = (4 * AreaCells.perTile, 4 * AreaCells.perTile + 64, 4 * AreaCells.perTile + 320)
+    let winding = 4 * AreaCells.perTile
+    let tile = 4 * AreaCells.perTile + 64
+    let results = 4 * AreaCells.perTile + 320
     check(cases: 60) { random in
-      let (isEvenOdd, spread, start) = (random.chance(0.5), random.pick([0, 90_000]), random.whole(-2...2) << 17)
+      let isEvenOdd = random.chance(0.5)
+      let spread = random.pick([0, 90_000])
+      let start = random.whole(-2...2) << 17
       let words = (0..<results / 4 + 1).map { $0 < AreaCells.perTile ? random.whole(-spread...spread) : start }
       return Trial(memory: Memory(words: words.map { UInt32(truncatingIfNeeded: $0) })) {
         let (inside, below) = $0.resolve($1, $1 + winding, isEvenOdd, $1 + tile)
-        ($1[byte: results], $1[byte: results + 1]) = (Int(inside.rawValue), Int(below.rawValue))
+        $1[byte: results] = Int(inside.rawValue)
+        $1[byte: results + 1] = Int(below.rawValue)
       } definition: { bytes in
-        var (sums, levels) = ([Int](repeating: start, count: 16), [Int]())
+        var sums = [Int](repeating: start, count: 16)
+        var levels = [Int]()
         for index in 0..<AreaCells.perTile {
           sums[index % 16] += words[index]
           let area = abs(sums[index % 16]) % (isEvenOdd ? 1 << 18 : .max)
@@ -154,16 +164,16 @@ struct CoverageKernelTests {
           bytes.storeBytes(of: Int32(sums[index % 16]), toByteOffset: winding + 4 * (index % 16), as: Int32.self)
           if index < 256 { bytes[byte: tile + index] = levels[index] }
         }
-        (bytes[byte: results], bytes[byte: results + 1]) = (
-          fullness(Array(levels[..<256])), fullness(Array(levels[256...]))
-        )
+        bytes[byte: results] = fullness(Array(levels[..<256]))
+        bytes[byte: results + 1] = fullness(Array(levels[256...]))
       }
     }
   }
 
   @Test func blurColumns() {
     check(cases: 12) { random in
-      let (source, radius) = (random.levels(40 * 48), random.pick([0, 1, 5, 60]))
+      let source = random.levels(40 * 48)
+      let radius = random.pick([0, 1, 5, 60])
       let weight = random.whole(65536 / (2 * radius + 3)...65536 / (2 * radius + 1)) & ~1
       let box = BlurBox(radius: radius, weight: weight, endWeight: (65536 - (2 * radius + 1) * weight) / 2)
       let scratch = Memory([UInt8](repeating: 9, count: box.scratchBytes(height: 48)))

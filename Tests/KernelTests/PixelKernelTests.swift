@@ -20,8 +20,11 @@ struct PixelKernelTests {
         random.premultipliedPixels(256 * tileCount), random.premultipliedPixels(256 * tileCount),
         random.levels(256 * tileCount),
       ]
-      let (source, backdrop, patch) = (anyPlane(inputs[0], &random), anyPlane(inputs[1], &random), random.patch())
-      let (mode, alpha) = (random.pick([Blend.Mode.mix, .over]), random.pick([255, random.level()]))
+      let source = anyPlane(inputs[0], &random)
+      let backdrop = anyPlane(inputs[1], &random)
+      let patch = random.patch()
+      let mode = random.pick([Blend.Mode.mix, .over])
+      let alpha = random.pick([255, random.level()])
       let present = random.pick([.max, patch.tiles | 0b101])
       let coverage = random.chance(0.7) ? CoveragePlane(tiles: inputs[2].base, present: present) : nil
       return Trial(memory: blankRows()) { kernels, output in
@@ -34,7 +37,8 @@ struct PixelKernelTests {
         patch.forEachPixel { tile, column, row in
           let stored = (0..<tile).filter { present >> $0 & 1 == 1 }.count
           let share = product255(coverage == nil ? 255 : inputs[2].base[byte: 256 * stored + 16 * row + column], alpha)
-          let (above, below) = (source[tile, row][pixel: column], backdrop[tile, row][pixel: column])
+          let above = source[tile, row][pixel: column]
+          let below = backdrop[tile, row][pixel: column]
           let scaled = above.map { product255($0, share) }
           (output + row * pitch)[pixel: 16 * tile + column] =
             mode == .mix
@@ -47,8 +51,10 @@ struct PixelKernelTests {
 
   @Test func copyAndExtractAlpha() {
     check { random in
-      let (input, isCopy) = (random.premultipliedPixels(256 * tileCount), random.chance(0.7))
-      let (source, patch) = (anyPlane(input, &random), random.patch(tiles: random.pick([3, 60])))
+      let input = random.premultipliedPixels(256 * tileCount)
+      let isCopy = random.chance(0.7)
+      let source = anyPlane(input, &random)
+      let patch = random.patch(tiles: random.pick([3, 60]))
       return Trial(memory: blankRows()) { kernels, output in
         isCopy
           ? kernels.copy(source, Plane(rows: output, pitch: pitch), patch)
@@ -56,7 +62,8 @@ struct PixelKernelTests {
       } definition: { output in
         withExtendedLifetime(input) {
           patch.forEachPixel { tile, column, row in
-            let (pixel, line) = (source[tile, row][pixel: column], output + row * pitch)
+            let pixel = source[tile, row][pixel: column]
+            let line = output + row * pitch
             if isCopy { line[pixel: 16 * tile + column] = pixel } else { line[byte: 16 * tile + column] = pixel[3] }
           }
         }
@@ -71,18 +78,25 @@ struct PixelKernelTests {
       (2, (0, 5, 10), (5, 5, 5)),
     ]
     check(cases: 100) { random in
-      let (across, down, turns) = (random.whole(33...48), random.whole(17...32), random.whole(0...3))
+      let across = random.whole(33...48)
+      let down = random.whole(17...32)
+      let turns = random.whole(0...3)
       let (width, height) = turns % 2 == 0 ? (across, down) : (down, across)
       let ((size, shifts, bits), input) = (random.pick(formats), random.premultipliedPixels(3 * 256))
       let top = random.pick([0, 16])
       let patch = Patch(x: 0, y: top, tiles: TileSet(random.whole(1...7)), rows: min(16, down - top))
       return Trial(memory: random.levels(200 * height)) { kernels, output in
         var scanout = Scanout(pixels: output, pitch: 200, width: width, height: height)
-        (scanout.quarterTurns, scanout.bytesPerPixel, scanout.shifts, scanout.bits) = (turns, size, shifts, bits)
+        scanout.quarterTurns = turns
+        scanout.bytesPerPixel = size
+        scanout.shifts = shifts
+        scanout.bits = bits
         kernels.store(Plane(tiles: input.base), scanout, patch)
       } definition: { output in
         patch.forEachPixel { tile, column, row in
-          let (u, v, pixel) = (16 * tile + column, top + row, Plane(tiles: input.base)[tile, row][pixel: column])
+          let u = 16 * tile + column
+          let v = top + row
+          let pixel = Plane(tiles: input.base)[tile, row][pixel: column]
           guard u < across else { return }
           let (x, y) = [(u, v), (down - 1 - v, u), (across - 1 - u, down - 1 - v), (v, across - 1 - u)][turns]
           var word = size == 4 && shifts.0 == 16 ? pixel[3] << 24 | 0xFFFFFF : -1
@@ -100,8 +114,11 @@ struct PixelKernelTests {
 
   @Test func sample() {
     check(cases: 60) { random in
-      let (width, height, patch) = (random.pick([2, 31, 32, 90]), random.pick([1, 40]), random.patch())
-      let (input, isUpright) = (random.premultipliedPixels(width * height), random.chance(0.6))
+      let width = random.pick([2, 31, 32, 90])
+      let height = random.pick([1, 40])
+      let patch = random.patch()
+      let input = random.premultipliedPixels(width * height)
+      let isUpright = random.chance(0.6)
       func ramp(_ main: Int, _ cross: Int, isAcross: Bool) -> Ramp {
         let (perColumn, perRow) = isAcross ? (main, cross) : (cross, main)
         return Ramp(
@@ -135,9 +152,9 @@ struct PixelKernelTests {
 
   @Test func shade() {
     check(cases: 60) { random in
-      let (patch, kind, isOpaque) = (
-        random.patch(tiles: 3), random.pick([GradientField.Kind.linear, .radial, .conic]), random.chance(0.5)
-      )
+      let patch = random.patch(tiles: 3)
+      let kind = random.pick([GradientField.Kind.linear, .radial, .conic])
+      let isOpaque = random.chance(0.5)
       let stops = (0...random.whole(1...3)).map { _ in random.whole(0...1 << 20) }.sorted()
       let colors = stops.map { _ in UInt32(random.whole(0...0xFFFF_FFFF)) | (isOpaque ? 0xFF00_0000 : 0) }
       let bands = stops.indices.dropLast().map {
@@ -145,11 +162,12 @@ struct PixelKernelTests {
           start: Int32(stops[$0]), length: Int32(max(1, stops[$0 + 1] - stops[$0])), from: colors[$0],
           to: colors[$0 + 1])
       }
-      let (x, y) = (patch.x + random.whole(0...100), patch.y + random.whole(-90...90))
-      let (a, b) = (random.whole(1 << 26...1 << 28), random.whole(-1 << 28...1 << 28))
-      let (u, v) = (
-        Ramp(origin: -a * x - b * y, perColumn: a, perRow: b), Ramp(origin: b * x - a * y, perColumn: -b, perRow: a)
-      )
+      let x = patch.x + random.whole(0...100)
+      let y = patch.y + random.whole(-90...90)
+      let a = random.whole(1 << 26...1 << 28)
+      let b = random.whole(-1 << 28...1 << 28)
+      let u = Ramp(origin: -a * x - b * y, perColumn: a, perRow: b)
+      let v = Ramp(origin: b * x - a * y, perColumn: -b, perRow: a)
       return Trial(memory: blankRows()) { kernels, output in
         bands.withUnsafeBufferPointer {
           let field = GradientField(
@@ -183,9 +201,8 @@ private struct GradientDefinition {
 
   mutating func location(tile: Int, column: Int, row: Int) -> Int {
     let x = patch.x + 16 * tile
-    let (across, down) = (
-      u.stepped(x: x, y: patch.y, column: column, row: row), v.stepped(x: x, y: patch.y, column: column, row: row)
-    )
+    let across = u.stepped(x: x, y: patch.y, column: column, row: row)
+    let down = v.stepped(x: x, y: patch.y, column: column, row: row)
     guard kind != .linear else { return across }
     let step = max(abs(u.perColumn) + abs(v.perColumn), abs(u.perRow) + abs(v.perRow)) >> 16
     let isFar = [u, v].contains { abs($0.value(x: x + 8, y: patch.y + 8)) > 56 * step }
@@ -217,7 +234,8 @@ private struct GradientDefinition {
     if let known = measured[[u, v]] { return known }
     var (x, y, angle) = u < 0 ? (-u, -v, 1 << 31) : (u, v, 0)
     for shift in 0..<12 {
-      let (sign, turn) = (y < 0 ? -1 : 1, Int((atan(pow(0.5, Double(shift))) / (2 * .pi) * 0x1p32).rounded()))
+      let sign = y < 0 ? -1 : 1
+      let turn = Int((atan(pow(0.5, Double(shift))) / (2 * .pi) * 0x1p32).rounded())
       (x, y, angle) = (x + sign * (y >> shift), y - sign * (x >> shift), angle + sign * turn)
     }
     measured[[u, v]] = Int32(truncatingIfNeeded: kind == .conic ? angle : x)

@@ -23,11 +23,15 @@ import VitrineModel
 
   @Test func holdsSleepUntilTheirEnd() {
     func keyframes(_ values: [Double], _ mode: CalculationMode) -> Animation {
-      configured(KeyframeAnimation(.positionX, values: values)) { ($0.duration, $0.calculationMode) = (4, mode) }
+      configured(KeyframeAnimation(.positionX, values: values)) {
+        $0.duration = 4
+        $0.calculationMode = mode
+      }
     }
     func cycle(_ change: (Animation) -> Void) -> Animation {
       configured(AnimationGroup([slide()])) {
-        ($0.duration, $0.repeatCount) = (4, .infinity)
+        $0.duration = 4
+        $0.repeatCount = .infinity
         change($0)
       }
     }
@@ -35,7 +39,13 @@ import VitrineModel
       ("moving", slide(), 0.5, 0.5),
       ("delay", slide { $0.beginTime = 3 }, 1, 3),
       ("paused", slide { $0.speed = 0 }, 1, nil),
-      ("held at the end", slide { ($0.fillMode, $0.isRemovedOnCompletion) = (.forwards, false) }, 1, nil),
+      (
+        "held at the end",
+        slide {
+          $0.fillMode = .forwards
+          $0.isRemovedOnCompletion = false
+        }, 1, nil
+      ),
       ("going nowhere", slide { $0.toValue = 0 }, 0.5, 1),
       ("pause in a cycle", cycle { _ in }, 9.5, 12),
       ("at double speed", cycle { $0.speed = 2 }, 1, 2),
@@ -63,9 +73,26 @@ import VitrineModel
         #expect(stage.nextChange == 10 && stage.shown(.positionX, at: 2) == 20)
         conceal(layer, false)
         stage.run(to: 5)
-        #expect(stage.presented.style.toParent.tx == 50 && stage.nextChange == 5)
+        #expect(stage.presented.toParent.tx == 50 && stage.nextChange == 5)
       }
     }
+  }
+
+  @Test func visibilityOverridesABlinkAndLetsItSleep() {
+    let stage = Stage()
+    stage.play(
+      configured(BasicAnimation(.opacity, from: 1, to: 0)) {
+        $0.duration = 2
+        $0.repeatCount = .infinity
+      })
+    stage.tree.transaction(duration: 1, timingFunction: .linear) { stage.layer.visibility = 0 }
+    for time in [0, 0.5] { stage.run(to: time) }
+    #expect(stage.presented.style.opacity == 0.75 * 0.5)
+    stage.run(to: 2)
+    #expect(stage.presented.style.opacity == 0 && stage.nextChange == nil)
+    stage.layer.visibility = 1
+    for time in [2, 2.1, 3] { stage.run(to: time) }
+    #expect(stage.presented.style.opacity == 0.5)
   }
 
   @Test func aTransparentLayerWakesToFadeIn() {
@@ -81,7 +108,8 @@ import VitrineModel
       var random = Seeded(state: seed)
       let animation = randomAnimation(&random, depth: 2)
       let speed = [1, 1, 2, 0.5, -1].randomElement(using: &random)!
-      let (lazy, eager) = (Stage(), Stage())
+      let lazy = Stage()
+      let eager = Stage()
       for stage in [lazy, eager] {
         stage.tree.root.speed = speed
         stage.play(animation)
@@ -91,7 +119,7 @@ import VitrineModel
         eager.layer.setNeedsDisplay()
         eager.run(to: time)
         if let next = lazy.nextChange, next <= time { lazy.run(to: time) }
-        guard lazy.presented.style == eager.presented.style else {
+        guard lazy.presented.toParent == eager.presented.toParent else {
           Issue.record("seed \(seed) is stale at \(time)")
           break
         }
@@ -111,9 +139,12 @@ import VitrineModel
     default: animation = AnimationGroup((0..<2).map { _ in randomAnimation(&random, depth: depth - 1) })
     }
     animation.duration = pick(0.25, 0.5, 1) * Double(depth + 1)
-    (animation.beginTime, animation.timeOffset) = (pick(0, 0, 0.5, -0.2), pick(0, 0, 0.3))
-    (animation.speed, animation.repeatCount) = (pick(1, 1, 1, 2, 0.7, -1), pick(0, 0, 1.5, .infinity))
-    (animation.autoreverses, animation.isRemovedOnCompletion) = (pick(true, false), pick(true, false))
+    animation.beginTime = pick(0, 0, 0.5, -0.2)
+    animation.timeOffset = pick(0, 0, 0.3)
+    animation.speed = pick(1, 1, 1, 2, 0.7, -1)
+    animation.repeatCount = pick(0, 0, 1.5, .infinity)
+    animation.autoreverses = pick(true, false)
+    animation.isRemovedOnCompletion = pick(true, false)
     animation.fillMode = pick(.removed, .forwards, .backwards, .both)
     animation.timingFunction = pick(nil, nil, .easeIn, TimingFunction(controlPoints: 0.3, -0.6, 0.7, 1.6))
     return animation

@@ -3,7 +3,8 @@ import VitrineModel
 
 @Suite struct LayerTests {
   @Test func geometryFollowsPositionAnchorAndTransform() {
-    let (parent, layer) = (Layer(), Layer())
+    let parent = Layer()
+    let layer = Layer()
     parent.addSublayer(layer)
     layer.frame = Rect(x: 10, y: 20, width: 100, height: 40)
     #expect(layer.position == Point(x: 60, y: 40))
@@ -18,23 +19,31 @@ import VitrineModel
   }
 
   @Test func hitTestingFindsTheFrontmostVisibleLayer() {
-    let (root, back, front) = (Layer(), Layer(), Layer())
+    let root = Layer()
+    let back = Layer()
+    let front = Layer()
     root.frame = Rect(x: 100, y: 0, width: 50, height: 50)
     root.sublayers = [back, front]
     for layer in [back, front] { layer.frame = Rect(x: 40, y: 0, width: 20, height: 20) }
-    let (inside, overhang) = (Point(x: 145, y: 5), Point(x: 155, y: 5))
+    let inside = Point(x: 145, y: 5)
+    let overhang = Point(x: 155, y: 5)
     #expect(
       root.hitTest(overhang) === front && root.hitTest(Point(x: 101, y: 1)) === root && root.hitTest(.zero) == nil)
     back.zPosition = 1
     #expect(root.hitTest(inside) === back)
-    (back.isHidden, root.masksToBounds) = (true, true)
+    back.isHidden = true
+    root.masksToBounds = true
     #expect(root.hitTest(inside) === front && root.hitTest(overhang) == nil)
   }
 
   @Test func editsKeepSublayersInOrder() {
-    let (parent, other) = (Layer(), Layer())
+    let parent = Layer()
+    let other = Layer()
     let layers = ["a", "b", "c", "d"].map { name in configured(Layer()) { $0.name = name } }
-    let (a, b, c, d) = (layers[0], layers[1], layers[2], layers[3])
+    let a = layers[0]
+    let b = layers[1]
+    let c = layers[2]
+    let d = layers[3]
     let edits: [(() -> Void, String)] = [
       ({ parent.sublayers = [a, b] }, "ab"), ({ parent.insertSublayer(c, at: 1) }, "acb"),
       ({ parent.addSublayer(a) }, "cba"), ({ parent.insertSublayer(a, below: c) }, "acb"),
@@ -64,7 +73,8 @@ import VitrineModel
   @Test func gravityPlacesThePicture() {
     let stage = Stage()
     stage.layer.disablesActions = true
-    (stage.layer.bounds.size, stage.layer.contents) = (Size(width: 100, height: 100), blankImage(width: 20, height: 10))
+    stage.layer.bounds.size = Size(width: 100, height: 100)
+    stage.layer.contents = blankImage(width: 20, height: 10)
     let cases: [(ContentsGravity, [Double])] = [
       (.resize, [0, 0, 100, 100]), (.resizeAspect, [0, 25, 100, 50]), (.resizeAspectFill, [-50, 0, 200, 100]),
       (.center, [40, 45, 20, 10]), (.top, [40, 0, 20, 10]), (.bottomRight, [80, 90, 20, 10]),
@@ -77,9 +87,12 @@ import VitrineModel
   }
 
   @Test func picturesPlayAsASequence() {
-    let (stage, frames) = (Stage(), [blankImage(), blankImage(), blankImage()])
+    let stage = Stage()
+    let frames = [blankImage(), blankImage(), blankImage()]
     let animation = KeyframeAnimation(.contents, values: frames)
-    (animation.duration, animation.calculationMode, animation.repeatCount) = (3, .discrete, .infinity)
+    animation.duration = 3
+    animation.calculationMode = .discrete
+    animation.repeatCount = .infinity
     stage.play(animation)
     for second in 0..<7 {
       #expect(stage.presented.picture?.image === frames[second % 3] && stage.nextChange == Double(second + 1))
@@ -88,14 +101,20 @@ import VitrineModel
   }
 
   @Test func textIsShapedOnlyWhenItsInputsChange() {
-    let (font, stage) = (
-      BlockFont(), Stage<TextLayer>(configured(TextLayer()) { ($0.string, $0.bounds.size.height) = ("abc", 100) })
-    )
+    let font = BlockFont()
+    let stage = Stage<TextLayer>(
+      configured(TextLayer()) {
+        $0.string = "abc"
+        $0.bounds.size.height = 100
+      })
     #expect(stage.presented.content == .none)
     let text = stage.layer
-    (text.font, text.verticalAlignment) = (font, .center)
+    text.font = font
+    text.verticalAlignment = .center
     stage.run(to: 0)
-    (text.string, text.foregroundColor, text.position.x) = ("abc", .black, 30)
+    text.string = "abc"
+    text.foregroundColor = .black
+    text.position.x = 30
     for time in [1, 1.1, 2] { stage.run(to: time) }
     guard case .text(let shown) = stage.presented.content else {
       _ = Issue.record("no text")
@@ -110,18 +129,21 @@ import VitrineModel
   @Test func replicatorsTransformTintAndDelayTheirCopies() {
     let stage = Stage<ReplicatorLayer>(
       configured(ReplicatorLayer()) {
-        ($0.instanceCount, $0.instanceDelay, $0.instanceAlphaOffset) = (3, 0.25, -0.25)
-        ($0.bounds.size, $0.instanceTransform) = (Size(width: 20, height: 20), AffineTransform(rotationAngle: .pi / 2))
+        $0.instanceCount = 3
+        $0.instanceDelay = 0.25
+        $0.instanceAlphaOffset = -0.25
+        $0.bounds.size = Size(width: 20, height: 20)
+        $0.instanceTransform = AffineTransform(rotationAngle: .pi / 2)
         $0.addSublayer(configured(Layer()) { $0.add(slide()) })
       })
     func offsets(at time: Double) -> [Double] {
       stage.run(to: time)
-      return stage.presented.children.map { $0.children[0].style.toParent.tx }
+      return stage.presented.children.map { $0.children[0].toParent.tx }
     }
     #expect(offsets(at: 0.75) == [75, 50, 25] && offsets(at: 1.25) == [0, 0, 75])
-    let corners = stage.presented.children.map { Point.zero.applying($0.style.toParent) }
+    let corners = stage.presented.children.map { Point.zero.applying($0.toParent) }
     #expect(corners == [.zero, Point(x: 20, y: 0), Point(x: 20, y: 20)])
-    #expect(stage.presented.children.map(\.style.tint.alpha) == [1, 0.75, 0.5])
+    #expect(stage.presented.children.map(\.tint?.alpha) == [1, 0.75, 0.5])
     #expect(offsets(at: 1.5) == [0, 0, 0] && stage.nextChange == nil)
     stage.layer.instanceCount = 0
     #expect(offsets(at: 2) == [])

@@ -5,13 +5,18 @@ import VitrineModel
 /// Checks the model's side of its contract with the compositor, under random edits.
 @Suite struct PresentationTests {
   private struct Snapshot: Equatable {
-    let style: PresentedLayer.Style
+    let style: LayerStyle
+    let toParent: AffineTransform
+    let tint: Color?
     let content: PresentedLayer.Content
     let children: [Snapshot]
     let mask: [Snapshot]
 
     init(_ layer: PresentedLayer) {
-      (style, content) = (layer.style, layer.content)
+      style = layer.style
+      toParent = layer.toParent
+      tint = layer.tint
+      content = layer.content
       children = layer.children.map(Snapshot.init)
       mask = layer.mask.map { [Snapshot($0)] } ?? []
     }
@@ -21,8 +26,17 @@ import VitrineModel
     [layer] + (layer.children + (layer.mask.map { [$0] } ?? [])).flatMap(everything)
   }
 
+  /// All that a compositor reads of one layer.
+  private func state(of layer: PresentedLayer) -> (
+    LayerStyle, AffineTransform, Color?, PresentedLayer.Content, [ObjectIdentifier]
+  ) {
+    let held = layer.children + (layer.mask.map { [$0] } ?? [])
+    return (layer.style, layer.toParent, layer.tint, layer.content, held.map { ObjectIdentifier($0) })
+  }
+
   private func edit(_ layers: [Layer], _ random: inout Seeded) {
-    let (layer, other) = (layers.dropFirst().randomElement(using: &random)!, layers.randomElement(using: &random)!)
+    let layer = layers.dropFirst().randomElement(using: &random)!
+    let other = layers.randomElement(using: &random)!
     let number = Int.random(in: 0..<4, using: &random)
     switch Int.random(in: 0..<14, using: &random) {
     case 0..<4: other.insertSublayer(layer, at: number)
@@ -47,14 +61,13 @@ import VitrineModel
       let layers = (0..<12).map { [Layer(), GradientLayer(), ReplicatorLayer()][$0 % 3] }
       let tree = LayerTree(root: layers[0])
       for frame in 0..<60 {
-        let before = everything(under: tree.presentation.root).map { ($0, $0.style, $0.content, $0.structureVersion) }
+        let before = everything(under: tree.presentation.root).map { ($0, state(of: $0)) }
         for _ in 0..<3 { edit(layers, &random) }
         tree.advance(to: Nanoseconds(frame) * 100_000_000)
         var noted = Set<ObjectIdentifier>()
         tree.presentation.takeChanges { noted.insert(ObjectIdentifier($0)) }
-        let isComplete = before.allSatisfy { layer, style, content, version in
-          noted.contains(ObjectIdentifier(layer))
-            || (layer.style, layer.content, layer.structureVersion) == (style, content, version)
+        let isComplete = before.allSatisfy { layer, old in
+          noted.contains(ObjectIdentifier(layer)) || state(of: layer) == old
         }
         #expect(isComplete, "seed \(seed), frame \(frame)")
       }

@@ -34,13 +34,31 @@ import VitrineModel
   }
 
   @Test func replicationStopsAtTheLimit() {
-    let (outer, inner) = (ReplicatorLayer(), ReplicatorLayer())
-    (outer.instanceCount, inner.instanceCount) = (.max, 1000)
+    let outer = ReplicatorLayer()
+    let inner = ReplicatorLayer()
+    outer.instanceCount = .max
+    inner.instanceCount = 1000
     inner.addSublayer(Layer())
     outer.addSublayer(inner)
     let stage = Stage(outer)
     let layers = stage.presented.children.reduce(2) { $0 + 1 + $1.children[0].children.count }
-    #expect(layers == ReplicatorLayer.maximumLayerCount)
+    #expect(layers == ReplicatorLayer.maximumLayerCount && stage.tree.isOmittingCopies)
+    #expect(outer.layerCountWithCopies > ReplicatorLayer.maximumLayerCount)
+  }
+
+  @Test func omittedCopiesAppearOnceThereIsRoom() {
+    let replicators = [99_000, 2000].map { count in
+      configured(ReplicatorLayer()) {
+        $0.instanceCount = count
+        $0.addSublayer(Layer())
+      }
+    }
+    let stage = Stage(configured(Layer()) { $0.sublayers = replicators })
+    #expect(stage.tree.isOmittingCopies && stage.presented.children[1].children.count < 2000)
+    replicators[0].instanceCount = 10
+    stage.run(to: 1)
+    #expect(!stage.tree.isOmittingCopies && stage.presented.children.map(\.children.count) == [10, 2000])
+    #expect(stage.tree.root.layerCountWithCopies == 4 + 10 + 2000)
   }
 
   @Test func layersOutliveTheirTreeAndParentWithoutLeaking() {
@@ -57,7 +75,8 @@ import VitrineModel
   }
 
   @Test func aRootCanMoveToAnotherTree() {
-    let (first, second) = (Stage(), Stage())
+    let first = Stage()
+    let second = Stage()
     first.play(slide())
     second.layer.addSublayer(first.tree.root)
     for stage in [first, second] { stage.run(to: 0.5) }
@@ -74,8 +93,10 @@ import VitrineModel
   }
 
   @Test func aGroupThatContainsItselfPlaysItsOtherMembers() {
-    let (stage, group) = (Stage(), AnimationGroup())
-    (group.animations, group.duration) = ([group, slide(), group], 1)
+    let stage = Stage()
+    let group = AnimationGroup()
+    group.animations = [group, slide(), group]
+    group.duration = 1
     stage.play(group)
     group.animations = []
     #expect(stage.shown(.positionX, at: 0.5) == 50)
@@ -87,25 +108,39 @@ import VitrineModel
       [0, 1, -1, 1e-300, 1e-9, 1e10, -1e10, 1e300, -1e300, .infinity, -.infinity, .nan].randomElement(using: &random)!
     }
     for _ in 0..<1500 {
-      let (replicator, layer) = (ReplicatorLayer(), StackLayer(.horizontal, spacing: Length(pixels: wild())))
+      let replicator = ReplicatorLayer()
+      let layer = StackLayer(.horizontal, spacing: Length(pixels: wild()))
       let stage = Stage(replicator, origin: [0, .max, .min].randomElement(using: &random)!)
-      (replicator.instanceCount, replicator.instanceDelay) = (3, wild())
+      replicator.instanceCount = 3
+      replicator.instanceDelay = wild()
       replicator.addSublayer(layer)
       let rule = Placement(
         width: .percent(wild()), maxHeight: Length(pixels: wild()), aspectRatio: wild(), flex: wild())
       layer.sublayers = [rule, Placement(flex: wild())].map { rule in configured(Layer()) { $0.placement = rule } }
       layer.frame = Rect(x: wild(), y: wild(), width: wild(), height: wild())
-      for timed in [replicator, layer] { (timed.speed, timed.timeOffset, timed.beginTime) = (wild(), wild(), wild()) }
+      for timed in [replicator, layer] {
+        timed.speed = wild()
+        timed.timeOffset = wild()
+        timed.beginTime = wild()
+      }
       let keyframes = KeyframeAnimation(.zPosition, values: [wild(), wild(), wild()])
       keyframes.keyTimes = [wild(), wild(), wild()]
       keyframes.calculationMode = [.linear, .cubicPaced].randomElement(using: &random)!
       let spring = SpringAnimation(.rotation, from: wild(), to: wild())
-      (spring.mass, spring.stiffness, spring.damping, spring.initialVelocity) = (wild(), wild(), wild(), wild())
+      spring.mass = wild()
+      spring.stiffness = wild()
+      spring.damping = wild()
+      spring.initialVelocity = wild()
       for animation in [keyframes, spring, AnimationGroup([keyframes, spring])] {
-        (animation.duration, animation.beginTime, animation.timeOffset) = (wild(), wild(), wild())
-        (animation.speed, animation.repeatCount, animation.repeatDuration) = (wild(), wild(), wild())
+        animation.duration = wild()
+        animation.beginTime = wild()
+        animation.timeOffset = wild()
+        animation.speed = wild()
+        animation.repeatCount = wild()
+        animation.repeatDuration = wild()
         animation.timingFunction = TimingFunction(controlPoints: wild(), wild(), wild(), wild())
-        (animation.fillMode, animation.autoreverses) = (.both, wild() > 0)
+        animation.fillMode = .both
+        animation.autoreverses = wild() > 0
         layer.add(animation)
       }
       for time in [Nanoseconds.min, 0, 1, 1 << 40, .max] { stage.tree.advance(to: time) }

@@ -24,30 +24,89 @@ import VitrineModel
   /// The model value is -1, so that is what shows while the animation has no effect.
   @Test func timingPropertiesMapTimeAsCoreAnimationDoes() {
     typealias Case = (name: String, change: (BasicAnimation<Double>) -> Void, samples: [(Double, Double)])
-    func holding(_ animation: Animation) { (animation.fillMode, animation.isRemovedOnCompletion) = (.forwards, false) }
+    func holding(_ animation: Animation) {
+      animation.fillMode = .forwards
+      animation.isRemovedOnCompletion = false
+    }
     let cases: [Case] = [
       ("plain", { _ in }, [(0, 0), (0.25, 25), (1, -1)]),
       ("transaction's duration", { $0.duration = 0 }, [(0.125, 50), (0.25, -1)]),
       ("delay", { $0.beginTime = 2 }, [(1, -1), (2, 0), (2.5, 50), (3, -1)]),
-      ("backwards", { ($0.beginTime, $0.fillMode) = (2, .backwards) }, [(1, 0), (3, -1)]),
+      (
+        "backwards",
+        {
+          $0.beginTime = 2
+          $0.fillMode = .backwards
+        }, [(1, 0), (3, -1)]
+      ),
       ("forwards but removed", { $0.fillMode = .forwards }, [(2, -1)]),
       ("forwards", holding, [(1, 100), (9, 100)]),
       ("speed", { $0.speed = 2 }, [(0.25, 50), (0.5, -1)]),
       ("backwards speed", { $0.speed = -1 }, [(0, 100), (0.25, 75), (1, -1)]),
-      ("paused", { ($0.speed, $0.timeOffset) = (0, 0.3) }, [(0, 30), (9, 30)]),
+      (
+        "paused",
+        {
+          $0.speed = 0
+          $0.timeOffset = 0.3
+        }, [(0, 30), (9, 30)]
+      ),
       ("offset wraps", { $0.timeOffset = 0.75 }, [(0, 75), (0.5, 25), (0.9, 65), (1, -1)]),
       ("repeats", { $0.repeatCount = 2.5 }, [(1, 0), (1.25, 25), (2.4, 40), (2.5, -1)]),
-      ("repeat duration", { ($0.repeatCount, $0.repeatDuration) = (9, 1.5) }, [(1.25, 25), (1.5, -1)]),
+      (
+        "repeat duration",
+        {
+          $0.repeatCount = 9
+          $0.repeatDuration = 1.5
+        }, [(1.25, 25), (1.5, -1)]
+      ),
       ("fraction held", { holding(configured($0) { $0.repeatCount = 1.5 }) }, [(5, 50)]),
       ("boundary held", { holding(configured($0) { $0.repeatCount = 3 }) }, [(5, 100)]),
       ("autoreverse", { holding(configured($0) { $0.autoreverses = true }) }, [(1, 100), (1.25, 75), (5, 0)]),
-      ("cumulative", { ($0.repeatCount, $0.isCumulative) = (3, true) }, [(0.5, 50), (2.5, 250)]),
+      (
+        "cumulative",
+        {
+          $0.repeatCount = 3
+          $0.isCumulative = true
+        }, [(0.5, 50), (2.5, 250)]
+      ),
       ("additive", { $0.isAdditive = true }, [(0.5, 49)]),
-      ("from, by", { ($0.fromValue, $0.toValue, $0.byValue) = (10, nil, 20) }, [(0.5, 20)]),
-      ("by, to", { ($0.fromValue, $0.byValue) = (nil, 20) }, [(0.5, 90)]),
-      ("from", { ($0.fromValue, $0.toValue) = (9, nil) }, [(0.5, 4)]),
-      ("to", { ($0.fromValue, $0.toValue) = (nil, 9) }, [(0.5, 4)]),
-      ("by", { ($0.fromValue, $0.toValue, $0.byValue) = (nil, nil, 20) }, [(0.5, 9)]),
+      (
+        "from, by",
+        {
+          $0.fromValue = 10
+          $0.toValue = nil
+          $0.byValue = 20
+        }, [(0.5, 20)]
+      ),
+      (
+        "by, to",
+        {
+          $0.fromValue = nil
+          $0.byValue = 20
+        }, [(0.5, 90)]
+      ),
+      (
+        "from",
+        {
+          $0.fromValue = 9
+          $0.toValue = nil
+        }, [(0.5, 4)]
+      ),
+      (
+        "to",
+        {
+          $0.fromValue = nil
+          $0.toValue = 9
+        }, [(0.5, 4)]
+      ),
+      (
+        "by",
+        {
+          $0.fromValue = nil
+          $0.toValue = nil
+          $0.byValue = 20
+        }, [(0.5, 9)]
+      ),
     ]
     for (name, change, samples) in cases {
       let stage = Stage(configured(Layer()) { $0.position.x = -1 })
@@ -61,7 +120,11 @@ import VitrineModel
 
   @Test func theReturnMirrorsTheEasing() {
     let stage = Stage()
-    stage.play(slide { ($0.autoreverses, $0.timingFunction) = (true, .easeIn) })
+    stage.play(
+      slide {
+        $0.autoreverses = true
+        $0.timingFunction = .easeIn
+      })
     let outward = stage.shown(.positionX, at: 0.3)
     #expect(outward! < 30 && stage.shown(.positionX, at: 1.7) == outward)
   }
@@ -69,8 +132,10 @@ import VitrineModel
   @Test func groupsClipEaseAndLendTheirDuration() {
     let stage = Stage()
     let group = AnimationGroup([slide { $0.duration = 4 }, BasicAnimation(.positionY, from: 0, to: 100)])
-    (group.duration, group.timingFunction) = (2, .easeInEaseOut)
-    (group.fillMode, group.isRemovedOnCompletion) = (.forwards, false)
+    group.duration = 2
+    group.timingFunction = .easeInEaseOut
+    group.fillMode = .forwards
+    group.isRemovedOnCompletion = false
     stage.play(group)
     // The curve passes through (0.274375, 0.15625), where its parameter is a quarter.
     #expect(close(stage.shown(.position, at: 2 * 0.274375), Point(x: 7.8125, y: 15.625)))
@@ -91,7 +156,9 @@ import VitrineModel
     for (mode, keyTimes, samples) in cases {
       let stage = Stage()
       let animation = KeyframeAnimation(.positionX, values: [0, 10, 40])
-      (animation.duration, animation.calculationMode, animation.keyTimes) = (1, mode, keyTimes)
+      animation.duration = 1
+      animation.calculationMode = mode
+      animation.keyTimes = keyTimes
       stage.play(animation)
       for (time, expected) in samples {
         #expect(close(stage.shown(.positionX, at: time), expected), "\(mode) at \(time)")
@@ -103,7 +170,8 @@ import VitrineModel
     let stage = Stage()
     let animation = KeyframeAnimation(.position)
     animation.path = Path(rect: Rect(x: 0, y: 0, width: 30, height: 20))
-    (animation.duration, animation.rotationMode) = (1, .rotateAuto)
+    animation.duration = 1
+    animation.rotationMode = .rotateAuto
     stage.play(animation)
     #expect(close(stage.shown(.position, at: 0.4), Point(x: 30, y: 10)))
     #expect(close(stage.shown(.rotation, at: 0.4), .pi / 2))
@@ -113,9 +181,11 @@ import VitrineModel
     for (damping, velocity) in [(10.0, 0.0), (4, 3), (20, 2), (90, 0)] {
       let stage = Stage()
       let spring = SpringAnimation(.positionX, from: 0, to: 1)
-      (spring.damping, spring.initialVelocity) = (damping, velocity)
+      spring.damping = damping
+      spring.initialVelocity = velocity
       stage.play(spring)
-      let (omega, zeta) = (10.0, damping / 20)
+      let omega = 10.0
+      let zeta = damping / 20
       func expected(_ t: Double) -> Double {
         guard zeta < 1 else { return 1 - (1 + (omega - velocity) * t) * exp(-omega * t) }
         let d = omega * sqrt(1 - zeta * zeta)
@@ -140,24 +210,32 @@ import VitrineModel
     stage.play(slide())
     stage.run(to: 0.25)
     let root = stage.tree.root
-    (root.timeOffset, root.speed) = (root.currentTime, 0)
+    root.timeOffset = root.currentTime
+    root.speed = 0
     #expect(stage.shown(.positionX, at: 7) == 25 && stage.nextChange == nil)
-    (root.speed, root.beginTime) = (0.5, 7)
+    root.speed = 0.5
+    root.beginTime = 7
     #expect(stage.shown(.positionX, at: 8) == 75)
   }
 
   @Test func after400DaysFramesAreExactlyThoseOfTheFirstMinute() {
     let days = Nanoseconds(400 * 86_400) * 1_000_000_000
-    let (young, old, late) = (Stage(), Stage(), Stage(origin: days))
+    let young = Stage()
+    let old = Stage()
+    let late = Stage(origin: days)
     for stage in [young, old, late] {
-      stage.play(slide { ($0.repeatCount, $0.timingFunction) = (.infinity, .easeOut) })
+      stage.play(
+        slide {
+          $0.repeatCount = .infinity
+          $0.timingFunction = .easeOut
+        })
     }
     for frame in 0..<90 {
       let time = Nanoseconds(frame) * 16_666_667
       young.tree.advance(to: time)
       for stage in [old, late] {
         stage.tree.advance(to: days + time)
-        #expect(stage.presented.style == young.presented.style)
+        #expect(stage.presented.toParent == young.presented.toParent)
       }
     }
   }

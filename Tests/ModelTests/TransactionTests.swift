@@ -66,7 +66,10 @@ import VitrineModel
         let stage = Stage()
         var log: [Bool] = []
         stage.play(
-          slide { ($0.isRemovedOnCompletion, $0.animationDidStop) = (isRemoved, { log.append($0) }) }, key: "a")
+          slide {
+            $0.isRemovedOnCompletion = isRemoved
+            $0.animationDidStop = { log.append($0) }
+          }, key: "a")
         stage.run(to: 0.5)
         interfere(stage.layer)
         for time in [0.6, 1, 2] { stage.run(to: time) }
@@ -78,7 +81,8 @@ import VitrineModel
   }
 
   @Test func aDetachedLayerKeepsItsAnimationsAndCompletionsForItsFirstFrame() {
-    let (stage, layer) = (Stage(), Layer())
+    let stage = Stage()
+    let layer = Layer()
     var completions = 0
     layer.transaction(completion: { completions += 1 }, { layer.opacity = 0.5 })
     let animation = slide()
@@ -102,7 +106,7 @@ import VitrineModel
     let stage = Stage<Dial>(configured(Dial()) { $0.addSublayer($0.needle) })
     stage.tree.transaction(duration: 1, timingFunction: .linear) { stage.layer.setValue(8, for: stage.layer.angle) }
     stage.run(to: 0)
-    #expect(stage.shown(.lineWidth, at: 0.5) == 4 && stage.presented.children[0].style.toParent.tx == 4)
+    #expect(stage.shown(.lineWidth, at: 0.5) == 4 && stage.presented.children[0].toParent.tx == 4)
     #expect(stage.layer.lineWidth == 1 && stage.layer.value(of: stage.layer.angle) == 8)
     #expect(stage.shown(.lineWidth, at: 1) == 8 && stage.nextChange == nil)
   }

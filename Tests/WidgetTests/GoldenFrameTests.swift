@@ -6,7 +6,9 @@ import VitrineWidgets
 @Suite struct GoldenFrameTests {
   @Test func bar() throws {
     let bar = RetroProgressBar()
-    (bar.cornerRadius, bar.borderWidth, bar.backgroundColor) = (10, 4, Color(white: 0.85))
+    bar.cornerRadius = 10
+    bar.borderWidth = 4
+    bar.backgroundColor = Color(white: 0.85)
     bar.setValue(0.4)
     let stage = try stage(bar, width: 280, height: 20, margin: 10, background: Color(white: 0.85))
     try stage.advance(to: 2)
@@ -29,7 +31,8 @@ import VitrineWidgets
       for x in 0..<120 as Range<UInt32> { pixels.append(0xFF00_0080 + x * 0x20000 + y * 0x200) }
     }
     let picture = Image(width: 120, height: 90, pixels: pixels)
-    (loader.image, loader.progress) = (picture, 0.7)
+    loader.image = picture
+    loader.progress = 0.7
     let stage = try stage(loader, width: 120, height: 90)
     assertSnapshot(of: stage, named: "rest")
     loader.reveal()

@@ -21,6 +21,32 @@ import VitrineModel
     #expect(close(ring.arc.path?.currentPoint?.x, 235) && close(ring.arc.path?.currentPoint?.y, 125))
   }
 
+  @Test func aPausedRingShowsEachValueAndKeepsNoAnimations() {
+    ring.progress = 0.9
+    screen.run(to: 1, 1.5)
+    ring.timeOffset = ring.currentTime
+    ring.speed = 0
+    for step in 1...50 {
+      ring.progress = Double(step) / 100
+      screen.run(to: Double(step + 1))
+      #expect(close(turns, Double(step) / 100) && ring.animationKeys().isEmpty && screen.tree.nextChange == nil)
+    }
+  }
+
+  @Test func aFloodOfChangesKeepsFewAnimationsAndTheSameMotion() {
+    var most = 0
+    for step in 0..<1000 {
+      ring.progress = Double(step + 1) / 1000
+      screen.run(to: Double(step) / 1000)
+      most = max(most, ring.animationKeys().count)
+    }
+    #expect(most <= 16 + 64 + 1)
+    // Unmerged, the changes would be at every stage of a symmetrical curve, and so half done in all.
+    #expect(abs((turns ?? 0) - 0.5) < 0.01)
+    screen.run(to: 2)
+    #expect(close(turns, 1) && screen.tree.nextChange == nil)
+  }
+
   @Test func anInterruptionAddsToTheChangeUnderWay() {
     ring.progress = 0.8
     screen.run(to: 0, 0.5 - eased.time)

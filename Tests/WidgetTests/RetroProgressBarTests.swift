@@ -8,7 +8,10 @@ import VitrineModel
   var bar: RetroProgressBar { screen.widget }
 
   init() {
-    bar.transaction(disableActions: true) { (bar.cornerRadius, bar.borderWidth) = (5, 2) }
+    bar.transaction(disableActions: true) {
+      bar.cornerRadius = 5
+      bar.borderWidth = 2
+    }
     screen.run(to: 0)
   }
 

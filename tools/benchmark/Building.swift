@@ -12,7 +12,10 @@ extension Layer {
   }
 
   @discardableResult func addBox(_ frame: Rect, radius: Double = 0, color: Color?) -> Layer {
-    adding(Layer(), frame) { ($0.cornerRadius, $0.backgroundColor) = (radius, color) }
+    adding(Layer(), frame) {
+      $0.cornerRadius = radius
+      $0.backgroundColor = color
+    }
   }
 
   @discardableResult func addGradient(_ frame: Rect, _ colors: UInt32...) -> GradientLayer {
@@ -21,8 +24,12 @@ extension Layer {
 
   @discardableResult func addStroke(_ frame: Rect, width: Double, color: Color?, path: Path? = nil) -> ShapeLayer {
     adding(ShapeLayer(), frame) {
-      ($0.path, $0.fillColor, $0.strokeColor, $0.lineWidth) = (path, nil, color, width)
-      ($0.lineCap, $0.lineJoin) = (.round, .round)
+      $0.path = path
+      $0.fillColor = nil
+      $0.strokeColor = color
+      $0.lineWidth = width
+      $0.lineCap = .round
+      $0.lineJoin = .round
     }
   }
 
@@ -35,13 +42,19 @@ extension Layer {
     let line = font.layOut("0", style: style, in: Size(width: .infinity, height: .infinity))
     let frame = Rect(x: isCentered ? x - 186 : x, y: y - line.firstBaseline, width: 372, height: line.size.height)
     return adding(TextLayer(), frame) {
-      ($0.string, $0.font, $0.fontSize, $0.foregroundColor) = (text, font, size, Color(hex: color))
+      $0.string = text
+      $0.font = font
+      $0.fontSize = size
+      $0.foregroundColor = Color(hex: color)
       $0.alignmentMode = isCentered ? .center : .left
     }
   }
 
   func setShadow(_ color: Color, sigma: Double, drop: Double) {
-    (shadowColor, shadowOpacity, shadowRadius, shadowOffset) = (color, 1, sigma, Size(width: 0, height: drop))
+    shadowColor = color
+    shadowOpacity = 1
+    shadowRadius = sigma
+    shadowOffset = Size(width: 0, height: drop)
   }
 }
 

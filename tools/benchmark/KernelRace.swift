@@ -12,8 +12,9 @@ struct KernelRace {
 
   static func run(on instructionSet: InstructionSet) -> [KernelRace] {
     let kernels = instructionSet.kernels
-    var (source, backdrop, mask) = (Buffer<UInt32>(), Buffer<UInt32>(), Buffer<UInt8>())
-    defer { _ = (source.release(), backdrop.release(), mask.release()) }
+    var source = Buffer<UInt32>()
+    var backdrop = Buffer<UInt32>()
+    var mask = Buffer<UInt8>()
     for index in 0..<width * height {
       let alpha = UInt32(1 + index * 7 % 254)
       source.append(alpha << 24 | (alpha / 2) << 16 | (alpha / 3) << 8 | alpha / 5)
@@ -42,10 +43,10 @@ struct KernelRace {
     }
 
     var color = pixman_color_t(red: 0x2525, green: 0x6363, blue: 0xEBEB, alpha: 0xFFFF)
-    var solid = Buffer<UInt32>(repeating: 0xFF25_63EB, count: Tile.side)
-    var bands = Buffer(repeating: GradientBand(start: 0, length: 1 << 20, from: 0xFF25_63EB, to: 0xFFFF_FFFF), count: 1)
-    defer { _ = (solid.release(), bands.release()) }
-    var (start, end) = (pixman_point_fixed_t(x: 0, y: 0), pixman_point_fixed_t(x: 1920 << 16, y: 1080 << 16))
+    let solid = Buffer<UInt32>(repeating: 0xFF25_63EB, count: Tile.side)
+    let bands = Buffer(repeating: GradientBand(start: 0, length: 1 << 20, from: 0xFF25_63EB, to: 0xFFFF_FFFF), count: 1)
+    var start = pixman_point_fixed_t(x: 0, y: 0)
+    var end = pixman_point_fixed_t(x: 1920 << 16, y: 1080 << 16)
     let white = pixman_color_t(red: 0xFFFF, green: 0xFFFF, blue: 0xFFFF, alpha: 0xFFFF)
     let stops = [pixman_gradient_stop_t(x: 0, color: color), pixman_gradient_stop_t(x: 1 << 16, color: white)]
     let squared = 1920 * 1920 + 1080 * 1080
@@ -61,9 +62,8 @@ struct KernelRace {
         "mask", pixman_image_create_solid_fill(&color), mask: bits(PIXMAN_a8, mask.raw, pitch: width),
         op: PIXMAN_OP_OVER
       ) {
-        let (color, coverage) = (
-          Plane(base: solid.raw, tileStep: 0, rowStep: 0), CoveragePlane(rows: mask.raw + $1.x, pitch: width)
-        )
+        let color = Plane(base: solid.raw, tileStep: 0, rowStep: 0)
+        let coverage = CoveragePlane(rows: mask.raw + $1.x, pitch: width)
         kernels.blend(Blend(mode: .mix, source: color, backdrop: $0, output: $0, coverage: coverage, alpha: 255), $1)
       },
       race("gradient", pixman_image_create_linear_gradient(&start, &end, stops, 2), op: PIXMAN_OP_SRC) {

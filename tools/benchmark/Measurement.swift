@@ -21,7 +21,8 @@ enum Mode: String, CaseIterable {
 
 /// The output that a workload is drawn for.
 struct Screen {
-  var width = 1920, height = 1080
+  var width = 1920
+  var height = 1080
   var rotation = Rotation.upright
   var format = PixelFormat.xrgb8888
   var bufferCount = 1
@@ -41,15 +42,20 @@ struct Timing {
   init(passes: [[Double]]) {
     let medians = passes[0].indices.map { frame in passes.map { $0[frame] }.percentile(50) }
     let frames = Array(medians.dropFirst())
-    (first, median, p99) = (medians[0], frames.percentile(50), frames.percentile(99))
-    (mean, self.passes) = (frames.reduce(0, +) / Double(frames.count), passes.count)
+    first = medians[0]
+    median = frames.percentile(50)
+    p99 = frames.percentile(99)
+    mean = frames.reduce(0, +) / Double(frames.count)
+    self.passes = passes.count
   }
 }
 
 extension [Double] {
   func percentile(_ rank: Double) -> Double {
-    let (ordered, place) = (sorted(), rank / 100 * Double(count - 1))
-    let (low, high) = (ordered[Int(place)], ordered[Int(place.rounded(.up))])
+    let ordered = sorted()
+    let place = rank / 100 * Double(count - 1)
+    let low = ordered[Int(place)]
+    let high = ordered[Int(place.rounded(.up))]
     return low + (high - low) * (place - place.rounded(.down))
   }
 }
@@ -72,7 +78,8 @@ extension Workload {
       let tree = LayerTree(root: Layer())
       let show = try start(in: tree, size: compositor.sceneSize)
       let times = try (0..<Self.frameCount).map { frame in
-        let (buffer, start) = (frame % screen.bufferCount, now(on: clock))
+        let buffer = frame % screen.bufferCount
+        let start = now(on: clock)
         tree.transaction(disableActions: true) { show(frame) }
         tree.advance(to: Nanoseconds(frame) * 1_000_000_000 / 60)
         if mode == .full { compositor.forgetPaintedWork() }
@@ -98,9 +105,8 @@ extension Workload {
   private func start(in tree: LayerTree, size: Size) throws -> (Int) -> Void {
     tree.resize(to: Size(width: 1920, height: 1080))
     let scale = max(size.width / 1920, size.height / 1080)
-    (tree.root.position, tree.root.transform) = (
-      Point(x: size.width / 2, y: size.height / 2), .init(scaleX: scale, y: scale)
-    )
+    tree.root.position = Point(x: size.width / 2, y: size.height / 2)
+    tree.root.transform = .init(scaleX: scale, y: scale)
     return build(tree.root, try FontList())
   }
 }

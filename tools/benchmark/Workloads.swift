@@ -35,12 +35,15 @@ private func retro(_ root: Layer, _ font: any Font) -> (Int) -> Void {
 
   let bar = root.addBox(rect(514, 704, 892, 40), color: nil)
   let mask = Layer()
-  (mask.backgroundColor, mask.cornerRadius, bar.mask) = (.black, 20, mask)
+  mask.backgroundColor = .black
+  mask.cornerRadius = 20
+  bar.mask = mask
   bar.addGradient(bar.bounds, 0x6DB8FF, 0x1668E3, 0x5CD0FF)
   bar.addBox(rect(0, 2, 892, 16), color: Color(white: 1, alpha: 0.3))
   let shimmer = bar.adding(GradientLayer(), rect(0, 0, 240, 40)) {
     $0.colors = [0, 0.5, 0].map { Color(white: 1, alpha: $0) }
-    ($0.startPoint, $0.endPoint) = (Point(x: 0, y: 0.5), Point(x: 1, y: 0.5))
+    $0.startPoint = Point(x: 0, y: 0.5)
+    $0.endPoint = Point(x: 1, y: 0.5)
   }
   let labels = ["Starting system", "Checking storage", "Connecting to network", "Loading application"]
   return { frame in
@@ -56,7 +59,8 @@ private func rings(_ root: Layer, _ font: any Font) -> (Int) -> Void {
     (360, 0.90, 0xE0115F, 0xFF7AA8), (270, 0.75, 0x37C400, 0xC6FF3D), (180, 0.60, 0x00A5E0, 0x4DFFE1),
   ]
   root.backgroundColor = Color(hex: 0x0B0B10)
-  let (square, center) = (rect(560, 140, 800, 800), Point(x: 400, y: 400))
+  let square = rect(560, 140, 800, 800)
+  let center = Point(x: 400, y: 400)
   for ring in specifications {
     root.addStroke(square, width: 80, color: Color(hex: 0x2C2C34), path: circle(about: center, radius: ring.radius))
   }
@@ -93,7 +97,9 @@ private func reveal(_ root: Layer, _ font: any Font) -> (Int) -> Void {
   root.backgroundColor = Color(hex: 0x0B0B10)
   let picture = root.adding(Layer(), root.bounds) { $0.contents = Bitmaps.picture }
   let ring = ShapeLayer()
-  (ring.fillColor, ring.strokeColor, picture.mask) = (nil, .black, ring)
+  ring.fillColor = nil
+  ring.strokeColor = .black
+  picture.mask = ring
   return { frame in
     let share = Double(frame) / 239
     ring.path = circle(about: Point(x: 960, y: 540), radius: 60 + 540 * share)
@@ -154,7 +160,8 @@ private struct Card {
   }
 
   func show(step: Int) {
-    let (latest, tenths) = (samples[step + 59], Int((1000 * samples[step + 59]).rounded()))
+    let latest = samples[step + 59]
+    let tenths = Int((1000 * samples[step + 59]).rounded())
     value.string = "\(tenths / 10).\(tenths % 10)"
     var path = Path()
     path.addLines((0..<60).map { Point(x: 372 * Double($0) / 59, y: 90 - 90 * samples[step + $0]) })

@@ -2,7 +2,8 @@
 import Foundation
 import VitrineCompositor
 
-let usage = "usage: tools/bench [--workload NAME]... [--mode full|incremental] [--json] [--dump DIR] [--breadth] "
+let usage =
+  "usage: tools/bench [--workload NAME]... [--mode full|incremental] [--json] [--dump DIR] [--breadth] [--memory]"
 
 func fail(_ message: String, status: Int32) -> Never {
   FileHandle.standardError.write(Data((message + "\n").utf8))
@@ -10,11 +11,16 @@ func fail(_ message: String, status: Int32) -> Never {
 }
 
 var arguments = CommandLine.arguments.dropFirst()
-var (names, isJSON, isBroad, dumpFolder): ([String], Bool, Bool, String?) = ([], false, false, nil)
+var names: [String] = []
+var isJSON = false
+var isBroad = false
+var measuresMemory = false
+var dumpFolder: String?
 var onlyMode: Mode?
 while let argument = arguments.popFirst() {
   switch argument {
   case "--json": isJSON = true
+  case "--memory": measuresMemory = true
   case "--breadth": isBroad = true
   case "--workload" where !arguments.isEmpty: names.append(arguments.removeFirst())
   case "--mode" where Mode(rawValue: arguments.first ?? "") != nil: onlyMode = Mode(rawValue: arguments.removeFirst())
@@ -28,7 +34,7 @@ if let unknown = names.first(where: { name in !known.contains { $0.name == name 
   fail("no workload is called \(unknown); there are: \(known.map(\.name).joined(separator: ", "))", status: 2)
 }
 let usual = isBroad ? known : Array(known.prefix(Workload.compared.count + 1))
-let workloads = names.isEmpty ? usual : known.filter { names.contains($0.name) }
+let workloads = names.isEmpty && !measuresMemory ? usual : known.filter { names.contains($0.name) }
 
 var report: [String: [String: [String: [String: Double]]]] = [:]
 
@@ -45,7 +51,9 @@ var report: [String: [String: [String: [String: Double]]]] = [:]
 
 do {
   if let dumpFolder { try FileManager.default.createDirectory(atPath: dumpFolder, withIntermediateDirectories: true) }
-  if !isJSON { print("ms a frame, one thread                       mean    median       p99     first") }
+  if !isJSON && !workloads.isEmpty {
+    print("ms a frame, one thread                       mean    median       p99     first")
+  }
   for workload in workloads {
     let isCompared = Workload.compared.contains { $0.name == workload.name }
     for mode in isCompared ? Mode.allCases : [.incremental] where mode == onlyMode ?? mode {
@@ -56,8 +64,15 @@ do {
       record(try workload.measure(.incremental, on: screen), in: "screens", workload.name, name)
     }
   }
-  if !isJSON && names.isEmpty { print("\nµs for 1920x16 pixels                     vitrine    pixman     ratio") }
-  for instructionSet in names.isEmpty ? InstructionSet.supported : [] {
+  for (name, bytes) in measuresMemory ? try Footprint.measureAll() : [] {
+    report["memory", default: [:]][name] = ["layer": ["bytes": Double(bytes)]]
+    if !isJSON {
+      print("bytes for each \(name)".padding(toLength: 40, withPad: " ", startingAt: 0) + String(format: "%9d", bytes))
+    }
+  }
+  let racesKernels = names.isEmpty && !measuresMemory
+  if !isJSON && racesKernels { print("\nµs for 1920x16 pixels                     vitrine    pixman     ratio") }
+  for instructionSet in racesKernels ? InstructionSet.supported : [] {
     for race in KernelRace.run(on: instructionSet) {
       let ratio = race.pixman / race.vitrine
       report["kernels", default: [:]][race.name, default: [:]]["\(instructionSet)"] = [

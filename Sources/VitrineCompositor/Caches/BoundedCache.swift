@@ -18,7 +18,11 @@ struct BoundedCache<Key: Hashable, Value> {
   /// A value too large for the budget is not kept.
   mutating func insert(_ value: Value, bytes: Int, for key: Key) {
     guard bytes <= budget / 2 else { return }
-    if recentBytes + bytes > budget / 2 { (older, recent, recentBytes) = (recent, [:], 0) }
+    if recentBytes + bytes > budget / 2 {
+      older = recent
+      recent = [:]
+      recentBytes = 0
+    }
     recent[key] = (value, bytes)
     recentBytes += bytes + MemoryLayout<(Key, Value)>.size
   }

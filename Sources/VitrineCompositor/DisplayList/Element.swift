@@ -5,70 +5,104 @@ import VitrineRaster
 /// to do and the damage.
 final class Element {
   let list: DisplayList
-  private let item = UnsafeMutablePointer<Item>.allocate(capacity: 1)
-  private var figure: Figure?
-  private var ink: Ink?
+  /// The next element of the same node.
+  var next: Element?
+  private let storage: Allocation<Item>
   private var group: Group?
-  /// Where the ink is not transparent.
-  private var inkArea = TileArea.empty
-  private var fillStorage = FillStorage()
+  /// This is nil while the ink is a solid colour.
+  private var fillStorage: FillStorage?
+  private var ink: Ink?
+  private var figure: Figure?
+  let slot: Slot
 
-  init(in list: DisplayList, order: Int) {
+  private var item: UnsafeMutablePointer<Item> { storage.pointer }
+  /// The tiles outside which the ink is transparent.
+  private var inkArea: TileArea { fillStorage?.paintedArea ?? list.canvas.area }
+
+  init(slot: Slot, in list: DisplayList, order: Int64) {
+    self.slot = slot
     self.list = list
-    item.initialize(to: Item(order: order))
+    storage = Allocation(Item(order: order))
   }
 
   /// Leaving the list damages what the element covered.
   deinit {
     damage(within: list.canvas.area)
-    list.move(item, from: item.pointee.stencil.area, to: .empty)
-    item.pointee.stencil.release()
-    item.deallocate()
-    fillStorage.release()
+    list.bins.pointee.move(item, from: item.pointee.stencil.area, to: .empty)
   }
 
-  /// A new order must keep the list sorted.
-  var order: Int {
+  /// The element's place in the painting order. A new one must keep the list sorted.
+  var order: Int64 {
     get { item.pointee.order }
     set { item.pointee.order = newValue }
   }
 
-  func update(figure: Figure, ink: Ink, alpha: UInt8, group: Group?, tools: Tools) {
-    let canvas = list.canvas
+  /// Brings the item up to date with a description, and damages the tiles in which it has changed.
+  func update(figure: Figure, ink: Ink, alpha: UInt8, group: Group?, resources: RenderResources) {
     let inkChanged = self.ink != ink
     let lookChanged = inkChanged || item.pointee.alpha != alpha || self.group !== group
-    var figureChanged = tools.redoesEverything || self.figure != figure
+    var figureChanged = resources.redoesEverything || self.figure != figure
     guard lookChanged || figureChanged else { return }
 
+    let canvas = list.canvas
     if lookChanged {
       damage(within: canvas.area)
-      (item.pointee.alpha, item.pointee.group, self.group) = (alpha, group?.effect, group)
+      item.pointee.alpha = alpha
+      item.pointee.group = group?.effect
+      self.group = group
     }
     if inkChanged {
-      let area = fillStorage.prepare(ink, for: item, on: canvas, tools: tools)
-      figureChanged = figureChanged || area != inkArea
-      (self.ink, inkArea) = (ink, area)
+      let oldInkArea = inkArea
+      setInk(ink, resources: resources)
+      figureChanged = figureChanged || inkArea != oldInkArea
     }
     let oldArea = item.pointee.stencil.area
     if figureChanged {
-      tools.draw(figure, into: &tools.spareStencil, within: inkArea)
-      if !lookChanged && !tools.redoesEverything {
-        tools.comparer.forEachDifference(
-          between: item.pointee.stencil, and: tools.spareStencil, within: visiblePart(of: canvas.area)
+      resources.draw(figure, into: &resources.spareStencil, within: inkArea)
+      if !lookChanged && !resources.redoesEverything {
+        resources.comparer.forEachDifference(
+          between: item.pointee.stencil, and: resources.spareStencil, within: visiblePart(of: canvas.area)
         ) { canvas.damage.insert($1, in: $0) }
       }
-      swap(&item.pointee.stencil, &tools.spareStencil)
-      list.move(item, from: oldArea, to: item.pointee.stencil.area)
+      swap(&item.pointee.stencil, &resources.spareStencil)
+      list.bins.pointee.move(item, from: oldArea, to: item.pointee.stencil.area)
       self.figure = figure
     }
-    if inkChanged || item.pointee.stencil.area != oldArea { fillStorage.fit(to: item, kernels: tools.kernels) }
+    if inkChanged || item.pointee.stencil.area != oldArea {
+      fillStorage?.fit(to: item.pointee.stencil.area, kernels: resources.kernels)
+    }
     if lookChanged { damage(within: canvas.area) }
   }
 
   /// Damages what the element covers within `area`.
   func damage(within area: TileArea) {
-    let (visible, damage) = (visiblePart(of: item.pointee.stencil.area.intersection(area)), list.canvas.damage)
+    let visible = visiblePart(of: item.pointee.stencil.area.intersection(area))
+    let damage = list.canvas.damage
     visible.forEachRun { damage.insert(item.pointee.stencil.classes(in: $0).touched & visible.tiles(in: $0), in: $0) }
+  }
+
+  private func setInk(_ ink: Ink, resources: RenderResources) {
+    self.ink = ink
+    switch ink {
+    case .solid(let color):
+      item.pointee.color = 0xFF00_0000 | color
+      fillStorage = nil
+    case .gradient(let gradient, let transform, let tint):
+      makeFillStorage().setGradient(gradient, fromUnitSquare: transform, tint: tint, on: list.canvas)
+    case .picture(let image, let transform, let tint):
+      makeFillStorage().setPicture(
+        image, fromPixels: transform, tint: tint, on: list.canvas, from: resources.reductions)
+    case .offscreen(let offscreen, let transform):
+      makeFillStorage().setOffscreen(offscreen, fromPixels: transform, on: list.canvas)
+    }
+    item.pointee.fill = fillStorage?.fill
+    item.pointee.hasOpaqueFill = fillStorage?.isOpaque ?? true
+  }
+
+  private func makeFillStorage() -> FillStorage {
+    let made = fillStorage ?? FillStorage()
+    fillStorage = made
+    return made
   }
 
   private func visiblePart(of area: TileArea) -> TileArea { item.pointee.group?.pointee.visiblePart(of: area) ?? area }

@@ -1,26 +1,28 @@
-import VitrineRaster
-
 // What the painter reads. These hold no references, so painting does no reference counting and can be shared among
 // threads. `Element`, `Group` and `DisplayList` own them.
 
+import VitrineRaster
+
 /// One shape with one fill.
-struct Item {
+struct Item: ~Copyable {
   var stencil = Stencil()
-  var fill = Fill.pattern(origin: UnsafeMutableRawPointer(bitPattern: 64).unsafelyUnwrapped, tileStep: 0, rowStep: 0)
-  /// Whether every pixel of the fill has alpha 255.
+  /// The item's colour as `0xFFRRGGBB`, if it has no `fill`.
+  var color: UInt32 = 0xFF00_0000
+  /// Whether every pixel of the colour or the fill has alpha 255.
   var hasOpaqueFill = true
   var alpha: UInt8 = 255
+  var fill: UnsafePointer<Fill>?
   var group: UnsafePointer<GroupEffect>?
   /// Items paint in rising order.
-  var order = 0
+  var order: Int64
 
   /// Whether the stencil's full tiles hide what lies below.
   var isOpaque: Bool { hasOpaqueFill && alpha == 255 }
 }
 
-/// Where an item's colours come from.
+/// Where an item's colours come from, if they vary.
 enum Fill {
-  /// A solid colour or an upright gradient, ready-made; `origin` is where the canvas's first tile would be.
+  /// An upright gradient, ready-made; `origin` is where the canvas's first tile would be.
   case pattern(origin: UnsafeMutableRawPointer, tileStep: Int, rowStep: Int)
   /// Pixels that fall exactly on the canvas's, with the first at (`x`, `y`).
   case pixels(UnsafePointer<UInt32>, x: Int, y: Int, width: Int, height: Int)
@@ -34,24 +36,21 @@ enum Fill {
 /// source-over that equals flattening the group first, but needs no work where the group is opaque and unmasked.
 struct GroupEffect {
   var parent: UnsafePointer<GroupEffect>?
-  /// 1 for an outermost group.
+  /// How many groups the items lie within, counting this one.
   var depth: Int
   var alpha: UInt8
   var mask: UnsafePointer<Bins>?
-}
 
-/// A display list's items, filed by the runs that they may touch.
-struct Bins {
-  struct Entry: BitwiseCopyable {
-    var item: UnsafeMutablePointer<Item>
-    /// Holds every tile of the run that the item touches.
-    var tiles: TileSet
+  /// The part of `area` that this group's mask, and those around it, may let through.
+  ///
+  /// It is safe to limit damage by this whether or not the masks have been updated yet: a mask that changes damages
+  /// the difference itself.
+  func visiblePart(of area: TileArea) -> TileArea {
+    var visible = area
+    // A mask has one bin for all runs. One with many items is not worth going through.
+    if let entries = mask?.pointee.entries(in: Run(strip: 0, index: 0)), entries.count <= 4 {
+      visible = visible.intersection(entries.reduce(.empty) { $0.union($1.item.pointee.stencil.area) })
+    }
+    return parent?.pointee.visiblePart(of: visible) ?? visible
   }
-
-  /// The runs that have a bin each; nil if one bin serves all.
-  let area: TileArea?
-  /// Each is in painting order.
-  var lists: Buffer<Buffer<Entry>>
-
-  @inline(__always) func entries(in run: Run) -> Buffer<Entry> { lists[area?.position(of: run) ?? 0] }
 }

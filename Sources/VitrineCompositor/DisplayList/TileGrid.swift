@@ -7,14 +7,13 @@ final class TileGrid {
   let area: TileArea
   private var runs: Buffer<TileSet>
   /// The strips that may hold tiles, so that a small change costs little on a large canvas.
-  private var firstStrip = Int.max, endStrip = 0
+  private var firstStrip = Int.max
+  private var endStrip = 0
 
   init(area: TileArea) {
     self.area = area
     runs = Buffer(repeating: 0, count: area.runCount)
   }
-
-  deinit { runs.release() }
 
   var isEmpty: Bool { endStrip == 0 }
 
@@ -29,7 +28,8 @@ final class TileGrid {
   @inline(__always) func insert(_ tiles: TileSet, in run: Run) {
     guard tiles != 0 else { return }
     runs[area.position(of: run)] |= tiles
-    (firstStrip, endStrip) = (min(firstStrip, run.strip), max(endStrip, run.strip + 1))
+    firstStrip = min(firstStrip, run.strip)
+    endStrip = max(endStrip, run.strip + 1)
   }
 
   func insertAll() { area.forEachRun { insert(area.tiles(in: $0), in: $0) } }
@@ -39,14 +39,17 @@ final class TileGrid {
 
   /// `other` has the same area.
   func formUnion(_ other: TileGrid) {
-    let (own, others) = (runs.start, other.runs.start)
+    let own = runs.start
+    let others = other.runs.start
     for index in other.occupied { own[index] |= others[index] }
-    (firstStrip, endStrip) = (min(firstStrip, other.firstStrip), max(endStrip, other.endStrip))
+    firstStrip = min(firstStrip, other.firstStrip)
+    endStrip = max(endStrip, other.endStrip)
   }
 
   func removeAll() {
     (runs.start + occupied.lowerBound).update(repeating: 0, count: occupied.count)
-    (firstStrip, endStrip) = (.max, 0)
+    firstStrip = .max
+    endStrip = 0
   }
 
   var tileCount: Int {
@@ -78,7 +81,8 @@ final class TileGrid {
 
   /// Joins each rectangle to the one directly above it with the same sides.
   private static func stacked(_ rows: [[PixelRect]]) -> [PixelRect] {
-    var (finished, open): ([PixelRect], [PixelRect]) = ([], [])
+    var finished: [PixelRect] = []
+    var open: [PixelRect] = []
     for var row in rows {
       var index = 0
       for above in open {

@@ -3,8 +3,10 @@ import VitrineRaster
 
 extension Lowering {
   /// Draws what a layer has of its own: background, gradient, picture, shape or text, and border.
-  func drawContent(of node: Node, in context: Context, opacity: Double) {
-    let (layer, projection, opacity) = (node.layer, context.projection, min(opacity, 1))
+  func drawContent(of node: RenderNode, in context: DrawingContext, opacity: Double) {
+    let layer = node.layer
+    let projection = context.projection
+    let opacity = min(opacity, 1)
     func outline(hole: Box? = nil) -> Figure? {
       guard !layer.style.bounds.isEmpty && layer.style.bounds.isFinite else { return nil }
       guard layer.style.masksToBounds else { return projection.figure(layer.style.box, hole: hole) }
@@ -13,11 +15,13 @@ extension Lowering {
       return projection.figure(Box(layer.style.bounds.insetBy(dx: -margin, dy: -margin)), hole: hole)
     }
     draw(.background, of: node, color: layer.style.backgroundColor, opacity: opacity, in: context) { outline() }
-    draw(
-      .border, of: node, color: layer.style.hasBorder ? layer.style.borderColor : .clear, opacity: opacity,
-      in: context
-    ) {
-      outline(hole: layer.style.box.inset(by: layer.style.borderWidth))
+    if layer.style.hasBorder {
+      let border = layer.style.border
+      draw(.border, of: node, color: border.color, opacity: opacity, in: context) {
+        outline(hole: layer.style.box.inset(by: border.width))
+      }
+    } else {
+      node.empty(.border)
     }
     drawPicture(of: node, in: context, opacity: opacity)
 
@@ -48,8 +52,10 @@ extension Lowering {
     }
   }
 
-  private func drawPicture(of node: Node, in context: Context, opacity: Double) {
-    guard let picture = node.layer.picture, !picture.rect.isEmpty, picture.rect.isFinite else {
+  private func drawPicture(of node: RenderNode, in context: DrawingContext, opacity: Double) {
+    guard node.layer.style.contents != nil, let picture = node.layer.picture, !picture.rect.isEmpty,
+      picture.rect.isFinite
+    else {
       return node.empty(.picture)
     }
     let transform = context.transform.stretching(picture.image.size, over: picture.rect)

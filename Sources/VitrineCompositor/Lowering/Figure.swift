@@ -8,7 +8,7 @@ enum Figure: Equatable {
   indirect case analytic(AnalyticShape)
   indirect case fill(Path, FillRule, AffineTransform)
   indirect case stroke(Path, StrokeStyle, AffineTransform)
-  case text(TextLayout, AffineTransform)
+  indirect case text(TextLayout, AffineTransform)
   case sprite(Sprite)
 }
 
@@ -23,7 +23,7 @@ struct Sprite: Equatable {
 /// A rectangle with a layer's corners.
 struct Box: Hashable {
   var rect: Rect
-  /// At most half the shorter side.
+  /// The radius is at most half the shorter side.
   var radius: Double
   var curve: CornerCurve
 
@@ -69,7 +69,9 @@ struct Projection {
 
   func figure(stroking path: Path, style: StrokeStyle) -> Figure {
     var shape: AnalyticShape?
-    let (start, end, half) = (style.start.clamped(to: 0...1), style.end.clamped(to: 0...1), style.lineWidth / 2)
+    let start = style.start.clamped(to: 0...1)
+    let end = style.end.clamped(to: 0...1)
+    let half = style.lineWidth / 2
     switch style.dashPattern.isEmpty && start < end ? path.primitive : nil {
     case .roundedRect(let rect, let radius) where start == 0 && end == 1 && !rect.isEmpty:
       let isSharp = radius == 0 && style.lineJoin == .miter && style.miterLimit >= 1.5
@@ -101,17 +103,22 @@ struct Projection {
       return circle(box.rect.center, radius: box.radius)
     }
     guard transform.keepsAxes, let scale = box.radius == 0 ? 1 : transform.uniformScale else { return nil }
-    let (rect, radius) = (box.rect.applying(transform), (box.radius * scale).fixed(bits: 8))
+    let rect = box.rect.applying(transform)
+    let radius = (box.radius * scale).fixed(bits: 8)
     guard rect.isFinite, radius <= RoundedBox.maximumRadius else { return nil }
     // An edge can move in from far off screen without changing a visible pixel. A square box that ends with the canvas
     // moves out instead, so that the canvas's last, incomplete tiles count as full.
-    let margin = 2 * radius + 32 << 8
+    let margin = 2 * radius + 32 * 256
     func edge(_ value: Double, size: Int) -> Int {
       let position = value.fixed(bits: 8)
-      return position >= size << 8 + (radius == 0 ? 0 : margin) ? size << 8 + margin : max(position, -margin)
+      let end = 256 * size
+      let isPastEnd = position >= (radius == 0 ? end : end + margin)
+      return isPastEnd ? end + margin : max(position, -margin)
     }
-    let (left, right) = (edge(rect.minX, size: width), edge(rect.maxX, size: width))
-    let (top, bottom) = (edge(rect.minY, size: height), edge(rect.maxY, size: height))
+    let left = edge(rect.minX, size: width)
+    let right = edge(rect.maxX, size: width)
+    let top = edge(rect.minY, size: height)
+    let bottom = edge(rect.maxY, size: height)
     let fitted = min(radius, (right - left) / 2, (bottom - top) / 2)
     guard fitted == 0 || fitted >= RoundedBox.minimumRadius else { return nil }
     return RoundedBox(minX: left, minY: top, maxX: right, maxY: bottom, radius: fitted)
@@ -119,7 +126,8 @@ struct Projection {
 
   private func circle(_ center: Point, radius: Double) -> RoundedBox? {
     guard let scale = transform.uniformScale else { return nil }
-    let (center, radius) = (FixedPoint(center.applying(transform)), (radius * scale).fixed(bits: 8))
+    let center = FixedPoint(center.applying(transform))
+    let radius = (radius * scale).fixed(bits: 8)
     let isInRange =
       radius >= RoundedBox.minimumRadius && max(radius, abs(center.x), abs(center.y)) <= RoundedBox.maximumRadius
     return isInRange ? RoundedBox(centerX: center.x, centerY: center.y, radius: radius) : nil
@@ -136,7 +144,7 @@ struct Projection {
   ) -> AnalyticShape? {
     var shape = ring
     var ends = (center + Point(angle: span.from) * radius, center + Point(angle: span.to) * radius)
-    if (span.to < span.from) != (transform.determinant < 0) { ends = (ends.1, ends.0) }
+    if (span.to < span.from) != (transform.determinant < 0) { swap(&ends.0, &ends.1) }
     guard ends.0.isFinite && ends.1.isFinite else { return nil }
     let origin = center.applying(transform)
     /// The distance clockwise from the line through the centre and `end`, times `sign`.
@@ -148,7 +156,8 @@ struct Projection {
     let rightAngles = min(3, (abs(span.to - span.from) / (.pi / 2)).floored())
     shape.wedge = Wedge(rightAngles: rightAngles, first: side(ends.0, sign: 1), second: side(ends.1, sign: -1))
     guard let capRadius else { return shape }
-    (shape.startCap, shape.endCap) = (circle(ends.0, radius: capRadius), circle(ends.1, radius: capRadius))
+    shape.startCap = circle(ends.0, radius: capRadius)
+    shape.endCap = circle(ends.1, radius: capRadius)
     return shape.startCap == nil || shape.endCap == nil ? nil : shape
   }
 }

@@ -1,7 +1,10 @@
+// Turns figures into stencils. Boxes and rings come from their equations, thin round strokes are stamped, and any other
+// shape is flattened and filled as a polygon.
+
 import VitrineModel
 import VitrineRaster
 
-extension Tools {
+extension RenderResources {
   /// How far a flattened curve may stray, in pixels.
   private static var flatness: Double { 0.04 }
 
@@ -9,7 +12,7 @@ extension Tools {
   func draw(_ figure: Figure, into stencil: inout Stencil, within area: TileArea) {
     switch figure {
     case .box(let box):
-      stencil.set(AnalyticShape(outer: box), within: area)
+      stencil.set(box, within: area)
     case .analytic(let shape):
       stencil.set(shape, within: area)
     case .sprite(let sprite):
@@ -33,7 +36,6 @@ extension Tools {
     var stencil = Stencil()
     draw(figure, into: &stencil, within: map.area)
     map.add(stencil, kernels: kernels)
-    stencil.release()
     return map
   }
 
@@ -76,7 +78,8 @@ extension Tools {
         crossings.append(Point(x: Point.x(atY: limit, between: start, end), y: limit))
       }
     }
-    let (across, down) = (end.x < start.x ? -1.0 : 1.0, end.y < start.y ? -1.0 : 1.0)
+    let across = end.x < start.x ? -1.0 : 1.0
+    let down = end.y < start.y ? -1.0 : 1.0
     crossings.sort { $0.x * across + $0.y * down < $1.x * across + $1.y * down }
     var previous = FixedPoint(start)
     for point in crossings + [end] {
@@ -94,16 +97,18 @@ extension Tools {
     guard let pen = RoundPen(radius: (style.lineWidth * scale / 2).fixed(bits: 8)) else { return false }
     let (tolerance, visible) = view(of: area, through: transform)
     var lines = path.centerLine(of: style, tolerance: tolerance, visible: visible)
-    var (low, high) = (Point(x: .infinity, y: .infinity), Point(x: -.infinity, y: -.infinity))
+    var low = Point(x: .infinity, y: .infinity)
+    var high = Point(x: -.infinity, y: -.infinity)
     for index in lines.points.indices {
       let point = lines.points[index].applying(transform)
       lines.points[index] = point
       guard point.fitsFixedPoint else { return false }
-      (low, high) = (
-        Point(x: min(low.x, point.x), y: min(low.y, point.y)), Point(x: max(high.x, point.x), y: max(high.y, point.y))
-      )
+      low = Point(x: min(low.x, point.x), y: min(low.y, point.y))
+      high = Point(x: max(high.x, point.x), y: max(high.y, point.y))
     }
-    let (first, last, reach) = (FixedPoint(low), FixedPoint(high), pen.reach)
+    let first = FixedPoint(low)
+    let last = FixedPoint(high)
+    let reach = pen.reach
     let bounds = TileArea(
       minX: first.x - reach, minY: first.y - reach, maxX: last.x + reach, maxY: last.y + reach, fractionBits: 8)
     stamper.begin(bounds.intersection(area))

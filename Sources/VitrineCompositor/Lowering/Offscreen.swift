@@ -10,16 +10,15 @@ final class Offscreen: Equatable {
   private var shadow: (blur: Blur, map: AlphaMap)?
 
   private init(width: Int, height: Int, depth: Int) {
-    list = DisplayList(canvas: Canvas(width: width, height: height, depth: depth), isBinned: true)
+    list = DisplayList(canvas: TileCanvas(width: width, height: height, depth: depth), isBinned: true)
     storage.reset(count: width * height)
     canvas.damage.insertAll()
   }
 
-  deinit { storage.release() }
-
   /// `existing`, or a new offscreen if that is not the size for `region`. Sides are rounded up to whole tiles.
-  static func fitting(_ region: PixelRect, within outer: Canvas, existing: Offscreen?) -> Offscreen {
-    let (width, height) = ((region.width + 15) & ~15, (region.height + 15) & ~15)
+  static func fitting(_ region: PixelRect, within outer: TileCanvas, existing: Offscreen?) -> Offscreen {
+    let width = Tile.roundedUp(region.width)
+    let height = Tile.roundedUp(region.height)
     let depth = outer.depth + 1
     if let existing, case let old = existing.canvas, (old.width, old.height, old.depth) == (width, height, depth) {
       return existing
@@ -27,16 +26,16 @@ final class Offscreen: Equatable {
     return Offscreen(width: width, height: height, depth: depth)
   }
 
-  var canvas: Canvas { list.canvas }
+  var canvas: TileCanvas { list.canvas }
   var pixels: UnsafePointer<UInt32> { UnsafePointer(storage.start) }
 
   /// Repaints what has changed, and returns a rectangle around it.
-  func repaint(tools: Tools) -> PixelRect? {
+  func repaint(resources: RenderResources) -> PixelRect? {
     let damage = canvas.damage
-    if tools.redoesEverything { damage.insertAll() }
+    if resources.redoesEverything { damage.insertAll() }
     guard let changed = damage.rectangles(limit: 1).first else { return nil }
     let target = Scanout(pixels: storage.raw, pitch: 4 * canvas.width, width: canvas.width, height: canvas.height)
-    tools.painters.paint(list, tiles: damage, background: 0, into: target)
+    resources.painters.paint(list, tiles: damage, background: 0, into: target)
     damage.removeAll()
     shadow = nil
     return changed

@@ -1,7 +1,7 @@
 import VitrineModel
 import VitrineRaster
 
-extension Tools {
+extension RenderResources {
   /// Larger text is filled from its outlines each time; the em is in pixels.
   private static var largestCachedEm: Double { 192 }
 
@@ -29,7 +29,8 @@ extension Tools {
     layout.forEachGlyph { glyph, typeface in
       let pen = glyph.position.applying(transform)
       let quarters = pen.x.fixed(bits: 2)
-      guard var sprite = glyphs.sprite(of: glyph.id, in: typeface, em: em, quarter: quarters & 3, tools: self) else {
+      guard var sprite = glyphs.sprite(of: glyph.id, in: typeface, em: em, quarter: quarters & 3, resources: self)
+      else {
         return
       }
       sprite.x += quarters >> 2

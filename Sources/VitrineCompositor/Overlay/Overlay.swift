@@ -16,25 +16,27 @@ package struct Overlays: OptionSet, Sendable {
 /// Lays marks over a tree's presentation, without touching the tree.
 package final class Overlay {
   /// What to draw: the scene, and the marks above it.
-  package let presentation = Presentation(root: PresentedLayer())
+  package let presentation: Presentation
 
   private let kinds: Overlays
   private let source: Presentation
-  private let damageMarks = PresentedLayer(), boundsMarks = PresentedLayer()
-  /// Follows the scene alone and never paints, so the damage of the marks themselves is not marked.
+  private let damageMarks = PresentedLayer()
+  private let boundsMarks = PresentedLayer()
+  /// This compositor follows the scene alone and never paints, so the damage of the marks themselves is not marked.
   private let probe: (compositor: Compositor, presentation: Presentation)
   /// For how many more frames the damage marks stay if nothing changes.
   private var framesLeft = 0
   private var isNew = true
 
-  /// Long enough to notice a single change.
+  /// The marks stay long enough for the eye to notice a single change.
   private static var lingeringFrames: Int { 15 }
 
   /// `size` is the scene's, in whole pixels.
   package init(_ kinds: Overlays, over tree: LayerTree, size: Size) {
-    (self.kinds, source) = (kinds, tree.presentation)
+    self.kinds = kinds
+    source = tree.presentation
     probe = (Compositor(width: Int(size.width), height: Int(size.height)), Presentation(root: source.root))
-    presentation.root.children = [source.root, damageMarks, boundsMarks]
+    presentation = Presentation(root: PresentedLayer(children: [source.root, damageMarks, boundsMarks]))
     for layer in [presentation.root, damageMarks, boundsMarks] { layer.style.bounds = Rect(origin: .zero, size: size) }
   }
 
@@ -78,7 +80,7 @@ package final class Overlay {
     var pending = [(layer: source.root, outer: AffineTransform.identity)]
     while let (layer, outer) = pending.popLast() {
       guard !layer.style.isHidden, layer.style.opacity > 0 else { continue }
-      let toScreen = layer.style.toParent.concatenating(outer)
+      let toScreen = layer.toParent.concatenating(outer)
       // The line then covers the outermost pixels of an unscaled layer.
       let bounds = layer.style.bounds.insetBy(dx: 0.5, dy: 0.5)
       if !bounds.isEmpty && bounds.applying(toScreen).isFinite { path.addOutline(of: bounds, applying: toScreen) }

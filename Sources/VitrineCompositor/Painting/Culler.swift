@@ -19,7 +19,7 @@ struct Step: BitwiseCopyable {
 }
 
 /// Walks a run's items from the front, and keeps only what shows.
-struct Culler {
+struct Culler: ~Copyable {
   /// The state within one open group, or outside them all.
   private struct Scope: BitwiseCopyable {
     var group: UnsafePointer<GroupEffect>?
@@ -34,25 +34,21 @@ struct Culler {
     var leaveStep = 0
   }
 
-  /// Front to back.
+  /// The steps, from front to back.
   private(set) var steps = Buffer<Step>()
   private var scope = Scope(open: 0, last: 0)
   private var outerScopes = Buffer<Scope>()
 
-  mutating func release() {
-    steps.release()
-    outerScopes.release()
-  }
-
   /// Fills `steps`. Only tiles in `direct` are marked as last.
-  mutating func cull(_ entries: Buffer<Bins.Entry>, in run: Run, tiles: TileSet, direct: TileSet) {
+  mutating func cull(_ entries: UnsafeBufferPointer<Bins.Entry>, in run: Run, tiles: TileSet, direct: TileSet) {
     steps.count = 0
     scope = Scope(open: tiles, last: direct)
-    var (index, open) = (entries.count, tiles)
+    var index = entries.count
+    var open = tiles
     while index > 0 && open != 0 {
       index &-= 1
-      guard entries.start[index].tiles & open != 0 else { continue }
-      let item = UnsafePointer(entries.start[index].item)
+      guard entries[index].tiles & open != 0 else { continue }
+      let item = UnsafePointer(entries[index].item)
       let (touched, full) = item.pointee.stencil.classes(in: run)
       guard touched & open != 0 else { continue }
       if item.pointee.group != scope.group { move(to: item.pointee.group, in: run) }
@@ -79,14 +75,16 @@ struct Culler {
     guard let group, group != scope.group else { return }
     move(to: group.pointee.parent, in: run)
 
-    var (touched, full, soleMask): (TileSet, TileSet, UnsafePointer<Item>?) = (.max, .max, nil)
+    var touched = TileSet.max
+    var full = TileSet.max
+    var soleMask: UnsafePointer<Item>?
     if let entries = group.pointee.mask?.pointee.entries(in: run) {
-      (touched, full) = (0, 0)
+      touched = 0
+      full = 0
       for index in 0..<entries.count {
-        let item = UnsafePointer(entries.start[index].item)
-        let (classes, isPlain) = (
-          item.pointee.stencil.classes(in: run), item.pointee.isOpaque && item.pointee.group == nil
-        )
+        let item = UnsafePointer(entries[index].item)
+        let classes = item.pointee.stencil.classes(in: run)
+        let isPlain = item.pointee.isOpaque && item.pointee.group == nil
         guard classes.touched != 0 else { continue }
         soleMask = touched == 0 && isPlain ? item : nil
         touched |= classes.touched

@@ -41,7 +41,8 @@ extension Fill {
   ) {
     patch.tiles.forEachTile { tile in
       let left = left + tile * Tile.side
-      let (first, end) = (max(0, left), min(width, left + Tile.side))
+      let first = max(0, left)
+      let end = min(width, left + Tile.side)
       guard first < end else { return }
       for row in 0..<patch.rows where top + row >= 0 && top + row < height {
         (output[tile][tile, row] + 4 * (first - left)).copyMemory(

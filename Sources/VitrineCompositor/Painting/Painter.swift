@@ -4,77 +4,70 @@ import VitrineRaster
 final class Painter {
   private let kernels: KernelTable
   private var culler = Culler()
-  private var sheets = Sheets()
+  private var locations = TileLocations()
   /// Tiles that the present step has written to scratch.
-  private var moved = Buffer<Sheets.Sheet>()
+  private var moved = Buffer<TileLocations.Entry>()
   /// Tiles that are in the target, which nothing reads again.
   private var finished: TileSet = 0
   /// The backdrops of the open groups, innermost last, and where each group's start.
-  private var backdrops = Buffer<Sheets.Sheet>()
+  private var backdrops = Buffer<TileLocations.Entry>()
   private var backdropStarts = Buffer<Int>()
   /// A run of pixels for each level of open groups.
-  private var levels = Buffer<UnsafeMutableRawPointer>()
-  /// Colours that a fill computes.
-  private let shaded = Plane(tiles: Painter.allocateRun())
-  private let coverage = UnsafeMutableRawPointer.allocate(byteCount: Tile.perRun * Tile.coverageBytes, alignment: 64)
-  /// Rows and tiles that stand for others. It is refilled for each run.
-  private let samples = Painter.allocateRun()
+  private var levels = [RunOfPixels()]
+  /// Where the colours go that a fill computes.
+  private let shadedPixels = RunOfPixels()
+  private var coverageBytes = Buffer<UInt8>()
+  /// Rows and tiles that stand for others. They are refilled for each run.
+  private let samples = RunOfPixels()
   private var samplesUsed = 0
-  private var background = Buffer<UInt32>()
+  /// One row of a tile for each solid colour in the run, the background included. It never grows during a run.
+  private var solidColors = Buffer<SIMD16<UInt32>>()
   private var maskPainter: Painter?
 
   private var run = Run(strip: 0, index: 0)
   private var patch = Patch(x: 0, y: 0, tiles: 0)
   private var target: Plane
+  /// The pixels of the innermost open group's level.
+  private var scratch: Plane
 
   init(kernels: KernelTable) {
     self.kernels = kernels
-    target = shaded
-    levels.append(Self.allocateRun())
+    target = shadedPixels.plane
+    scratch = levels[0].plane
+    coverageBytes.reset(count: Tile.perRun * Tile.coverageBytes)
   }
 
-  deinit {
-    for index in 0..<levels.count { levels[index].deallocate() }
-    shaded.base.deallocate()
-    coverage.deallocate()
-    samples.deallocate()
-    moved.release()
-    culler.release()
-    sheets.release()
-    backdrops.release()
-    backdropStarts.release()
-    levels.release()
-    background.release()
-  }
-
-  private static func allocateRun() -> UnsafeMutableRawPointer {
-    .allocate(byteCount: Tile.perRun * Tile.pixelBytes, alignment: 64)
-  }
+  private var shaded: Plane { shadedPixels.plane }
+  private var coverage: UnsafeMutableRawPointer { coverageBytes.raw }
 
   /// Paints some of a run's tiles into a framebuffer, writing each pixel once and reading none.
   func paint(_ bins: UnsafePointer<Bins>, in run: Run, tiles: TileSet, background: UInt32, into scanout: Scanout) {
-    let height = scanout.quarterTurns & 1 == 0 ? scanout.height : scanout.width
+    let height = scanout.quarterTurns.isMultiple(of: 2) ? scanout.height : scanout.width
     let isPlain = scanout.quarterTurns == 0 && scanout.isNativeFormat
     let direct = isPlain ? run.tiles(from: 0, to: scanout.width / Tile.side) : 0
     target = Plane(rows: scanout.pixels + run.y * scanout.pitch + 4 * run.x, pitch: scanout.pitch)
     let patch = Patch(x: run.x, y: run.y, tiles: tiles, rows: min(Tile.side, height - run.y))
     compose(bins, in: run, patch: patch, background: background, direct: direct)
-    sheets.forEach(of: direct & ~finished) { kernels.copy($0, target, patch.with($1)) }
-    sheets.forEach(of: ~direct) { kernels.store($0, scanout, patch.with($1)) }
+    locations.forEach(of: direct & ~finished) { kernels.copy($0, target, patch.with($1)) }
+    locations.forEach(of: ~direct) { kernels.store($0, scanout, patch.with($1)) }
   }
 
-  /// Leaves the result in `sheets`. Tiles in `direct` may be `finished` instead.
+  /// Leaves the result in `locations`. Tiles in `direct` may be `finished` instead.
   private func compose(
     _ bins: UnsafePointer<Bins>, in run: Run, patch: Patch, background color: UInt32, direct: TileSet
   ) {
-    (self.run, self.patch, samplesUsed, finished) = (run, patch, 0, 0)
-    if background.count == 0 || background[0] != color { background.reset(repeating: color, count: Tile.side) }
-    sheets.removeAll()
-    sheets.assign(patch.tiles, to: Plane(base: background.raw, tileStep: 0, rowStep: 0))
+    self.run = run
+    self.patch = patch
+    samplesUsed = 0
+    finished = 0
     culler.cull(bins.pointee.entries(in: run), in: run, tiles: patch.tiles, direct: direct)
-    let steps = culler.steps
-    for index in (0..<steps.count).reversed() where steps.start[index].tiles != 0 {
-      let step = steps.start[index]
+    let steps = culler.steps.view
+    solidColors.count = 0
+    solidColors.reserve(steps.count + 1)
+    locations.removeAll()
+    locations.assign(patch.tiles, to: plane(repeating: color))
+    for index in (0..<steps.count).reversed() where steps[index].tiles != 0 {
+      let step = steps[index]
       switch step.kind {
       case .draw(let item): draw(item, step)
       case .enterGroup: enterGroup(step.tiles)
@@ -83,8 +76,11 @@ final class Painter {
     }
   }
 
-  /// The scratch of the innermost open group.
-  private var scratch: Plane { Plane(tiles: levels[backdropStarts.count]) }
+  /// A plane of one colour, which lasts until the next run.
+  @inline(__always) private func plane(repeating color: UInt32) -> Plane {
+    solidColors.append(SIMD16(repeating: color))
+    return Plane(base: solidColors.start + (solidColors.count &- 1), tileStep: 0, rowStep: 0)
+  }
 
   /// Has `body` write tiles to where they belong, and records that they are there.
   @inline(__always) private func write(_ tiles: TileSet, last: TileSet, _ body: (_ output: Plane, Patch) -> Void) {
@@ -92,14 +88,14 @@ final class Painter {
     while rest != 0 {
       let (output, part) = rest & last != 0 ? (target, rest & last) : (scratch, rest)
       body(output, patch.with(part))
-      if part & last != 0 { finished |= part } else { moved.append(Sheets.Sheet(plane: output, tiles: part)) }
+      if part & last != 0 { finished |= part } else { moved.append(TileLocations.Entry(plane: output, tiles: part)) }
       rest &= ~part
     }
   }
 
-  /// Applies the moves that a step has recorded, once it no longer reads `sheets`.
+  /// Applies the moves that a step has recorded, once it no longer reads `locations`.
   @inline(__always) private func finishStep() {
-    for index in 0..<moved.count { sheets.assign(moved.start[index].tiles, to: moved.start[index].plane) }
+    for index in 0..<moved.count { locations.assign(moved.start[index].tiles, to: moved.start[index].plane) }
     moved.count = 0
   }
 
@@ -107,23 +103,25 @@ final class Painter {
     let replaced = item.pointee.isOpaque ? step.tiles & step.full : 0
     let blended = step.tiles & ~replaced
     var source = shaded
-    if let ready = item.pointee.fill.plane(for: patch.with(step.tiles)) {
+    let fill = item.pointee.fill
+    if let ready = fill == nil ? plane(repeating: item.pointee.color) : fill?.pointee.plane(for: patch.with(step.tiles))
+    {
       source = ready
-      sheets.assign(replaced, to: ready)
-    } else {
+      locations.assign(replaced, to: ready)
+    } else if let fill {
       var unshaded = blended
       write(replaced, last: step.last) { output, part in
-        item.pointee.fill.compute(
+        fill.pointee.compute(
           patch.with(part.tiles | unshaded), into: Destination(output, except: unshaded, into: shaded), kernels: kernels
         )
         unshaded = 0
       }
-      if unshaded != 0 { item.pointee.fill.compute(patch.with(unshaded), into: Destination(shaded), kernels: kernels) }
+      if unshaded != 0 { fill.pointee.compute(patch.with(unshaded), into: Destination(shaded), kernels: kernels) }
     }
     var job = Blend(
       mode: item.pointee.hasOpaqueFill ? .mix : .over, source: source, backdrop: source, output: source, coverage: nil,
       alpha: item.pointee.alpha)
-    sheets.forEach(of: blended) { backdrop, tiles in
+    locations.forEach(of: blended) { backdrop, tiles in
       job.backdrop = backdrop
       blend(&job, tiles: tiles, through: item, step)
     }
@@ -163,19 +161,20 @@ final class Painter {
       cover(sample)
       job.output = output
       kernels.blend(job, sample)
-      moved.append(Sheets.Sheet(plane: output, tiles: tiles))
+      moved.append(TileLocations.Entry(plane: output, tiles: tiles))
     }
     var rest = tiles
-    let repeatsRows = hasEqualRows && job.source.rowStep | job.backdrop.rowStep == 0
+    let repeatsRows = hasEqualRows && job.source.rowStep == 0 && job.backdrop.rowStep == 0
     let (rows, rowStep) = repeatsRows ? (1, 0) : (patch.rows, 4 * Tile.side)
-    let equal = job.source.tileStep | job.backdrop.tileStep == 0 ? rest & equalTiles : 0
-    if equal & (equal &- 1) != 0, let room = takeSampleRoom(vectors: rows) {
-      let first = Patch(x: patch.x, y: patch.y, tiles: equal & (0 &- equal), rows: rows)
+    let equal = job.source.tileStep == 0 && job.backdrop.tileStep == 0 ? rest & equalTiles : 0
+    if equal.withoutFirstTile != 0, let room = takeSampleRoom(vectors: rows) {
+      let first = Patch(x: patch.x, y: patch.y, tiles: equal.firstTile, rows: rows)
       blendSample(first, into: Plane(base: room, tileStep: 0, rowStep: rowStep), for: equal)
       rest &= ~equal
     }
     guard rest != 0 else { return }
-    let (first, end) = (rest.trailingZeroBitCount, Tile.perRun - rest.leadingZeroBitCount)
+    let first = rest.trailingZeroBitCount
+    let end = Tile.perRun - rest.leadingZeroBitCount
     if repeatsRows, let room = takeSampleRoom(vectors: end - first) {
       let row = Patch(x: patch.x, y: patch.y, tiles: rest, rows: 1)
       return blendSample(row, into: Plane(rows: room - 4 * Tile.side * first, pitch: 0), for: rest)
@@ -191,26 +190,30 @@ final class Painter {
     let bytes = vectors &* 4 &* Tile.side
     guard samplesUsed &+ bytes <= Tile.perRun * Tile.pixelBytes else { return nil }
     samplesUsed &+= bytes
-    return samples + (samplesUsed &- bytes)
+    return samples.plane.base + (samplesUsed &- bytes)
   }
 
   private func enterGroup(_ tiles: TileSet) {
     // An earlier group may have left tiles in scratch that this one is about to use.
     var stranded: TileSet = 0
-    sheets.forEach(of: tiles) { plane, tiles in
-      guard (backdropStarts.count + 1..<levels.count).contains(where: { levels[$0] == plane.base }) else { return }
+    locations.forEach(of: tiles) { plane, tiles in
+      guard (backdropStarts.count + 1..<levels.count).contains(where: { levels[$0].plane.base == plane.base }) else {
+        return
+      }
       kernels.copy(plane, scratch, patch.with(tiles))
       stranded |= tiles
     }
-    sheets.assign(stranded, to: scratch)
+    locations.assign(stranded, to: scratch)
     backdropStarts.append(backdrops.count)
-    sheets.forEach(of: tiles) { backdrops.append(Sheets.Sheet(plane: $0, tiles: $1)) }
-    if levels.count == backdropStarts.count { levels.append(Self.allocateRun()) }
+    locations.forEach(of: tiles) { backdrops.append(TileLocations.Entry(plane: $0, tiles: $1)) }
+    if levels.count == backdropStarts.count { levels.append(RunOfPixels()) }
+    scratch = levels[backdropStarts.count].plane
   }
 
   private func leaveGroup(_ group: UnsafePointer<GroupEffect>, soleMask: UnsafePointer<Item>?, _ step: Step) {
     let first = backdropStarts[backdropStarts.count - 1]
     backdropStarts.count -= 1
+    scratch = levels[backdropStarts.count].plane
     if soleMask == nil, let mask = group.pointee.mask, step.tiles & ~step.full != 0 {
       paintMask(mask, tiles: step.tiles & ~step.full)
     }
@@ -218,7 +221,7 @@ final class Painter {
       mode: .mix, source: shaded, backdrop: shaded, output: shaded, coverage: nil, alpha: group.pointee.alpha)
     for index in first..<backdrops.count {
       job.backdrop = backdrops.start[index].plane
-      sheets.forEach(of: backdrops.start[index].tiles) { source, tiles in
+      locations.forEach(of: backdrops.start[index].tiles) { source, tiles in
         job.source = source
         blend(&job, tiles: tiles, through: soleMask, step)
       }
@@ -232,6 +235,15 @@ final class Painter {
     let painter = maskPainter ?? Painter(kernels: kernels)
     maskPainter = painter
     painter.compose(mask, in: run, patch: patch.with(tiles), background: 0, direct: 0)
-    painter.sheets.forEach(of: tiles) { kernels.extractAlpha($0, CoveragePlane(tiles: coverage), patch.with($1)) }
+    painter.locations.forEach(of: tiles) { kernels.extractAlpha($0, CoveragePlane(tiles: coverage), patch.with($1)) }
   }
+}
+
+/// Scratch for the pixels of a whole run, one tile after another.
+private final class RunOfPixels {
+  private var bytes = Buffer<UInt8>()
+
+  init() { bytes.reset(count: Tile.perRun * Tile.pixelBytes) }
+
+  var plane: Plane { Plane(tiles: bytes.raw) }
 }

@@ -27,7 +27,8 @@ final class PainterTeam {
 
   /// `background` is premultiplied.
   func paint(_ list: DisplayList, tiles: TileGrid, background: UInt32, into scanout: Scanout) {
-    let (bins, area) = (list.bins, tiles.strips)
+    let bins = list.bins
+    let area = tiles.strips
     func paint(_ area: TileArea, with painter: Painter) {
       area.forEachRun { run in
         if tiles[run] != 0 { painter.paint(bins, in: run, tiles: tiles[run], background: background, into: scanout) }

@@ -91,7 +91,9 @@ public class BasicAnimation<Value: Animatable>: PropertyAnimation {
 
   /// Makes an animation that takes its duration from the transaction in which it is added.
   public init(_ property: Property<Value>, from: Value? = nil, to: Value? = nil, by: Value? = nil) {
-    (fromValue, toValue, byValue) = (from, to, by)
+    fromValue = from
+    toValue = to
+    byValue = by
     super.init(key: property.key)
   }
 

@@ -31,19 +31,32 @@ final class Channel {
     self.isCumulative = isCumulative
   }
 
+  /// The offset that an additive animation eases out of, if that is all that this one does.
+  var fadingOffset: AnimatedValue? {
+    guard isAdditive, case .between(let ends, nil) = motion, ends.to == nil, ends.by == nil else { return nil }
+    return ends.from
+  }
+
+  /// Makes this channel ease out of `offset` as well as its own `fadingOffset`.
+  func addFadingOffset(_ offset: AnimatedValue) {
+    if let fadingOffset { motion = .between(Endpoints(from: fadingOffset.adding(offset)), nil) }
+  }
+
+  /// Gives a basic animation that has no values the layer's presentation value to start from.
   func captureStartValue(from layer: Layer) {
     guard case .between(let ends, let spring) = motion, ends.from == nil, ends.to == nil, ends.by == nil else { return }
-    guard let model = layer.exchangeSilently(key, for: nil), let shown = layer.shownValue(of: key) else { return }
-    let before = key.part.read(from: isAdditive ? layer.committedValues[key] ?? model : shown)
+    guard let model = layer.storedValue(of: key), let shown = layer.shownValue(of: key) else { return }
+    let before = key.part.read(from: isAdditive ? layer.values.committed[key] ?? model : shown)
     motion = .between(
       Endpoints(from: isAdditive ? before.adding(key.part.read(from: model), times: -1) : before), spring)
   }
 
-  func apply(to layer: Layer, at phase: Timeline.Phase) -> Stillness {
+  /// Changes the layer's presentation value. The span that it returns is in eased time.
+  func apply(to layer: Layer, at phase: Timeline.Phase) -> SteadySpan {
     guard let whole = layer.shownValue(of: key) else { return .forever }
     let current = key.part.read(from: whole)
     var value: AnimatedValue
-    var stillness = Stillness.moving
+    var span = SteadySpan.moving
     let last: AnimatedValue
     switch motion {
     case .between(let ends, let spring):
@@ -51,9 +64,9 @@ final class Channel {
       let (from, to) = ends.resolved(current: isAdditive ? current.zero : current)
       value = from.interpolated(to: to, progress: spring?.progress(after: phase.easedTime.inSeconds) ?? phase.progress)
       last = to
-      if from == to { stillness = .forever }
+      if from == to { span = .forever }
     case .through(let keyframes):
-      (value, stillness) = keyframes.sample(at: phase.easedTime)
+      (value, span) = keyframes.sample(at: phase.easedTime)
       last = keyframes.values[keyframes.values.count - 1]
     case .along(let route, let rotationMode):
       value = route.point(at: phase.progress).map { .point($0) } ?? current
@@ -64,13 +77,13 @@ final class Channel {
     }
     if isCumulative && phase.pass != 0 { value = value.adding(last, times: Double(phase.pass)) }
     if isAdditive { value = current.adding(value) }
-    layer.shownValues.set(key.part.writing(value, into: whole), for: key)
-    return stillness
+    layer.values.shown.set(key.part.writing(value, into: whole), for: key)
+    return span
   }
 
   private func turn(_ layer: Layer, to heading: Point) {
     let key = PropertyKey(.transform)
     guard case .transform(let own) = layer.shownValue(of: key) else { return }
-    layer.shownValues.set(.transform(own.concatenating(AffineTransform(rotationAngle: heading.angle))), for: key)
+    layer.values.shown.set(.transform(own.concatenating(AffineTransform(rotationAngle: heading.angle))), for: key)
   }
 }

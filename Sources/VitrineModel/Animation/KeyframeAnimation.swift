@@ -79,11 +79,11 @@ struct Keyframes {
     self.mode = mode
   }
 
-  func sample(at time: Nanoseconds) -> (value: AnimatedValue, stillness: Stillness) {
+  func sample(at time: Nanoseconds) -> (value: AnimatedValue, span: SteadySpan) {
     let next = times.partitionPoint { $0 > time }
-    if next == 0 { return (values[0], Stillness(behind: .forever, ahead: times[0] - time)) }
+    if next == 0 { return (values[0], SteadySpan(behind: .forever, ahead: times[0] - time)) }
     let last = next - 1
-    let hold = Stillness(at: time, from: times[last], until: next < times.count ? times[next] : .forever)
+    let hold = SteadySpan(at: time, from: times[last], until: next < times.count ? times[next] : .forever)
     if next == times.count || mode == .discrete { return (values[last], hold) }
 
     var progress = Double(time - times[last]) / Double(times[next] - times[last])

@@ -28,7 +28,8 @@ struct Spring {
   private let velocity: Double
 
   init(mass: Double, stiffness: Double, damping: Double, velocity: Double) {
-    let (mass, stiffness) = (mass.clamped(to: 1e-9...1e9), stiffness.clamped(to: 1e-9...1e9))
+    let mass = mass.clamped(to: 1e-9...1e9)
+    let stiffness = stiffness.clamped(to: 1e-9...1e9)
     let natural = (stiffness / mass).squareRoot()
     let ratio = (damping / (2 * (stiffness * mass).squareRoot())).clamped(to: 0...1)
     decay = ratio * natural
@@ -48,7 +49,8 @@ struct Spring {
       let swing = frequency > 0 ? min(seconds, 1 / frequency) : seconds
       return exponential(-decay * seconds) * (1 + abs(decay - velocity) * swing)
     }
-    var (early, late) = (0.0, 700 / decay)
+    var early = 0.0
+    var late = 700 / decay
     for _ in 0..<50 {
       let middle = (early + late) / 2
       if envelope(middle) > 0.001 { early = middle } else { late = middle }

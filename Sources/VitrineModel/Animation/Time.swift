@@ -30,6 +30,15 @@ extension Nanoseconds {
   }
 }
 
+/// How a layer's time follows from its superlayer's. `Layer` documents the members.
+struct LayerTiming: Equatable, RarelySet {
+  var speed = 1.0
+  var timeOffset = 0.0
+  var beginTime = 0.0
+
+  static var defaultValue: LayerTiming { LayerTiming() }
+}
+
 /// Maps the tree's time to a layer's.
 struct LayerClock {
   private(set) var speed = 1.0

@@ -1,10 +1,10 @@
 /// An animation's timing in nanoseconds: maps its parent's time, counted from the parent's start, to a phase.
-struct Timeline {
+struct Timeline: Equatable {
   /// A place in one pass of an animation.
   struct Phase {
     /// How many passes have gone before, counting returns.
     var pass: Int64
-    /// In 0...duration, before easing. It falls on a return pass.
+    /// The time within the pass, in 0...duration and before easing. It falls on a return pass.
     var time: Nanoseconds
     /// The eased share of the duration.
     var progress: Double
@@ -12,7 +12,7 @@ struct Timeline {
     var easedTime: Nanoseconds
   }
 
-  /// In the parent's time; `forever` if the animation never ends.
+  /// When the animation ends, in the parent's time; `forever` if it never does.
   let end: Nanoseconds
   private let begin: Nanoseconds
   let duration: Nanoseconds
@@ -37,29 +37,29 @@ struct Timeline {
     end = activeLength.lasting(atSpeed: speed).plus(begin)
   }
 
-  /// Calls `show` if the animation has an effect at `time`, and converts the stillness that it returns from eased time
+  /// Calls `show` if the animation has an effect at `time`, and converts the span that it returns from eased time
   /// to the parent's. `includesEnd` keeps an animation that ends with its group in force at that last instant.
   @inline(__always)
-  func sample(at time: Nanoseconds, includesEnd: Bool, show: (Phase) -> Stillness) -> Stillness {
+  func sample(at time: Nanoseconds, includesEnd: Bool, show: (Phase) -> SteadySpan) -> SteadySpan {
     let isActive = time >= begin && time < end
-    let bounds: Stillness
+    let bounds: SteadySpan
     let elapsed: Nanoseconds
     if isActive {
-      bounds = Stillness(at: time, from: begin, until: end)
+      bounds = SteadySpan(at: time, from: begin, until: end)
       elapsed = min(time.plus(-begin).scaled(by: abs(speed)), activeLength - 1)
     } else if time < begin {
-      bounds = Stillness(behind: .forever, ahead: begin.plus(-time))
+      bounds = SteadySpan(behind: .forever, ahead: begin.plus(-time))
       elapsed = 0
       guard fillMode == .backwards || fillMode == .both else { return bounds }
     } else {
-      bounds = Stillness(at: time, from: end, until: .forever)
+      bounds = SteadySpan(at: time, from: end, until: .forever)
       elapsed = activeLength
       guard fillMode == .forwards || fillMode == .both || (includesEnd && time == end) else { return bounds }
     }
     let phase = phase(after: elapsed)
     let eased = show(phase)
     guard isActive else { return bounds }
-    let withinPass = uneased(eased, at: phase).intersection(Stillness(at: phase.time, from: 0, until: duration))
+    let withinPass = uneased(eased, at: phase).intersection(SteadySpan(at: phase.time, from: 0, until: duration))
     return withinPass.lasting(atSpeed: isReturn(phase.pass) ? -speed : speed).intersection(bounds)
   }
 
@@ -70,21 +70,25 @@ struct Timeline {
     var (pass, time) = position.quotientAndRemainder(dividingBy: duration)
     // A boundary belongs to the pass that is being played, or that has just been played.
     let closesPass = speed == 0 ? position > 0 : (speed > 0) == (elapsed == activeLength)
-    if time < 0 || (time == 0 && closesPass) { (pass, time) = (pass - 1, time + duration) }
+    if time < 0 || (time == 0 && closesPass) {
+      pass = pass - 1
+      time = time + duration
+    }
     if isReturn(pass) { time = duration - time }
     let progress = curve.progress(at: Double(time) / Double(duration))
     let easedTime = curve.isLinear ? time : duration.scaled(by: progress.clamped(to: 0...1))
     return Phase(pass: activeLength == 0 ? 0 : pass, time: time, progress: progress, easedTime: easedTime)
   }
 
-  private func uneased(_ stillness: Stillness, at phase: Phase) -> Stillness {
-    if curve.isLinear || stillness.ahead == 0 { return stillness }
-    let (start, end) = (phase.easedTime - stillness.behind, phase.easedTime + stillness.ahead)
+  private func uneased(_ span: SteadySpan, at phase: Phase) -> SteadySpan {
+    if curve.isLinear || span.ahead == 0 { return span }
+    let start = phase.easedTime - span.behind
+    let end = phase.easedTime + span.ahead
     if start < 0 && end > duration { return .forever }
     guard let inverse = curve.inverse else { return .moving }
     func time(_ eased: Nanoseconds) -> Nanoseconds {
       duration.scaled(by: inverse.progress(at: Double(eased) / Double(duration)))
     }
-    return Stillness(behind: max(0, phase.time - time(start)), ahead: max(0, time(end) - phase.time))
+    return SteadySpan(behind: max(0, phase.time - time(start)), ahead: max(0, time(end) - phase.time))
   }
 }

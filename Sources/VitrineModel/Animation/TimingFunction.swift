@@ -25,7 +25,9 @@ public struct TimingFunction: Equatable, Sendable {
     let time = time.clamped(to: 0...1)
     if isLinear || time == 0 || time == 1 { return time }
     // Newton's method, with bisection where the curve is too flat for it.
-    var (low, high, parameter) = (0.0, 1.0, time)
+    var low = 0.0
+    var high = 1.0
+    var parameter = time
     for _ in 0..<60 {
       let (x, slope) = Self.cubic(first.x, second.x, at: parameter)
       if abs(x - time) < 1e-13 { break }
@@ -45,7 +47,9 @@ public struct TimingFunction: Equatable, Sendable {
   }
 
   private static func cubic(_ p1: Double, _ p2: Double, at s: Double) -> (value: Double, slope: Double) {
-    let (a, b, c) = (1 + 3 * (p1 - p2), 3 * (p2 - 2 * p1), 3 * p1)
+    let a = 1 + 3 * (p1 - p2)
+    let b = 3 * (p2 - 2 * p1)
+    let c = 3 * p1
     return (((a * s + b) * s + c) * s, (3 * a * s + 2 * b) * s + c)
   }
 }

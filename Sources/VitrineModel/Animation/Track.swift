@@ -7,8 +7,8 @@ final class Track {
 
   let timeline: Timeline
   private let effect: Effect
-  /// The deepest concealment out of which the animation could bring its layer.
-  let reach: Concealment
+  /// How far out of sight a layer may be for this animation still to be able to bring it into view.
+  let revealsFrom: VisibilityState
 
   init(_ animation: Animation, inheritedDuration: Double, within groups: [AnimationGroup] = []) {
     let duration = animation.duration > 0 ? animation.duration : animation.naturalDuration(inherited: inheritedDuration)
@@ -16,11 +16,13 @@ final class Track {
     effect = animation.effect(duration: duration, within: groups)
     switch effect {
     case .channel(let channel):
-      let field = channel.key.field
-      reach = field == .isHidden ? .hidden : field == .opacity || field == .custom ? .invisible : .none
-    case .group(let members): reach = members.reduce(.none) { max($0, $1.reach) }
+      revealsFrom = VisibilityState(revealedBy: channel.key)
+    case .group(let members): revealsFrom = members.reduce(.visible) { max($0, $1.revealsFrom) }
     }
   }
+
+  /// The property's values, unless this is a group.
+  var channel: Channel? { if case .channel(let channel) = effect { channel } else { nil } }
 
   /// Gives the animations that have no values of their own the layer's presentation values to start from.
   func captureStartValues(from layer: Layer) {
@@ -31,7 +33,7 @@ final class Track {
   }
 
   /// Applies the animation, `time` after its start, to the layer's presentation values.
-  func apply(to layer: Layer, at time: Nanoseconds, includesEnd: Bool = false) -> Stillness {
+  func apply(to layer: Layer, at time: Nanoseconds, includesEnd: Bool = false) -> SteadySpan {
     timeline.sample(at: time, includesEnd: includesEnd) { phase in
       switch effect {
       case .channel(let channel): channel.apply(to: layer, at: phase)

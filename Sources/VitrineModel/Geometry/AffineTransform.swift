@@ -3,7 +3,12 @@ public struct AffineTransform: Hashable, Sendable {
   public var a, b, c, d, tx, ty: Double
 
   @inlinable public init(a: Double, b: Double, c: Double, d: Double, tx: Double, ty: Double) {
-    (self.a, self.b, self.c, self.d, self.tx, self.ty) = (a, b, c, d, tx, ty)
+    self.a = a
+    self.b = b
+    self.c = c
+    self.d = d
+    self.tx = tx
+    self.ty = ty
   }
 
   /// A translation.

@@ -13,7 +13,8 @@ extension Point {
     let reduced = abs(angle) < 1e6 ? angle : angle.truncatingRemainder(dividingBy: 2 * .pi)
     let quarters = Int(reduced / (.pi / 2) + (reduced < 0 ? -0.5 : 0.5))
     let rest = reduced - Double(quarters) * (.pi / 2)
-    var (sine, cosine) = (1.0, 1.0)
+    var sine = 1.0
+    var cosine = 1.0
     for term in (1...8).reversed() {
       sine = 1 - sine * (rest * rest / Double(2 * term * (2 * term + 1)))
       cosine = 1 - cosine * (rest * rest / Double(2 * term * (2 * term - 1)))
@@ -29,7 +30,8 @@ extension Point {
 
   /// The direction of this vector in radians, in -π...π, as `atan2(y, x)`.
   public var angle: Double {
-    let (across, down) = (abs(x), abs(y))
+    let across = abs(x)
+    let down = abs(y)
     guard across != 0 || down != 0 else { return 0 }
     // Halving the angle twice leaves a tangent below 0.2, where the series converges quickly.
     var tangent = min(across, down) / max(across, down)

@@ -3,7 +3,10 @@ public struct PixelRect: Hashable, Sendable {
   public var minX, minY, maxX, maxY: Int
 
   @inlinable public init(minX: Int, minY: Int, maxX: Int, maxY: Int) {
-    (self.minX, self.minY, self.maxX, self.maxY) = (minX, minY, maxX, maxY)
+    self.minX = minX
+    self.minY = minY
+    self.maxX = maxX
+    self.maxY = maxY
   }
 
   @inlinable public init(x: Int = 0, y: Int = 0, width: Int, height: Int) {

@@ -40,7 +40,8 @@ public struct Rect: Hashable, Sendable {
 
   /// Moves each edge inwards, or outwards for negative distances. Edges that would cross meet in the middle.
   @inlinable public func insetBy(dx: Double, dy: Double) -> Rect {
-    let (dx, dy) = (min(dx, width / 2), min(dy, height / 2))
+    let dx = min(dx, width / 2)
+    let dy = min(dy, height / 2)
     return Rect(x: minX + dx, y: minY + dy, width: width - 2 * dx, height: height - 2 * dy)
   }
 
@@ -63,7 +64,8 @@ public struct Rect: Hashable, Sendable {
 
   /// The area that both share; empty where they do not overlap.
   @inlinable public func intersection(_ other: Rect) -> Rect {
-    let (left, top) = (max(minX, other.minX), max(minY, other.minY))
+    let left = max(minX, other.minX)
+    let top = max(minY, other.minY)
     return Rect(minX: left, minY: top, maxX: max(left, min(maxX, other.maxX)), maxY: max(top, min(maxY, other.maxY)))
   }
 

@@ -4,7 +4,8 @@ struct TransformParts {
   var translation: Point
 
   init(_ transform: AffineTransform) {
-    let (across, down) = (Point(x: transform.a, y: transform.b), Point(x: transform.c, y: transform.d))
+    let across = Point(x: transform.a, y: transform.b)
+    let down = Point(x: transform.c, y: transform.d)
     // A reflection is put on the axis that needs the smaller rotation.
     scaleX = transform.determinant < 0 && transform.a < transform.d ? -across.length : across.length
     let heading = scaleX != 0 ? across * (scaleX < 0 ? -1 : 1) : Point(x: down.y, y: -down.x)

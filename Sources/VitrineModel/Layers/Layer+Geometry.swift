@@ -52,14 +52,18 @@ extension Layer {
     func combined(_ layers: [Layer]) -> AffineTransform {
       layers.reduce(.identity) { $0.concatenating($1.transformToSuperlayer) }
     }
-    var (up, down) = (lineage(source), lineage(target))
-    while let shared = up.last, shared === down.last { _ = (up.removeLast(), down.removeLast()) }
+    var up = lineage(source)
+    var down = lineage(target)
+    while let shared = up.last, shared === down.last {
+      up.removeLast()
+      down.removeLast()
+    }
     return combined(up).concatenating(combined(down).inverted() ?? AffineTransform(scaleX: .nan, y: .nan))
   }
 
   /// The frontmost visible layer, this one or a descendant, that contains `point` by its model values.
   ///
-  /// - Parameter point: In the superlayer's coordinates.
+  /// - Parameter point: A point in the superlayer's coordinates.
   public final func hitTest(_ point: Point) -> Layer? {
     // A layer goes back on the stack beneath its sublayers, to be the answer if none of them is.
     var stack = [(layer: self, point: point, isHit: false)]
@@ -68,7 +72,8 @@ extension Layer {
       guard !layer.isHidden, layer.opacity > 0, let inverse = layer.transformToSuperlayer.inverted() else { continue }
       let point = outer.applying(inverse)
       if layer.contains(point) { stack.append((layer, point, true)) } else if layer.masksToBounds { continue }
-      for sublayer in layer.sublayers(orderedBy: { $0.zPosition }) { stack.append((sublayer, point, false)) }
+      let backToFront = layer.sublayerSequence.sorted { $0.sortableZPosition < $1.sortableZPosition }
+      for sublayer in backToFront { stack.append((sublayer, point, false)) }
     }
     return nil
   }

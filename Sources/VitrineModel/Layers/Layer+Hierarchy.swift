@@ -1,5 +1,5 @@
 /// A layer's links. Siblings form a linked list, so that an edit costs the same however many there are.
-struct Family {
+struct Links {
   /// The superlayer, or the layer that this one masks. The parent clears it when it lets go.
   unowned(unsafe) var parent: Layer?
   unowned(unsafe) var previous: Layer?
@@ -7,6 +7,7 @@ struct Family {
   var first: Layer?
   unowned(unsafe) var last: Layer?
   var mask: Layer?
+  var count = 0
   /// The sublayers as an array, kept from when they were last asked for until the next edit.
   var listed: [Layer]?
 }
@@ -14,53 +15,72 @@ struct Family {
 /// Edits that would make a layer its own ancestor are ignored.
 extension Layer {
   /// The layer that holds this one as a sublayer or as its mask.
-  public final var superlayer: Layer? { family.parent }
+  public final var superlayer: Layer? { links.parent }
 
   /// The sublayers, back to front.
   public final var sublayers: [Layer] {
     get {
-      let listed = family.listed ?? Array(sublayerSequence)
-      family.listed = listed
+      let listed = links.listed ?? Array(sublayerSequence)
+      links.listed = listed
       return listed
     }
     set {
-      // Moving the new ones to the end leaves the unwanted ones at the start, and the others' animations running.
+      // Sublayers that are already in order are not touched. The unwanted ones go last, so that a wanted layer inside
+      // one of them keeps its animations.
       let wanted = Set(newValue.map { ObjectIdentifier($0) })
-      for layer in newValue { addSublayer(layer) }
-      while let first = family.first, !wanted.contains(ObjectIdentifier(first)) { first.removeFromSuperlayer() }
+      let unwanted = sublayerSequence.filter { !wanted.contains(ObjectIdentifier($0)) }
+      var previous: Layer?
+      for layer in newValue where layer !== previous && canAdopt(layer) {
+        var next = previous.map { $0.links.next } ?? links.first
+        while let skipped = next, !wanted.contains(ObjectIdentifier(skipped)) {
+          previous = skipped
+          next = skipped.links.next
+        }
+        insert(layer, after: previous)
+        previous = layer
+      }
+      for layer in unwanted { layer.removeFromSuperlayer() }
     }
   }
 
   /// A layer whose alpha decides how much of this one shows. It is placed like a sublayer, and stops being one.
   public final var mask: Layer? {
-    get { family.mask }
+    get { links.mask }
     set {
-      guard newValue !== family.mask, newValue.map({ canAdopt($0) }) ?? true else { return }
+      guard newValue !== links.mask, newValue.map({ canAdopt($0) }) ?? true else { return }
       newValue?.unlink()
-      let old = family.mask
+      let old = links.mask
       old?.unlink()
-      family.mask = newValue
+      links.mask = newValue
       if let newValue { adopt(newValue) }
       old?.leaveTree()
     }
   }
 
   /// Puts `layer` in front of the other sublayers, taking it from its superlayer.
-  public final func addSublayer(_ layer: Layer) { insert(layer) { family.last } }
+  public final func addSublayer(_ layer: Layer) { insert(layer, after: links.last) }
 
   /// Puts `layer` at `index` among the sublayers, or at the nearer end if that is out of range.
   public final func insertSublayer(_ layer: Layer, at index: Int) {
-    insert(layer) { sublayerSequence.prefix(max(0, index)).reduce(nil) { $1 } }
+    // The index counts the other sublayers, and the search starts from the nearer end.
+    let otherCount = links.count - (ownSublayer(layer) == nil ? 0 : 1)
+    guard index > 0, otherCount > 0, let first = links.first, let last = links.last else {
+      return insert(layer, after: nil)
+    }
+    let isNearFront = index > otherCount / 2
+    let others = sequence(first: isNearFront ? last : first) { isNearFront ? $0.links.previous : $0.links.next }
+    let steps = isNearFront ? max(0, otherCount - index) : index - 1
+    insert(layer, after: others.lazy.filter { $0 !== layer }.dropFirst(steps).first { _ in true })
   }
 
   /// Puts `layer` just behind `sibling`, or at the back if that is not a sublayer.
   public final func insertSublayer(_ layer: Layer, below sibling: Layer?) {
-    if layer !== sibling { insert(layer) { ownSublayer(sibling)?.family.previous } }
+    if layer !== sibling { insert(layer, after: ownSublayer(sibling)?.links.previous) }
   }
 
   /// Puts `layer` just in front of `sibling`, or at the front if that is not a sublayer.
   public final func insertSublayer(_ layer: Layer, above sibling: Layer?) {
-    if layer !== sibling { insert(layer) { ownSublayer(sibling) ?? family.last } }
+    if layer !== sibling { insert(layer, after: ownSublayer(sibling) ?? links.last) }
   }
 
   /// Puts `replacement` in the place of `layer`, if that is a sublayer.
@@ -78,18 +98,14 @@ extension Layer {
   }
 
   final var sublayerSequence: UnfoldSequence<Layer, Layer?> {
-    sequence(state: family.first) { cursor in
-      defer { cursor = cursor?.family.next }
+    sequence(state: links.first) { cursor in
+      defer { cursor = cursor?.links.next }
       return cursor
     }
   }
 
-  /// The sublayers, stably sorted by `depth`.
-  final func sublayers(orderedBy depth: (Layer) -> Double) -> [Layer] {
-    func rank(_ layer: Layer) -> Double { depth(layer).isNaN ? 0 : depth(layer) }
-    let layers = Array(sublayerSequence)
-    return layers.allSatisfy { depth($0) == 0 } ? layers : layers.sorted { rank($0) < rank($1) }
-  }
+  /// `zPosition` as a number that can be sorted by.
+  final var sortableZPosition: Double { zPosition.isNaN ? 0 : zPosition }
 
   /// Visits this layer and then its descendants, masks included, parents first and without recursion.
   final func forEachInSubtree(_ visit: (Layer) -> Void) {
@@ -106,7 +122,7 @@ extension Layer {
     }
   }
 
-  final var hasChildren: Bool { family.first != nil || family.mask != nil }
+  final var hasChildren: Bool { links.first != nil || links.mask != nil }
 
   /// Frees the layers that only this one holds, in a loop: nested deinitialisers would overflow the stack.
   final func releaseDescendants() {
@@ -121,8 +137,16 @@ extension Layer {
     let start = orphans.count
     orphans.append(contentsOf: sublayerSequence)
     if let mask { orphans.append(mask) }
-    for child in orphans[start...] { (child.family.parent, child.family.previous, child.family.next) = (nil, nil, nil) }
-    (family.last, family.first, family.mask, family.listed) = (nil, nil, nil, nil)
+    for child in orphans[start...] {
+      child.links.parent = nil
+      child.links.previous = nil
+      child.links.next = nil
+    }
+    links.last = nil
+    links.first = nil
+    links.mask = nil
+    links.listed = nil
+    links.count = 0
   }
 
   private func ownSublayer(_ layer: Layer?) -> Layer? { layer?.superlayer === self && layer !== mask ? layer : nil }
@@ -131,21 +155,25 @@ extension Layer {
     layer.hasChildren ? !sequence(first: self, next: { $0.superlayer }).contains { $0 === layer } : layer !== self
   }
 
-  /// Links `layer` in behind nothing, or in front of the sibling that `predecessor` finds once `layer` is out.
-  private func insert(_ layer: Layer, after predecessor: () -> Layer?) {
-    guard canAdopt(layer) else { return }
+  /// Links `layer` in just in front of the sublayer `previous`, or behind them all.
+  private func insert(_ layer: Layer, after previous: Layer?) {
     let isReordering = ownSublayer(layer) != nil
+    if isReordering && (previous === layer || previous === layer.links.previous) { return }
+    guard canAdopt(layer) else { return }
     layer.unlink()
-    let previous = predecessor()
-    let next = previous.map { $0.family.next } ?? family.first
-    (layer.family.previous, layer.family.next) = (previous, next)
-    if let previous { previous.family.next = layer } else { family.first = layer }
-    if let next { next.family.previous = layer } else { family.last = layer }
-    if isReordering { layer.family.parent = self } else { adopt(layer) }
+    let next = previous.map { $0.links.next } ?? links.first
+    layer.links.previous = previous
+    layer.links.next = next
+    if let previous { previous.links.next = layer } else { links.first = layer }
+    if let next { next.links.previous = layer } else { links.last = layer }
+    links.count += 1
+    guard isReordering else { return adopt(layer) }
+    layer.links.parent = self
+    layer.setNeedsRestructuring()
   }
 
   private func adopt(_ layer: Layer) {
-    layer.family.parent = self
+    layer.links.parent = self
     layer.noteLayoutRulesInSuperlayer()
     childrenDidChange()
     if layer.tree !== tree { layer.leaveTree() }
@@ -155,20 +183,24 @@ extension Layer {
   /// Takes this layer from its parent, but leaves it a member of its tree.
   private func unlink() {
     guard let parent = superlayer else { return }
+    withdrawPresentedLayer()
     if parent.mask === self {
-      parent.family.mask = nil
+      parent.links.mask = nil
     } else {
-      let (previous, next) = (family.previous, family.next)
-      if let previous { previous.family.next = next } else { parent.family.first = next }
-      if let next { next.family.previous = previous } else { parent.family.last = previous }
+      let previous = links.previous
+      let next = links.next
+      if let previous { previous.links.next = next } else { parent.links.first = next }
+      if let next { next.links.previous = previous } else { parent.links.last = previous }
+      parent.links.count -= 1
     }
-    (family.parent, family.previous, family.next) = (nil, nil, nil)
+    links.parent = nil
+    links.previous = nil
+    links.next = nil
     parent.childrenDidChange()
   }
 
   private func childrenDidChange() {
-    family.listed = nil
-    setNeedsRestructuring()
+    links.listed = nil
     invalidateArrangement()
   }
 }

@@ -10,9 +10,11 @@ open class Layer {
   // MARK: Geometry
 
   /// The layer's rectangle in its own coordinates.
-  public final var bounds = Rect.zero {
-    didSet {
-      if didSet(.bounds, from: oldValue, to: bounds) && bounds.size != oldValue.size { didResize(from: oldValue.size) }
+  public final var bounds: Rect {
+    get { style.bounds }
+    set {
+      let old = exchange(&style.bounds, with: newValue)
+      if didSet(.bounds, from: old, to: newValue) && newValue.size != old.size { didResize(from: old.size) }
     }
   }
   /// Where the anchor point lies in the superlayer.
@@ -29,48 +31,93 @@ open class Layer {
   // MARK: Appearance
 
   /// Fades the layer and its sublayers as one picture.
-  public final var opacity = 1.0 { didSet { didSet(.opacity, from: oldValue, to: opacity) } }
+  public final var opacity: Double {
+    get { style.opacity }
+    set { didSet(.opacity, from: exchange(&style.opacity, with: newValue), to: newValue) }
+  }
+  /// A second opacity, which multiplies the first. A scene fades a layer out of a state with it, whatever animates
+  /// `opacity` meanwhile.
+  package final var visibility = 1.0 { didSet { didSet(.visibility, from: oldValue, to: visibility) } }
   /// A hidden layer's animations cost nothing, and it takes no room in a stack.
-  public final var isHidden = false {
-    didSet { if didSet(.isHidden, from: oldValue, to: isHidden) { invalidatePreferredSize() } }
+  public final var isHidden: Bool {
+    get { style.isHidden }
+    set {
+      let old = exchange(&style.isHidden, with: newValue)
+      if didSet(.isHidden, from: old, to: newValue) { invalidatePreferredSize() }
+    }
   }
   /// Fills the bounds, below all content.
-  public final var backgroundColor: Color? { didSet { didSet(.backgroundColor, from: oldValue, to: backgroundColor) } }
-  /// Rounds the background, gradient and border, and with `masksToBounds` everything else.
-  public final var cornerRadius = 0.0 { didSet { didSet(.cornerRadius, from: oldValue, to: cornerRadius) } }
-  /// The shape of the corners that `cornerRadius` rounds.
-  public final var cornerCurve = CornerCurve.circular { didSet { if cornerCurve != oldValue { setNeedsDisplay() } } }
-  /// The border lies inside the bounds, above the sublayers.
-  public final var borderWidth = 0.0 { didSet { didSet(.borderWidth, from: oldValue, to: borderWidth) } }
-  /// Nil draws no border.
-  public final var borderColor: Color? = .black { didSet { didSet(.borderColor, from: oldValue, to: borderColor) } }
-  /// Whether content, sublayers and shadow are clipped to the rounded bounds.
-  public final var masksToBounds = false { didSet { if masksToBounds != oldValue { setNeedsDisplay() } } }
-  /// Whether the layer and its sublayers are flattened once, and then moved, scaled and faded as a picture.
-  public final var shouldRasterize = false { didSet { if shouldRasterize != oldValue { setNeedsDisplay() } } }
-  /// Its alpha multiplies `shadowOpacity`. Nil draws no shadow.
-  public final var shadowColor: Color? = .black { didSet { didSet(.shadowColor, from: oldValue, to: shadowColor) } }
-  /// There is no shadow until this is above zero.
-  public final var shadowOpacity = 0.0 { didSet { didSet(.shadowOpacity, from: oldValue, to: shadowOpacity) } }
-  /// In the layer's coordinates. The default is Core Animation's, which is upwards.
-  public final var shadowOffset = Size(width: 0, height: -3) {
-    didSet { didSet(.shadowOffset, from: oldValue, to: shadowOffset) }
+  public final var backgroundColor: Color? {
+    get { style.backgroundColor }
+    set { didSet(.backgroundColor, from: exchange(&style.backgroundColor, with: newValue), to: newValue) }
   }
-  /// The standard deviation of the blur.
-  public final var shadowRadius = 3.0 { didSet { didSet(.shadowRadius, from: oldValue, to: shadowRadius) } }
+  /// Rounds the background, gradient and border, and with `masksToBounds` everything else.
+  public final var cornerRadius: Double {
+    get { style.cornerRadius }
+    set { didSet(.cornerRadius, from: exchange(&style.cornerRadius, with: newValue), to: newValue) }
+  }
+  /// The shape of the corners that `cornerRadius` rounds.
+  public final var cornerCurve: CornerCurve {
+    get { style.cornerCurve }
+    set { didSetFixed(.cornerCurve, from: exchange(&style.cornerCurve, with: newValue), to: newValue) }
+  }
+  /// The border lies inside the bounds, above the sublayers.
+  public final var borderWidth: Double {
+    get { style.border.width }
+    set { didSet(.borderWidth, from: exchange(&style.border.width, with: newValue), to: newValue) }
+  }
+  /// The colour of the border. Nil draws none.
+  public final var borderColor: Color? {
+    get { style.border.color }
+    set { didSet(.borderColor, from: exchange(&style.border.color, with: newValue), to: newValue) }
+  }
+  /// Whether content, sublayers and shadow are clipped to the rounded bounds.
+  public final var masksToBounds: Bool {
+    get { style.masksToBounds }
+    set { didSetFixed(.masksToBounds, from: exchange(&style.masksToBounds, with: newValue), to: newValue) }
+  }
+  /// Whether the layer and its sublayers are flattened once, and then moved, scaled and faded as a picture.
+  public final var shouldRasterize: Bool {
+    get { style.shouldRasterize }
+    set { didSetFixed(.shouldRasterize, from: exchange(&style.shouldRasterize, with: newValue), to: newValue) }
+  }
+  /// The shadow's colour, whose alpha multiplies `shadowOpacity`. Nil draws no shadow.
+  public final var shadowColor: Color? {
+    get { style.shadow.color }
+    set { didSet(.shadowColor, from: exchange(&style.shadow.color, with: newValue), to: newValue) }
+  }
+  /// There is no shadow until this is above zero.
+  public final var shadowOpacity: Double {
+    get { style.shadow.opacity }
+    set { didSet(.shadowOpacity, from: exchange(&style.shadow.opacity, with: newValue), to: newValue) }
+  }
+  /// How far the shadow is moved, in the layer's coordinates. The default is Core Animation's, which is upwards.
+  public final var shadowOffset: Size {
+    get { style.shadow.offset }
+    set { didSet(.shadowOffset, from: exchange(&style.shadow.offset, with: newValue), to: newValue) }
+  }
+  /// The standard deviation of the shadow's blur.
+  public final var shadowRadius: Double {
+    get { style.shadow.radius }
+    set { didSet(.shadowRadius, from: exchange(&style.shadow.radius, with: newValue), to: newValue) }
+  }
   /// The outline that casts the shadow. It is much cheaper than the default, which is the layer's content.
-  public final var shadowPath: Path? { didSet { didSet(.shadowPath, from: oldValue, to: shadowPath) } }
+  public final var shadowPath: Path? {
+    get { style.shadowPath }
+    set { didSet(.shadowPath, from: exchange(&style.shadowPath, with: newValue), to: newValue) }
+  }
   /// A picture, placed in the bounds by `contentsGravity`.
   public final var contents: Image? {
-    didSet {
-      if didSet(.contents, from: oldValue, to: contents) && contents?.size != oldValue?.size {
-        invalidatePreferredSize()
-      }
+    get { style.contents }
+    set {
+      let old = exchange(&style.contents, with: newValue)
+      if didSet(.contents, from: old, to: newValue) && newValue?.size != old?.size { invalidatePreferredSize() }
     }
   }
   /// How `contents` is sized and placed in the bounds.
-  public final var contentsGravity = ContentsGravity.resize {
-    didSet { if contentsGravity != oldValue { setNeedsDisplay() } }
+  public final var contentsGravity: ContentsGravity {
+    get { style.contentsGravity }
+    set { didSetFixed(.contentsGravity, from: exchange(&style.contentsGravity, with: newValue), to: newValue) }
   }
 
   // MARK: Layout
@@ -79,39 +126,59 @@ open class Layer {
   public final var autoresizingMask: AutoresizingMask = [] { didSet { noteLayoutRulesInSuperlayer() } }
   /// A rule by which the superlayer sets this layer's frame. It overrides `autoresizingMask`.
   public final var placement: Placement? {
-    didSet {
-      guard placement != oldValue else { return }
+    get { storedPlacement }
+    set {
+      guard newValue != storedPlacement else { return }
+      storedPlacement = newValue
       noteLayoutRulesInSuperlayer()
       invalidatePreferredSize()
     }
   }
   /// The space between the bounds and the sublayers that are placed or stacked.
-  public final var padding = Padding(0) { didSet { if padding != oldValue { invalidateArrangement() } } }
+  public final var padding: Padding {
+    get { storedPadding }
+    set {
+      guard newValue != storedPadding else { return }
+      storedPadding = newValue
+      invalidateArrangement()
+    }
+  }
 
   // MARK: Time
 
   /// How fast time runs for this layer and its sublayers: (superlayer's time − beginTime) × speed + timeOffset.
-  public final var speed = 1.0 { didSet { if speed != oldValue { retime() } } }
-  /// In seconds; see `speed`.
-  public final var timeOffset = 0.0 { didSet { if timeOffset != oldValue { retime() } } }
-  /// In seconds; see `speed`.
-  public final var beginTime = 0.0 { didSet { if beginTime != oldValue { retime() } } }
+  public final var speed: Double {
+    get { timing.speed }
+    set { timing.speed = newValue }
+  }
+  /// The seconds that are added to this layer's time; see `speed`.
+  public final var timeOffset: Double {
+    get { timing.timeOffset }
+    set { timing.timeOffset = newValue }
+  }
+  /// The superlayer's time, in seconds, from which this layer's time counts; see `speed`.
+  public final var beginTime: Double {
+    get { timing.beginTime }
+    set { timing.beginTime = newValue }
+  }
   /// Whether setting this layer's properties never starts implicit animations.
   public final var disablesActions = false
 
-  // MARK: Bookkeeping
+  // MARK: Storage
 
-  final var family = Family()
+  /// Whether the properties hold presentation values, as they do during `display()`.
+  final var isPresenting = false
+  final var pendingWork: Work = [.layout]
+  final var style = LayerStyle()
+  @OutOfLine private final var storedPlacement: Placement?
+  @OutOfLine private final var storedPadding: Padding
+  @OutOfLine private final var timing: LayerTiming { didSet { if timing != oldValue { retime() } } }
+  final var values = LayerValues()
+  final var links = Links()
+  /// Nil until the layer has had an animation or a callback.
+  final var playback: Playback?
   final var membership = Membership()
   final var layoutState = LayoutState()
-  final var playback = Playback()
-  final var pendingWork: Work = [.layout]
-  final var writeMode = WriteMode.model
-  final var customValues = PropertyValues()
-  /// The values at the last commit of the properties that have been set since.
-  final var committedValues = PropertyValues()
-  /// The presentation values that animations or `display()` have made differ from the committed ones.
-  final var shownValues = PropertyValues()
 
   /// Makes a transparent layer of no size.
   public init() {}
@@ -139,14 +206,11 @@ open class Layer {
   /// The implicit animation for a change to a property, or nil for none. It replaces the property's last one, unless it
   /// is additive: those overlap.
   open func action(forKey key: PropertyKey) -> Animation? {
-    switch key.field {
-    case .path, .shadowPath, .contents, .isHidden: return nil
-    default:
-      let action = BasicAnimation(Property(key))
-      action.timingFunction = tree?.settings.timingFunction ?? .default
-      action.fillMode = .backwards
-      return action
-    }
+    guard key.hasImplicitAnimation else { return nil }
+    let action = BasicAnimation(Property(key))
+    action.timingFunction = tree?.settings.timingFunction ?? .default
+    action.fillMode = .backwards
+    return action
   }
 
   /// Whether `point`, in this layer's coordinates, counts as a hit.
@@ -160,7 +224,7 @@ open class Layer {
   /// What this kind of layer draws, from its properties as they stand.
   package func presentedContent() -> PresentedLayer.Content { .none }
 
-  /// A cast that is cheap enough for every frame.
+  /// This layer if it is a replicator. It is cheaper than a cast, and every frame asks.
   package var asReplicator: ReplicatorLayer? { nil }
 
   /// Whether this layer places all its sublayers, and takes its preferred size from them.
@@ -174,33 +238,10 @@ open class Layer {
       ? .unbounded : .fixed
   }
 
-  /// Called on joining a tree, and when the screen's size changes.
+  /// The tree calls this when the layer joins it, and when the screen's size changes.
   package func adaptToScreen() {}
+}
 
-  /// As `access`, for the properties that a subclass adds.
-  package func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {}
-
-  /// Passes the stored property that `key` names to `visitor`, if this kind of layer has it.
-  final func access(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
-    switch key.field {
-    case .bounds: visitor.visit(&bounds)
-    case .position: visitor.visit(&position)
-    case .zPosition: visitor.visit(&zPosition)
-    case .anchorPoint: visitor.visit(&anchorPoint)
-    case .transform: visitor.visit(&transform)
-    case .opacity: visitor.visit(&opacity)
-    case .isHidden: visitor.visit(&isHidden)
-    case .backgroundColor: visitor.visit(&backgroundColor)
-    case .cornerRadius: visitor.visit(&cornerRadius)
-    case .borderWidth: visitor.visit(&borderWidth)
-    case .borderColor: visitor.visit(&borderColor)
-    case .shadowColor: visitor.visit(&shadowColor)
-    case .shadowOpacity: visitor.visit(&shadowOpacity)
-    case .shadowOffset: visitor.visit(&shadowOffset)
-    case .shadowRadius: visitor.visit(&shadowRadius)
-    case .shadowPath: visitor.visit(&shadowPath)
-    case .contents: visitor.visit(&contents)
-    default: accessOwn(key, with: &visitor)
-    }
-  }
+extension Padding: RarelySet {
+  static var defaultValue: Padding { Padding(0) }
 }

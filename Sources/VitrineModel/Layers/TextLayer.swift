@@ -6,40 +6,56 @@ public enum VerticalAlignment: Sendable {
 /// A layer that draws plain text in its bounds.
 open class TextLayer: Layer {
   /// Plain text, in which a newline starts a line.
-  public final var string = "" { didSet { if string != oldValue { invalidateText() } } }
+  public final var string = "" { didSet { if didSetFixed(.string, from: oldValue, to: string) { invalidateText() } } }
   /// With no font, nothing is drawn.
   public final var font: (any Font)? { didSet { if font !== oldValue { invalidateText() } } }
   /// The size of the em.
-  public final var fontSize = 36.0 {
+  public final var fontSize = TextStyle().fontSize {
     didSet { if didSet(.fontSize, from: oldValue, to: fontSize) { invalidatePreferredSize() } }
   }
   /// Keeps `fontSize` in proportion to the screen. Every share is of the screen's shorter side.
   public final var relativeFontSize: Length? { didSet { if relativeFontSize != oldValue { adaptToScreen() } } }
-  /// Nil draws nothing.
+  /// The colour of the text. Nil draws nothing.
   public final var foregroundColor: Color? = .white {
     didSet { didSet(.foregroundColor, from: oldValue, to: foregroundColor) }
   }
   /// Where each line stands between the left and right of the bounds.
   public final var alignmentMode = TextAlignment.natural {
-    didSet { if alignmentMode != oldValue { setNeedsDisplay() } }
+    didSet { didSetFixed(.alignmentMode, from: oldValue, to: alignmentMode) }
   }
   /// Where the lines stand between the top and bottom of the bounds.
   public final var verticalAlignment = VerticalAlignment.top {
-    didSet { if verticalAlignment != oldValue { setNeedsDisplay() } }
+    didSet { didSetFixed(.verticalAlignment, from: oldValue, to: verticalAlignment) }
   }
   /// Whether lines break to fit the width.
-  public final var isWrapped = false { didSet { if isWrapped != oldValue { invalidateText() } } }
+  public final var isWrapped = false {
+    didSet { if didSetFixed(.isWrapped, from: oldValue, to: isWrapped) { invalidateText() } }
+  }
   /// Where an ellipsis replaces text that does not fit. By default such text overflows the bounds.
   public final var truncationMode = TextTruncation.none {
-    didSet { if truncationMode != oldValue { invalidateText() } }
+    didSet { if didSetFixed(.truncationMode, from: oldValue, to: truncationMode) { invalidateText() } }
   }
   /// Whether all digits have one width, so that a changing number does not jitter.
-  public final var usesTabularDigits = false { didSet { if usesTabularDigits != oldValue { invalidateText() } } }
+  public final var usesTabularDigits = false {
+    didSet { if didSetFixed(.usesTabularDigits, from: oldValue, to: usesTabularDigits) { invalidateText() } }
+  }
 
-  private typealias Shaped = (style: TextStyle, box: Size, layout: TextLayout)
+  /// A layout of the string, and what it was made for.
+  private final class ShapedText {
+    let style: TextStyle
+    let box: Size
+    let layout: TextLayout
+
+    init(style: TextStyle, box: Size, layout: TextLayout) {
+      self.style = style
+      self.box = box
+      self.layout = layout
+    }
+  }
+
   // Measuring and drawing use different boxes, so each remembers its own result.
-  private final var measured: Shaped?
-  private final var drawn: Shaped?
+  private final var measured: ShapedText?
+  private final var drawn: ShapedText?
 
   open override func preferredSize(fitting available: Size) -> Size? {
     measured = shaped(in: isConfined ? available : Size(width: .infinity, height: .infinity), reusing: measured)
@@ -67,7 +83,7 @@ open class TextLayer: Layer {
 
   private final var isConfined: Bool { isWrapped || truncationMode != .none }
 
-  private final func shaped(in box: Size, reusing last: Shaped?) -> Shaped? {
+  private final func shaped(in box: Size, reusing last: ShapedText?) -> ShapedText? {
     guard let font, fontSize > 0, fontSize.isFinite else { return nil }
     var style = TextStyle()
     style.fontSize = fontSize
@@ -76,20 +92,13 @@ open class TextLayer: Layer {
     style.truncation = truncationMode
     style.usesTabularDigits = usesTabularDigits
     if let last, last.style == style, last.box == box { return last }
-    return (style, box, font.layOut(string, style: style, in: box))
+    return ShapedText(style: style, box: box, layout: font.layOut(string, style: style, in: box))
   }
 
   private final func invalidateText() {
-    (measured, drawn) = (nil, nil)
+    measured = nil
+    drawn = nil
     setNeedsDisplay()
     invalidatePreferredSize()
-  }
-
-  package override func accessOwn(_ key: PropertyKey, with visitor: inout PropertyVisitor) {
-    switch key.field {
-    case .fontSize: visitor.visit(&fontSize)
-    case .foregroundColor: visitor.visit(&foregroundColor)
-    default: break
-    }
   }
 }

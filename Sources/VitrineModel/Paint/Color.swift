@@ -3,7 +3,10 @@ public struct Color: Hashable, Sendable {
   public var red, green, blue, alpha: Double
 
   @inlinable public init(red: Double, green: Double, blue: Double, alpha: Double = 1) {
-    (self.red, self.green, self.blue, self.alpha) = (red, green, blue, alpha)
+    self.red = red
+    self.green = green
+    self.blue = blue
+    self.alpha = alpha
   }
 
   /// A grey.

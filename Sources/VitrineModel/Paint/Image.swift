@@ -7,14 +7,22 @@ public final class Image: Equatable, @unchecked Sendable {
   /// The most pixels in a picture or an output.
   public static var maximumPixelCount: Int { 64 << 20 }
 
-  /// In pixels.
+  /// The width in pixels.
   public let width: Int
-  /// In pixels.
+  /// The height in pixels.
   public let height: Int
   /// Whether every pixel's alpha is 255.
   public let isOpaque: Bool
-  /// `width * height` pixels with no padding, aligned to a cache line. Valid for as long as the image is.
+  /// `width * height` pixels with no padding, aligned to a cache line. They last as long as the image does.
   package let storage: UnsafePointer<UInt32>
+  /// Stands for this picture in a cache, without keeping its pixels alive.
+  package let identity = Identity()
+
+  /// An object that is equal only to itself. An address would not do, because a later picture may get the same one.
+  package final class Identity: Hashable {
+    package static func == (a: Identity, b: Identity) -> Bool { a === b }
+    package func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
+  }
 
   /// Whether a picture or an output of this size is within the limits and has any pixels.
   public static func allows(width: Int, height: Int) -> Bool {

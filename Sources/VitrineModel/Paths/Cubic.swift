@@ -3,8 +3,8 @@ struct Cubic {
   var start, control1, control2, end: Point
 
   /// The box around the control points, which holds the curve.
-  var hull: Extent {
-    var extent = Extent(low: start, high: start)
+  var hull: BoundingBox {
+    var extent = BoundingBox(low: start, high: start)
     extent.include(control1)
     extent.include(control2)
     extent.include(end)
@@ -18,24 +18,31 @@ struct Cubic {
 
   /// Visits the points between the ends where the curve runs level or upright.
   func forEachExtreme(_ visit: (Point) -> Void) {
-    let (first, second, third) = (control1 - start, control2 - control1, end - control2)
+    let first = control1 - start
+    let second = control2 - control1
+    let third = end - control2
     func visitRoots(a: Double, b: Double, c: Double) {
       // This form of the quadratic formula stays accurate as `a` vanishes. With no real root it gives NaN.
       let root = (b * b - 4 * a * c).squareRoot()
       let q = -(b + (b < 0 ? -root : root)) / 2
-      let (one, other) = (q / a, c / q)
+      let one = q / a
+      let other = c / q
       if one > 0 && one < 1 { visit(point(at: one)) }
       if other > 0 && other < 1 { visit(point(at: other)) }
     }
-    let (a, b) = (first - second * 2 + third, (second - first) * 2)
+    let a = first - second * 2 + third
+    let b = (second - first) * 2
     visitRoots(a: a.x, b: b.x, c: first.x)
     visitRoots(a: a.y, b: b.y, c: first.y)
   }
 
   /// The parts before and after `t`.
   func split(at t: Double) -> (Cubic, Cubic) {
-    let (a, b, c) = (start.mixed(with: control1, t), control1.mixed(with: control2, t), control2.mixed(with: end, t))
-    let (before, after) = (a.mixed(with: b, t), b.mixed(with: c, t))
+    let a = start.mixed(with: control1, t)
+    let b = control1.mixed(with: control2, t)
+    let c = control2.mixed(with: end, t)
+    let before = a.mixed(with: b, t)
+    let after = b.mixed(with: c, t)
     let middle = before.mixed(with: after, t)
     return (
       Cubic(start: start, control1: a, control2: before, end: middle),
@@ -70,7 +77,9 @@ struct Cubic {
   func parameter(atDistance distance: Double, of total: Double) -> Double {
     guard distance > 0, distance < total else { return distance > 0 ? 1 : 0 }
     // Newton's method, with bisection wherever it leaves the bracket, as it does near a cusp.
-    var (low, high, t) = (0.0, 1.0, distance / total)
+    var low = 0.0
+    var high = 1.0
+    var t = distance / total
     for _ in 0..<40 {
       let excess = length(upTo: t) - distance
       if abs(excess) <= total * 1e-9 { break }
@@ -83,7 +92,8 @@ struct Cubic {
 
   private func refine(_ estimate: Double, from: Double, to: Double, tolerance: Double, depth: Int) -> Double {
     let middle = (from + to) / 2
-    let (first, second) = (quadrature(from: from, to: middle), quadrature(from: middle, to: to))
+    let first = quadrature(from: from, to: middle)
+    let second = quadrature(from: middle, to: to)
     guard depth > 0, abs(first + second - estimate) > tolerance else { return first + second }
     return refine(first, from: from, to: middle, tolerance: tolerance, depth: depth - 1)
       + refine(second, from: middle, to: to, tolerance: tolerance, depth: depth - 1)
@@ -91,7 +101,8 @@ struct Cubic {
 
   /// The five-point Gauss-Lobatto rule. It samples the ends, so a cusp just inside one is not missed.
   private func quadrature(from: Double, to: Double) -> Double {
-    let (middle, half) = ((from + to) / 2, (to - from) / 2)
+    let middle = (from + to) / 2
+    let half = (to - from) / 2
     let offset = half * (3.0 / 7).squareRoot()
     let ends = velocity(at: from).norm + velocity(at: to).norm
     let inner = velocity(at: middle - offset).norm + velocity(at: middle + offset).norm

@@ -33,7 +33,8 @@ struct Dasher {
     coarsenPattern(for: spine)
     for contour in spine.contours {
       seek(to: phase)
-      let (firstDash, firstRib) = (dashes.contours.count, dashes.ribs.count)
+      let firstDash = dashes.contours.count
+      let firstRib = dashes.ribs.count
       for index in contour.ribs {
         // Rounding must not start one more dash on top of the first.
         let slack = contour.isClosed && index == contour.ribs.upperBound - 1 ? precision.tolerance : 0
@@ -58,7 +59,8 @@ struct Dasher {
       if let (start, end) = precision.visible.clip(from: rib.start, to: rib.end) { visibleLength += (end - start).norm }
     }
     let spacing = max(precision.tolerance, visibleLength / Dasher.dashLimit)
-    let (period, shortestPeriod) = (period, min(spacing * Double(ends.count / 2), 1e305))
+    let period = period
+    let shortestPeriod = min(spacing * Double(ends.count / 2), 1e305)
     guard period < shortestPeriod else { return }
     ends = ends.map { $0 / period * shortestPeriod }
     phase = phase / period * shortestPeriod
@@ -79,9 +81,12 @@ struct Dasher {
     guard let (start, end) = precision.visible.clip(from: rib.start, to: rib.end) else { return skip(rib.length) }
     if start == rib.start && end == rib.end { return follow(rib, slack: slack) }
     let stretch = rib.length / (rib.end - rib.start).norm
-    let (before, after) = ((start - rib.start).norm * stretch, (rib.end - end).norm * stretch)
+    let before = (start - rib.start).norm * stretch
+    let after = (rib.end - end).norm * stretch
     var part = rib.part(from: before, to: rib.length - after)
-    (part.start, part.end, part.length) = (start, end, (end - start).norm * stretch)
+    part.start = start
+    part.end = end
+    part.length = (end - start).norm * stretch
     if before > 0 { skip(before) }
     follow(part, slack: after > 0 ? 0 : slack)
     if after > 0 { skip(after) }

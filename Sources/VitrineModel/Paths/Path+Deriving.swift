@@ -35,7 +35,7 @@ extension Path {
   ///
   /// As when drawing, lone moves and subpaths that are not finite are left out. An empty path gives zero.
   public var boundingBox: Rect {
-    var extent = Extent.nothing
+    var extent = BoundingBox.nothing
     for subpath in subpaths where isDrawable(subpath) {
       extent.include(points[subpath.points.lowerBound])
       forEachSegment(of: subpath) {

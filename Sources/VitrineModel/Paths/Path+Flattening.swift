@@ -48,7 +48,7 @@ extension Path {
 
 extension Polylines {
   /// Adds the points of `curve` after its start.
-  fileprivate mutating func add(_ curve: Cubic, tolerance: Double, visible: Extent, depth: Int) {
+  fileprivate mutating func add(_ curve: Cubic, tolerance: Double, visible: BoundingBox, depth: Int) {
     guard visible.overlaps(curve.hull), depth < Precision.depthLimit, points.count < Precision.partLimit else {
       return points.append(curve.end)
     }

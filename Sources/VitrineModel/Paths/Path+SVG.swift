@@ -55,7 +55,8 @@ extension Path {
 
     var placement = ellipse.scaledBy(x: growth, y: growth)
     let origin = start.mixed(with: end, 0.5) + center.applying(placement)
-    (placement.tx, placement.ty) = (origin.x, origin.y)
+    placement.tx = origin.x
+    placement.ty = origin.y
     addArcCurves(from: (along * -sine - center).angle, sweep: clockwise ? sweep : -sweep, placement: placement)
     points[points.count - 1] = end
   }
@@ -98,8 +99,10 @@ private struct SVGPathReader {
 
   private mutating func readArguments(of command: Unicode.Scalar) throws(SVGPathError) {
     let start = pen
-    let (mirroredCubic, mirroredQuadratic) = (pen * 2 - (cubicControl ?? pen), pen * 2 - (quadraticControl ?? pen))
-    (cubicControl, quadraticControl) = (nil, nil)
+    let mirroredCubic = pen * 2 - (cubicControl ?? pen)
+    let mirroredQuadratic = pen * 2 - (quadraticControl ?? pen)
+    cubicControl = nil
+    quadraticControl = nil
     switch command {
     case "M":
       pen = try point()

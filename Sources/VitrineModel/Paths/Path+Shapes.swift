@@ -14,12 +14,14 @@ extension Path {
     let radius = min(cornerRadius.clamped(to: 0...Double.infinity), min(rect.width, rect.height) / 2)
     reserve(verbs: curve == .circular ? 10 : 18, points: curve == .circular ? 17 : 41)
     var along = Point(x: 1, y: 0)
-    var (side, nextSide) = (rect.width, rect.height)
+    var side = rect.width
+    var nextSide = rect.height
     let reach = curve == .circular ? 1 : CornerEase(side: side, radius: radius).reach
     move(to: Point(x: rect.minX + radius * reach, y: rect.minY))
     for index in 0..<4 {
       let corner = Point(x: index < 2 ? rect.maxX : rect.minX, y: index == 0 || index == 3 ? rect.minY : rect.maxY)
-      let (back, ahead) = (along * -radius, along.perpendicular * radius)
+      let back = along * -radius
+      let ahead = along.perpendicular * radius
       if curve == .circular {
         let handle = 1 - Path.quarterCircleHandle
         addLine(to: corner + back)
@@ -38,8 +40,14 @@ extension Path {
 
   /// The ellipse that fills `rect`, clockwise from three o'clock.
   public init(ovalIn rect: Rect) {
-    let (left, top, right, bottom, x, y) = (rect.minX, rect.minY, rect.maxX, rect.maxY, rect.midX, rect.midY)
-    let (dx, dy) = (rect.width / 2 * Path.quarterCircleHandle, rect.height / 2 * Path.quarterCircleHandle)
+    let left = rect.minX
+    let top = rect.minY
+    let right = rect.maxX
+    let bottom = rect.maxY
+    let x = rect.midX
+    let y = rect.midY
+    let dx = rect.width / 2 * Path.quarterCircleHandle
+    let dy = rect.height / 2 * Path.quarterCircleHandle
     verbs = [.move, .curve, .curve, .curve, .curve, .close]
     points = [
       Point(x: right, y: y),
@@ -129,7 +137,8 @@ extension Path {
   ) {
     func entering(_ point: Point) -> Point { corner + back * point.x + ahead * point.y }
     func leaving(_ point: Point) -> Point { corner + ahead * point.x + back * point.y }
-    let (arcEnd, arcHandle) = (Point(x: 0.631494, y: 0.074911), Point(x: 0.372824, y: 0.169060))
+    let arcEnd = Point(x: 0.631494, y: 0.074911)
+    let arcHandle = Point(x: 0.372824, y: 0.169060)
     addLine(to: corner + back * entry.reach)
     addCurve(to: entering(arcEnd), control1: entering(entry.outerHandle), control2: entering(entry.innerHandle))
     addCurve(to: leaving(arcEnd), control1: entering(arcHandle), control2: leaving(arcHandle))

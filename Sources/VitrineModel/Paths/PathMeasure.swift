@@ -44,7 +44,9 @@ public struct PathMeasure: Sendable {
   public init(_ path: Path) {
     segments.reserveCapacity(path.verbs.count)
     for subpath in path.subpaths where path.isDrawable(subpath) {
-      let (origin, firstSegment, start) = (path.points[subpath.points.lowerBound], segments.count, length)
+      let origin = path.points[subpath.points.lowerBound]
+      let firstSegment = segments.count
+      let start = length
       var pen = origin
       func add(_ curve: Cubic, isLine: Bool) {
         pen = curve.end
@@ -80,9 +82,11 @@ public struct PathMeasure: Sendable {
   /// The part of the path between two fractions of its length. A subpath stays closed only if all of it is kept.
   public func path(from startFraction: Double, to endFraction: Double) -> Path {
     var result = Path()
-    let (first, last) = (startFraction.clamped(to: 0...1), endFraction.clamped(to: 0...1))
+    let first = startFraction.clamped(to: 0...1)
+    let last = endFraction.clamped(to: 0...1)
     guard first < last else { return result }
-    let (from, to) = (first * length, last * length)
+    let from = first * length
+    let to = last * length
     result.reserve(verbs: segments.count + 2, points: 3 * segments.count + 1)
     for contour in contours {
       let isWhole = contour.start >= from && contour.end <= to

@@ -7,11 +7,11 @@ struct Precision {
 
   let tolerance: Double
   /// Outside this the result may be wrong.
-  var visible: Extent
+  var visible: BoundingBox
 
   init(tolerance: Double, visible: Rect?) {
     self.tolerance = tolerance.clamped(to: 1e-12...1e100)
-    self.visible = Extent(visible: visible)
+    self.visible = BoundingBox(visible: visible)
   }
 
   /// The precision for a centre line whose stroke reaches `margin` from it.

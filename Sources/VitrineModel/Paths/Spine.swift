@@ -17,8 +17,14 @@ struct Rib {
       isCurved ? startTangent.mixed(with: endTangent, distance / length).direction ?? startTangent : startTangent
     }
     var part = self
-    if from > 0 { (part.start, part.startTangent) = (start.mixed(with: end, from / length), tangent(at: from)) }
-    if to < length { (part.end, part.endTangent) = (start.mixed(with: end, to / length), tangent(at: to)) }
+    if from > 0 {
+      part.start = start.mixed(with: end, from / length)
+      part.startTangent = tangent(at: from)
+    }
+    if to < length {
+      part.end = start.mixed(with: end, to / length)
+      part.endTangent = tangent(at: to)
+    }
     part.length = to - from
     return part
   }
@@ -61,7 +67,8 @@ extension Spine {
       var pen = origin
       func addLine(to end: Point) {
         guard !pen.coincides(with: end) else { return }
-        let (chord, length) = (end - pen, (end - pen).norm)
+        let chord = end - pen
+        let length = (end - pen).norm
         let tangent = Point(x: chord.x / length, y: chord.y / length)
         ribs.append(Rib(from: pen, to: end, along: tangent, length: length, startsAtCorner: true))
         pen = end
@@ -87,16 +94,18 @@ extension Spine {
 private struct CurveDivider {
   let halfWidth: Double
   let tolerance: Double
-  let visible: Extent
+  let visible: BoundingBox
   let isMeasured: Bool
 
   func divide(_ curve: Cubic, into ribs: inout [Rib], depth: Int) {
     guard let first = curve.startTangent, let last = curve.endTangent else { return }
-    let (hull, chord) = (curve.hull, curve.end - curve.start)
-    let (along, chordLength) = (chord.direction ?? first, chord.norm)
-    let (entry, middle, exit) = (
-      curve.control1 - curve.start, curve.control2 - curve.control1, curve.end - curve.control2
-    )
+    let hull = curve.hull
+    let chord = curve.end - curve.start
+    let along = chord.direction ?? first
+    let chordLength = chord.norm
+    let entry = curve.control1 - curve.start
+    let middle = curve.control2 - curve.control1
+    let exit = curve.end - curve.control2
 
     // The centre strays from the chord by at most 3/4 of its handles' distance, and an edge by its own sagitta more.
     let sagitta = 1 - min(first.dot(along), last.dot(along))

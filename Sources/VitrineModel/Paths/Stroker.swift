@@ -7,7 +7,7 @@ struct Stroker {
   private let cap: LineCap
   private let join: LineJoin
   private let miterLimit: Double
-  private let visible: Extent
+  private let visible: BoundingBox
   private let tolerance: Double
   private var outline = Polylines()
 
@@ -106,10 +106,14 @@ struct Stroker {
   }
 
   private mutating func addJoin(_ rib: Rib, _ next: Rib, on side: Side) {
-    let (corner, before, after) = (rib.end, rib.endTangent, next.startTangent)
-    let (from, to) = (edge(corner, before), edge(corner, after))
+    let corner = rib.end
+    let before = rib.endTangent
+    let after = next.startTangent
+    let from = edge(corner, before)
+    let to = edge(corner, after)
     if isSmooth(rib, next) { return add(from) }
-    let (sine, cosine) = (before.cross(after), before.dot(after))
+    let sine = before.cross(after)
+    let cosine = before.dot(after)
     // The tangent of half the turn, in the form that stays accurate. It is infinite for a reversal.
     let slope = cosine > 0 ? abs(sine) / (1 + cosine) : (1 - cosine) / abs(sine)
     let overhang = halfWidth * slope
@@ -167,7 +171,7 @@ struct Stroker {
     let middle = chord.perpendicular * (1 / chord.length)
     let sagitta = halfWidth * (1 - middle.dot(from))
     guard sagitta > tolerance, chord.magnitude > 1e-6, outline.points.count < 4 * Precision.partLimit,
-      visible.overlaps(Extent(edge(center, from), edge(center, to)).expanded(by: sagitta))
+      visible.overlaps(BoundingBox(edge(center, from), edge(center, to)).expanded(by: sagitta))
     else { return }
     // Each half has about a quarter of the sagitta, and at most 0.3 of it.
     let needsMore = sagitta * 0.3 > tolerance

@@ -15,7 +15,8 @@ extension Path {
 
     mutating func next() -> Subpath? {
       guard verb < verbs.count else { return nil }
-      let (firstSegment, firstPoint) = (verb + 1, point)
+      let firstSegment = verb + 1
+      let firstPoint = point
       repeat {
         point += verbs[verb].pointCount
         verb += 1

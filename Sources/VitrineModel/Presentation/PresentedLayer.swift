@@ -1,30 +1,6 @@
 /// One layer as it looks at one instant: committed values with animations applied. This is all that the compositor
 /// sees of the model. A replicator's copies are presented layers of their own.
 package final class PresentedLayer {
-  /// The properties that every layer has, in the layer's own coordinates.
-  package struct Style: Equatable {
-    package var bounds = Rect.zero
-    /// From this layer's coordinates to its parent's: position, anchor point, transform and bounds origin together.
-    package var toParent = AffineTransform.identity
-    package var opacity = 1.0
-    package var isHidden = false
-    package var masksToBounds = false
-    package var shouldRasterize = false
-    package var cornerCurve = CornerCurve.circular
-    package var cornerRadius = 0.0
-    package var backgroundColor = Color.clear
-    package var borderWidth = 0.0
-    package var borderColor = Color.black
-    package var shadowColor = Color.black
-    package var shadowOpacity = 0.0
-    package var shadowOffset = Size(width: 0, height: -3)
-    package var shadowRadius = 3.0
-    /// Multiplies every colour of this layer and its descendants. Replicators set it on their copies.
-    package var tint = Color.white
-
-    package init() {}
-  }
-
   /// A path with its fill and stroke.
   package struct Shape: Equatable {
     package var path: Path
@@ -40,11 +16,6 @@ package final class PresentedLayer {
   package struct Picture: Equatable {
     package var image: Image
     package var rect: Rect
-
-    package init(image: Image, rect: Rect) {
-      self.image = image
-      self.rect = rect
-    }
   }
 
   /// Laid-out text, and where the top left corner of its box goes.
@@ -52,64 +23,89 @@ package final class PresentedLayer {
     package var layout: TextLayout
     package var origin: Point
     package var color: Color
-
-    package init(layout: TextLayout, origin: Point, color: Color) {
-      self.layout = layout
-      self.origin = origin
-      self.color = color
-    }
   }
 
-  /// What a kind of layer adds. A gradient lies below the picture; shapes and text lie above it.
-  package enum Content: Equatable {
+  /// What a kind of layer adds. A gradient lies below the picture; shapes and text lie above it. The cases are
+  /// indirect, so that a plain layer does not carry room for a shape.
+  package indirect enum Content: Equatable {
     case none
     case gradient(Gradient)
     case shape(Shape)
     case text(Text)
   }
 
-  package var style = Style()
+  package var style = LayerStyle()
+  /// From this layer's coordinates to its parent's: position, anchor point, transform and bounds origin together.
+  package var toParent = AffineTransform.identity
   package var content = Content.none
-  package var picture: Picture?
-  package var shadowPath: Path?
-  /// Back to front, already sorted by `zPosition`.
-  package var children: [PresentedLayer] = [] { didSet { structureVersion &+= 1 } }
-  /// Placed in this layer's coordinates, like a child.
-  package var mask: PresentedLayer? { didSet { structureVersion &+= 1 } }
-  /// Differs whenever `children` or `mask` has been assigned.
-  package private(set) var structureVersion = 0
+  @OutOfLine private var storedTint: Color?
 
-  fileprivate var isListedAsChanged = false
+  /// The layer that holds this one as a child or as its mask. The parent clears this when it lets go.
+  package private(set) unowned(unsafe) var parent: PresentedLayer?
+  /// The mask, which is placed in this layer's coordinates like a child.
+  package private(set) var mask: PresentedLayer?
+  /// The layer's place among its siblings. While it has a parent, a new rank must keep their order.
+  package internal(set) var rank = Rank()
+  /// This differs whenever the layer has been attached, detached or put in another place among its siblings.
+  package internal(set) var moveCount: UInt32 = 0
+  var isListedAsChanged = false
+  var siblings = SortedChildren.Links()
+  private var sortedChildren = SortedChildren()
 
-  package init() {}
-}
-
-/// The presented layers of one tree, and which of them have changed since a compositor last looked.
-package final class Presentation {
-  /// Deeper layers are not drawn, which bounds the compositor's recursion.
-  package static var maximumDepth: Int { 256 }
-
-  package let root: PresentedLayer
-  /// Counts calls of `takeChanges`. A compositor that has missed one must read the whole tree again.
-  package private(set) var revision = 0
-  private var changed: [PresentedLayer] = []
-
-  package init(root: PresentedLayer) { self.root = root }
-
-  /// Records that a property of `layer` itself has changed, `children` and `mask` included.
-  package func noteChange(of layer: PresentedLayer) {
-    guard !layer.isListedAsChanged else { return }
-    layer.isListedAsChanged = true
-    changed.append(layer)
+  /// Makes a layer that holds `children`, from back to front, and takes them from their parents.
+  package init(children: [PresentedLayer] = []) {
+    for (index, child) in children.enumerated() {
+      child.removeFromParent()
+      child.rank = Rank(label: Int64(index))
+      addChild(child)
+    }
   }
 
-  /// Passes each changed layer to `body`, in no particular order, and forgets them.
-  package func takeChanges(_ body: (PresentedLayer) -> Void) {
-    for layer in changed {
-      layer.isListedAsChanged = false
-      body(layer)
+  deinit {
+    mask?.parent = nil
+    guard hasChildren else { return }
+    // With their links cut, the children are freed one after another, and not in a deep recursion.
+    let children = children
+    sortedChildren = SortedChildren()
+    for child in children {
+      child.parent = nil
+      child.siblings = SortedChildren.Links()
     }
-    changed.removeAll(keepingCapacity: true)
-    revision += 1
+  }
+
+  /// What multiplies every colour of this layer and its descendants. Only a replicator's instances have one.
+  package internal(set) var tint: Color? {
+    get { storedTint }
+    set { storedTint = newValue }
+  }
+
+  /// The layer's picture, as its contents gravity places it.
+  package var picture: Picture? {
+    style.contents.map { Picture(image: $0, rect: style.contentsGravity.rect(for: $0.size, in: style.bounds)) }
+  }
+
+  /// The children from back to front. Each call lists them afresh.
+  package var children: [PresentedLayer] { sortedChildren.all }
+
+  var hasChildren: Bool { !sortedChildren.isEmpty }
+
+  /// The sibling that is drawn just before this child.
+  package var siblingBehind: PresentedLayer? { parent?.sortedChildren.layer(behind: rank) }
+
+  func addChild(_ layer: PresentedLayer) {
+    layer.parent = self
+    sortedChildren.insert(layer)
+  }
+
+  func setMask(_ layer: PresentedLayer) {
+    mask?.removeFromParent()
+    layer.parent = self
+    mask = layer
+  }
+
+  func removeFromParent() {
+    guard let parent else { return }
+    self.parent = nil
+    if parent.mask === self { parent.mask = nil } else { parent.sortedChildren.remove(self) }
   }
 }

@@ -79,7 +79,8 @@ extension AnimatedValue {
     func numbers(_ a: [Double], _ b: [Double]) -> [Double] { a.indices.map { operation(a[$0], b[$0]) } }
     func colors(_ a: [Color], _ b: [Color]) -> [Color] { a.indices.map { color(a[$0], b[$0]) } }
 
-    var (first, second) = (self, other)
+    var first = self
+    var second = other
     if case .absent = first, let blank = second.blank { first = blank }
     if case .absent = second, let blank = first.blank { second = blank }
     switch (first, second) {

@@ -4,7 +4,7 @@ public struct Property<Value: Animatable>: Sendable {
   public let key: PropertyKey
 
   /// A property of your own, which any layer can store. See `Layer.display()`.
-  public init(custom name: String) { key = PropertyKey(.custom, customName: name) }
+  public init(custom name: String) { key = PropertyKey(custom: name) }
 
   /// The built-in property with a Core Animation key path such as `bounds.size.width`, if its values are `Value`s.
   /// `Property<AnimatedValue>` accepts every type.
@@ -13,7 +13,7 @@ public struct Property<Value: Animatable>: Sendable {
     self.key = key
   }
 
-  private init(_ field: PropertyKey.Field, _ part: ValuePart = .whole) { key = PropertyKey(field, part) }
+  private init(_ builtIn: BuiltInProperty, _ part: ValuePart = .whole) { key = PropertyKey(builtIn, part) }
 }
 
 extension Property<AnimatedValue> {
@@ -39,6 +39,7 @@ extension Property<Point> {
 extension Property<Double> {
   public static var zPosition: Self { Self(.zPosition) }
   public static var opacity: Self { Self(.opacity) }
+  package static var visibility: Self { Self(.visibility) }
   public static var cornerRadius: Self { Self(.cornerRadius) }
   public static var borderWidth: Self { Self(.borderWidth) }
   public static var shadowOpacity: Self { Self(.shadowOpacity) }

@@ -1,67 +1,66 @@
 /// Names an animatable property, or one part of it, without its type.
 public struct PropertyKey: Equatable, Sendable {
-  /// A property as a layer stores it.
-  enum Field: String, CaseIterable {
-    case bounds, position, zPosition, anchorPoint, transform, opacity, isHidden, backgroundColor, cornerRadius
-    case borderWidth, borderColor, shadowColor, shadowOpacity, shadowOffset, shadowRadius, shadowPath, contents
-    case colors, locations, startPoint, endPoint, startAngle, endAngle
-    case path, fillColor, fillGradient, strokeColor, strokeGradient, strokeStart, strokeEnd, lineWidth, miterLimit
-    case lineDashPhase
-    case fontSize, foregroundColor
-    case instanceTransform, instanceColor, instanceRedOffset, instanceGreenOffset, instanceBlueOffset
-    case instanceAlphaOffset
-    case custom
+  /// Nil for a custom property.
+  let builtIn: BuiltInProperty?
+  let part: ValuePart
+  private let customName: String
 
-    // The default compares the names.
-    static func == (a: Field, b: Field) -> Bool { unsafeBitCast(a, to: UInt8.self) == unsafeBitCast(b, to: UInt8.self) }
+  init(_ builtIn: BuiltInProperty, _ part: ValuePart = .whole) {
+    self.builtIn = builtIn
+    self.part = part
+    customName = ""
   }
 
-  let field: Field
-  let part: ValuePart
-  let customName: String
-
-  init(_ field: Field, _ part: ValuePart = .whole, customName: String = "") {
-    self.field = field
-    self.part = part
-    self.customName = customName
+  init(custom name: String) {
+    builtIn = nil
+    part = .whole
+    customName = name
   }
 
   /// The built-in property with a Core Animation key path: `opacity`, `position.x`, `transform.rotation.z`.
   public init?(keyPath: String) {
     let name = String(keyPath.prefix { $0 != "." })
-    guard let field = name == "hidden" ? .isHidden : Field(rawValue: name), field != .custom,
-      let part = ValuePart(suffix: String(keyPath.dropFirst(name.count)), of: PropertyKey(field).exampleValue)
+    guard let builtIn = name == "hidden" ? .isHidden : BuiltInProperty(rawValue: name), let example = builtIn.example,
+      let part = ValuePart(suffix: String(keyPath.dropFirst(name.count)), of: example)
     else { return nil }
-    self.init(field, part)
+    self.init(builtIn, part)
   }
 
   /// The name of the whole property, which is also the key of its implicit animation.
-  public var name: String { field == .custom ? customName : field.rawValue }
+  public var name: String { builtIn?.rawValue ?? customName }
 
   /// Some value of this property's type, to tell a parser what to expect. It is `absent` for a custom property.
-  public var exampleValue: AnimatedValue {
-    let whole: AnimatedValue =
-      switch field {
-      case .bounds: .rect(.zero)
-      case .position, .anchorPoint, .startPoint, .endPoint: .point(.zero)
-      case .shadowOffset: .size(.zero)
-      case .transform, .instanceTransform: .transform(.identity)
-      case .isHidden: .flag(false)
-      case .backgroundColor, .borderColor, .shadowColor, .fillColor, .strokeColor, .foregroundColor, .instanceColor:
-        .color(.clear)
-      case .path, .shadowPath: .path(Path())
-      case .contents: .image(Image(width: 1, height: 1, pixels: [0]))
-      case .colors: .colors([])
-      case .locations: .numbers([])
-      case .fillGradient, .strokeGradient: .gradient(Gradient(colors: []))
-      case .custom: .absent
-      default: .number(0)
-      }
-    return part.read(from: whole)
+  public var exampleValue: AnimatedValue { part.read(from: builtIn?.example ?? .absent) }
+
+  /// Whether setting the property eases it in. Flags, paths and pictures do not blend well, so they change at once.
+  var hasImplicitAnimation: Bool {
+    switch builtIn?.example ?? .absent {
+    case .flag, .path, .image: false
+    case .absent, .number, .point, .size, .rect, .color, .transform, .numbers, .colors, .gradient: true
+    }
   }
 
   /// Whether both keys name the same stored property, or parts of it.
   func sharesStorage(with other: PropertyKey) -> Bool {
-    field == other.field && (field != .custom || customName == other.customName)
+    builtIn == other.builtIn && (builtIn != nil || customName == other.customName)
+  }
+}
+
+extension BuiltInProperty {
+  /// Some value of the property's type, or nil if the property cannot be animated.
+  fileprivate var example: AnimatedValue? {
+    var reader = ExampleReader()
+    visit(in: nil, with: &reader)
+    return reader.example
+  }
+}
+
+private struct ExampleReader: PropertyVisitor {
+  var example: AnimatedValue?
+
+  @inline(__always) mutating func animatable<Owner, Value: BuiltInValue>(
+    _ owner: Owner?, _ get: (Owner) -> Value, _ set: (Owner, Value) -> Void
+  ) {
+    example = Value.example.animatedValue
   }
 }

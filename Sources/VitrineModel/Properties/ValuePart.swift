@@ -51,7 +51,8 @@ enum ValuePart {
     case (.origin, .rect(let rect), .point(let origin)): return .rect(Rect(origin: origin, size: rect.size))
     case (.size, .rect(let rect), .size(let size)): return .rect(Rect(origin: rect.origin, size: size))
     case (.origin, .transform(var transform), .point(let offset)):
-      (transform.tx, transform.ty) = (offset.x, offset.y)
+      transform.tx = offset.x
+      transform.ty = offset.y
       return .transform(transform)
     case (.x, .rect, _), (.y, .rect, _), (.x, .transform, _), (.y, .transform, _):
       return ValuePart.origin.writing(writing(value, into: ValuePart.origin.read(from: whole)), into: whole)

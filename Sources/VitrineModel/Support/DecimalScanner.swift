@@ -27,7 +27,9 @@ public enum DecimalScanner {
     func takeSign() -> Int { take("+") || !take("-") ? 1 : -1 }
 
     let sign = takeSign()
-    var (significand, exponent, hasDigits) = (Int64(0), 0, false)
+    var significand = Int64(0)
+    var exponent = 0
+    var hasDigits = false
     for isFraction in [false, true] where !isFraction || take(".") {
       while let digit = takeDigit() {
         hasDigits = true
@@ -55,9 +57,11 @@ public enum DecimalScanner {
   }
 
   private static func value(of significand: Int64, timesTenToThe exponent: Int) -> Double {
-    var (significand, exponent) = (significand, exponent)
+    var significand = significand
+    var exponent = exponent
     while significand != 0 && significand % 10 == 0 && exponent < 0 {
-      (significand, exponent) = (significand / 10, exponent + 1)
+      significand = significand / 10
+      exponent = exponent + 1
     }
     var value = Double(significand)
     var remaining = min(abs(exponent), 400)

@@ -6,20 +6,24 @@ struct Membership {
   unowned(unsafe) var replicator: Layer?
   var depth = 0
   var clock = LayerClock()
-  /// Whether a frame has shown the layer. Until then its changes are not animated.
-  var isCommitted = false
-  /// Nil for a layer that lies too deep to be drawn.
+  /// What the compositor sees of the layer. It is nil for a layer that lies too deep to be drawn.
   var presented: PresentedLayer?
   /// The further presented layers that replicators have made, each with how far its time lags.
   var copies: [(presented: PresentedLayer, delay: Nanoseconds)] = []
   var longestDelay: Nanoseconds = 0
-  var shownZPosition = 0.0
-  /// Whether the layer, in all its copies, was hidden or transparent when last presented.
-  var isConcealed = false
-  /// Whether an ancestor is concealed, as of a revision of the tree's `concealmentRevision`.
-  var ancestry = (isConcealed: false, revision: -1)
-  /// How much work the tree has done on this layer during one `advance`.
-  var visits = (count: 0, frame: -1)
+  /// The tree's `visibilityRevision` when `hasInvisibleAncestor` was found.
+  var ancestryRevision = -1
+  /// The frame that `visitCount` counts in.
+  var visitedFrame = -1
+  /// How many times the tree has worked on this layer during one `advance`.
+  var visitCount: UInt8 = 0
+  var hasInvisibleAncestor = false
+  /// Whether the layer, in all its copies, was hidden or transparent when it was last presented.
+  var isInvisible = false
+  /// Whether a frame has shown the layer. Until then its changes are not animated.
+  var isCommitted = false
+  /// Whether `presented` stands in its place under the superlayer's. Layers within a replicator do not use this.
+  var isAttached = false
 }
 
 /// What a tree has to do for a layer before the next frame.
@@ -27,7 +31,7 @@ struct Work: OptionSet {
   let rawValue: UInt8
 
   static var layout: Work { Work(rawValue: 1) }
-  /// Rebuild the list of presented children.
+  /// Put the presented layer in its place, and rebuild a replicator's copies.
   static var structure: Work { Work(rawValue: 2) }
   /// Commit the layer's changes and evaluate its presentation.
   static var display: Work { Work(rawValue: 4) }
@@ -43,8 +47,6 @@ extension Layer {
     tree?.enqueue(self, for: work)
   }
 
-  final func setNeedsRestructuring() { (membership.replicator ?? self).schedule(.structure) }
-
   /// Enters this layer and its descendants in `tree`, or brings them up to date after a move within it.
   final func join(_ tree: LayerTree) {
     forEachInSubtree { layer in
@@ -54,8 +56,8 @@ extension Layer {
       let parent = layer.superlayer
       layer.membership.depth = parent.map { $0.membership.depth + 1 } ?? 0
       layer.membership.replicator = parent?.membership.replicator ?? layer.asReplicator
-      layer.membership.shownZPosition = layer.zPosition
-      layer.membership.ancestry.revision = -1
+      layer.membership.ancestryRevision = -1
+      layer.membership.isAttached = false
       // New presented layers spare the compositor from following one to another parent or another tree.
       let isDrawn = layer.membership.depth < Presentation.maximumDepth
       layer.membership.presented = parent == nil ? tree.presentation.root : isDrawn ? PresentedLayer() : nil
@@ -63,7 +65,7 @@ extension Layer {
       layer.pendingWork = []
       layer.schedule(.layout)
       layer.schedule(.display)
-      if layer.hasChildren { layer.setNeedsRestructuring() }
+      layer.setNeedsRestructuring()
       layer.adaptToScreen()
       layer.handOverCallbacks(to: tree)
     }
@@ -75,16 +77,15 @@ extension Layer {
     forEachInSubtree { $0.leave(tree) }
   }
 
-  /// `tree` is nil when it is being freed, along with the callbacks that it would have delivered.
+  /// Takes this layer alone out of `tree`, which is nil when it is being freed, along with the callbacks that it would have delivered.
   final func leave(_ tree: LayerTree?) {
     tree?.layerCount -= 1
     tree?.copyCount -= membership.copies.count
-    tree?.unlist(self)
+    if let playback { tree?.unlist(playback) }
     stopAnimations(reportingTo: tree)
     membership = Membership()
-    committedValues.removeAll()
-    // During `display()` these are the model's values, which are about to be put back.
-    if writeMode == .model { shownValues.removeAll() }
+    values.committed.removeAll()
+    values.shown.removeAll()
   }
 
   final func discardCopies() {
@@ -99,7 +100,7 @@ extension Layer {
     if membership.replicator != nil { setNeedsRestructuring() }
     forEachInSubtree { layer in
       layer.updateClock()
-      if !layer.playback.animations.isEmpty { layer.schedule(.display) }
+      if layer.hasAnimations { layer.schedule(.display) }
     }
   }
 

@@ -1,71 +1,81 @@
-/// Evaluates a layer's presentation and writes it to its presented layers.
+// Presenting commits a layer's changes, samples its animations, and writes the result to its presented layers.
+
 extension Layer {
+  /// Does the layer's `display` work for the tree's present time.
   final func present(in tree: LayerTree) {
     let now = membership.clock.localTime(tree.time)
-    if !playback.animations.isEmpty { commitAnimations(at: now, in: tree) }
-    committedValues.removeAll()
+    if hasAnimations { commitAnimations(at: now, in: tree) }
+    values.committed.removeAll()
     membership.isCommitted = true
 
-    var stillness = Stillness.forever
-    var isConcealed = true
+    var span = SteadySpan.forever
+    var isInvisible = true
     func present(_ presented: PresentedLayer?, at time: Nanoseconds) {
-      let sampled = sampleAnimations(at: time)
-      let isVisible = showSampledValues(in: presented, of: tree.presentation)
-      stillness = stillness.intersection(sampled[isVisible ? .none : isHidden ? .hidden : .invisible])
-      isConcealed = isConcealed && !isVisible
+      let spans = sampleAnimations(at: time)
+      let state = showSampledValues(in: presented, of: tree.presentation)
+      span = span.intersection(spans[state != .visible && isHidden ? .hidden : state])
+      isInvisible = isInvisible && state != .visible
     }
-    let zPosition = membership.shownZPosition
     for copy in membership.copies { present(copy.presented, at: now.plus(-copy.delay)) }
-    // The original comes last, so that `shownValues` are left as its values.
+    // The original comes last, so that `values.shown` is left with its values.
     present(membership.presented, at: now)
 
-    guard self.tree === tree else { return }
-    if membership.shownZPosition != zPosition { superlayer?.setNeedsRestructuring() }
-    if membership.isConcealed != isConcealed {
-      membership.isConcealed = isConcealed
-      if hasChildren { tree.concealmentRevision += 1 }
+    // `display()` may have removed the layer.
+    guard self.tree === tree else { return values.shown.removeAll() }
+    if membership.isInvisible != isInvisible {
+      membership.isInvisible = isInvisible
+      if hasChildren { tree.visibilityRevision += 1 }
     }
-    planWaking(after: stillness, from: now, in: tree)
+    planWaking(after: span, from: now, in: tree)
   }
 
-  /// Whether a hidden or transparent ancestor keeps this layer off the screen.
-  final func hasConcealedAncestor(in tree: LayerTree) -> Bool {
-    if membership.ancestry.revision != tree.concealmentRevision {
+  /// Whether a hidden or transparent ancestor, or lying too deep, keeps this layer off the screen.
+  final func hasInvisibleAncestor(in tree: LayerTree) -> Bool {
+    if membership.ancestryRevision != tree.visibilityRevision {
       var ancestor = superlayer
       let isTooDeep = membership.presented == nil
-      while !isTooDeep, let visible = ancestor, !visible.membership.isConcealed { ancestor = visible.superlayer }
-      membership.ancestry = (ancestor != nil, tree.concealmentRevision)
+      while !isTooDeep, let visible = ancestor, !visible.membership.isInvisible { ancestor = visible.superlayer }
+      membership.hasInvisibleAncestor = ancestor != nil
+      membership.ancestryRevision = tree.visibilityRevision
     }
-    return membership.ancestry.isConcealed
+    return membership.hasInvisibleAncestor
   }
 
   /// Frames skip the animations of layers that cannot be seen, so their presentation values are found on demand.
-  final func catchUpIfConcealed() {
-    guard let tree, !playback.animations.isEmpty, membership.isConcealed || hasConcealedAncestor(in: tree) else {
-      return
-    }
+  final func catchUpIfInvisible() {
+    guard let tree, hasAnimations, membership.isInvisible || hasInvisibleAncestor(in: tree) else { return }
     _ = sampleAnimations(at: membership.clock.localTime(tree.time))
   }
 
-  /// Lends the stored properties to the presentation values for as long as it takes to draw from them. So no layer
-  /// stores its properties twice, and `display()` can use the ordinary accessors. Returns whether the layer is visible.
-  private func showSampledValues(in presented: PresentedLayer?, of presentation: Presentation) -> Bool {
-    guard let presented else { return false }
-    exchangeShownValues()
-    writeMode = .presentation
-    display()
-    write(to: presented, of: presentation)
-    membership.shownZPosition = zPosition.isNaN ? 0 : zPosition
-    writeMode = .model
-    exchangeShownValues()
-    return !presented.style.isHidden && presented.style.opacity > 0
+  private func showSampledValues(in presented: PresentedLayer?, of presentation: Presentation) -> VisibilityState {
+    guard let presented else { return .transparent }
+    var isFadedOut = false
+    withPresentationValues {
+      display()
+      write(to: presented, of: presentation)
+      isFadedOut = visibility <= 0
+    }
+    return !presented.style.isHidden && presented.style.opacity > 0 ? .visible : isFadedOut ? .fadedOut : .transparent
   }
 
-  private func exchangeShownValues() {
-    for index in shownValues.entries.indices {
-      let (key, value) = shownValues.entries[index]
-      shownValues.entries[index].value = exchangeSilently(key, for: value) ?? value
+  /// Runs `body` while the properties read as their presentation values, which is what `display()` is promised.
+  ///
+  /// There is one rule. While `isPresenting`, the first assignment to an animatable property saves its model value in
+  /// `values.displaced`, and has no other effect. Sampled values are assigned in that way, just as those of `display()`
+  /// are. Afterwards, whatever displaced a model value is the presentation value, and the model value is put back.
+  @inline(__always) private func withPresentationValues(_ body: () -> Void) {
+    isPresenting = true
+    for (key, sampled) in values.shown.entries { store(sampled, for: key) }
+    values.shown.removeAll()
+
+    body()
+
+    for (key, model) in values.displaced.entries {
+      if let shown = storedValue(of: key) { values.shown.entries.append((key, shown)) }
+      store(model, for: key)
     }
+    values.displaced.removeAll()
+    isPresenting = false
   }
 
   private func write(to presented: PresentedLayer, of presentation: Presentation) {
@@ -75,34 +85,15 @@ extension Layer {
       target = value
       hasChanged = true
     }
-    update(&presented.style, to: presentedStyle)
+    var style = style
+    style.opacity = opacity.clamped(to: 0...1) * visibility.clamped(to: 0...1)
+    update(&presented.style, to: style)
+    update(&presented.toParent, to: transformToSuperlayer)
     update(&presented.content, to: presentedContent())
-    update(&presented.shadowPath, to: shadowPath)
-    let picture = contents.map {
-      PresentedLayer.Picture(image: $0, rect: contentsGravity.rect(for: $0.size, in: bounds))
-    }
-    update(&presented.picture, to: picture)
     if hasChanged { presentation.noteChange(of: presented) }
-    asReplicator?.showInstances(presented.children, in: presentation)
-  }
-
-  private var presentedStyle: PresentedLayer.Style {
-    var style = PresentedLayer.Style()
-    style.bounds = bounds
-    style.toParent = transformToSuperlayer
-    style.opacity = opacity.clamped(to: 0...1)
-    style.isHidden = isHidden
-    style.masksToBounds = masksToBounds
-    style.shouldRasterize = shouldRasterize
-    style.cornerCurve = cornerCurve
-    style.cornerRadius = cornerRadius
-    style.backgroundColor = backgroundColor ?? .clear
-    style.borderWidth = borderWidth
-    style.borderColor = borderColor ?? .clear
-    style.shadowColor = shadowColor ?? .clear
-    style.shadowOpacity = shadowOpacity.clamped(to: 0...1)
-    style.shadowOffset = shadowOffset
-    style.shadowRadius = shadowRadius
-    return style
+    if presented.rank.zPosition != sortableZPosition && superlayer != nil {
+      presentation.setZPosition(sortableZPosition, of: presented)
+    }
+    asReplicator?.showInstances(of: presented, in: presentation)
   }
 }

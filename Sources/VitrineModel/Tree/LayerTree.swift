@@ -14,7 +14,12 @@ public final class LayerTree {
   /// How many copies of layers replicators have made.
   var copyCount = 0
   /// Changes whenever a layer with sublayers comes into or goes out of view.
-  var concealmentRevision = 0
+  var visibilityRevision = 0
+
+  /// Replicators that have run into the limit on layers. They try again when there is room.
+  var truncatedReplicators: [Layer] = []
+  /// How many times the tree has worked on a layer or its presented layer. Tests read it to see how work grows.
+  package internal(set) var workCount = 0
 
   private var queues = WorkQueues()
   private var postponed: [(layer: Layer, work: Work)] = []
@@ -27,9 +32,9 @@ public final class LayerTree {
   private var dueCallbacks: [() -> Void] = []
 
   /// Subclasses that keep undoing each other's work get this many turns in a frame, and continue in the next.
-  private static var maximumVisits: Int { 24 }
+  private static var maximumVisits: UInt8 { 24 }
 
-  /// Takes `root` from any superlayer or tree that it has.
+  /// Makes a tree, and takes `root` from any superlayer or tree that it has.
   public init(root: Layer) {
     self.root = root
     root.removeFromSuperlayer()
@@ -53,17 +58,22 @@ public final class LayerTree {
     self.time = min(frame == 0 ? time.saturated : max(self.time, time), .forever - 2)
     frame += 1
     let outer = settings
-    (isAdvancing, settings) = (true, .unanimated)
+    isAdvancing = true
+    settings = .unanimated
     wakeAnimatedLayers()
+    retryTruncatedReplicators()
     while !queues.isEmpty {
       if queues.layout.count > 1 { queues.layout.sort { $0.membership.depth < $1.membership.depth } }
       drain(.layout) { $0.performLayout() }
+      while let presented = queues.withdrawn.popLast() { presentation.detach(presented) }
       drain(.structure) { $0.restructure(in: self) }
       drain(.display) { $0.present(in: self) }
       // A layer that has just come into view may have animations to catch up with.
       wakeAnimatedLayers()
+      retryTruncatedReplicators()
     }
-    (isAdvancing, settings) = (false, outer)
+    isAdvancing = false
+    settings = outer
     while let (layer, work) = postponed.popLast() { enqueue(layer, for: work) }
     if !callbacksAfterNextFrame.isEmpty {
       dueCallbacks += callbacksAfterNextFrame
@@ -87,9 +97,15 @@ public final class LayerTree {
     return nextWake == .forever ? nil : nextWake
   }
 
+  /// Whether the last frame lacked copies, because they would have passed `ReplicatorLayer.maximumLayerCount`.
+  public var isOmittingCopies: Bool { truncatedReplicators.contains { $0.tree === self } }
+
+  /// Whether replicators may make another copy of a layer.
+  var hasRoomForCopies: Bool { layerCount + copyCount < ReplicatorLayer.maximumLayerCount }
+
   /// When the next animation comes to its end, or `time` if changes await a commit. Nil if all that moves is endless.
   package var nextStop: Nanoseconds? {
-    let stop = !queues.isEmpty ? time : animated.reduce(.forever) { min($0, $1.playback.nextStop) }
+    let stop = !queues.isEmpty ? time : animated.reduce(.forever) { min($0, $1.playback?.nextStop ?? .forever) }
     return stop == .forever ? nil : stop
   }
 
@@ -97,29 +113,39 @@ public final class LayerTree {
 
   func enqueue(_ callback: @escaping () -> Void) { callbacksAfterNextFrame.append(callback) }
 
-  /// Adds `layer` to the animated layers.
-  func list(_ layer: Layer) {
-    guard layer.playback.listIndex == nil else { return }
-    layer.playback.listIndex = animated.count
+  /// Has the next frame take a presented layer from its parent.
+  func withdraw(_ presented: PresentedLayer) { queues.withdrawn.append(presented) }
+
+  /// Adds `layer`, whose playback is given, to the animated layers.
+  func list(_ layer: Layer, _ playback: Playback) {
+    guard playback.listIndex == nil else { return }
+    playback.listIndex = animated.count
     animated.append(layer)
   }
 
-  /// Removes `layer` from the animated layers.
-  func unlist(_ layer: Layer) {
-    guard let index = layer.playback.listIndex else { return }
-    animated[animated.count - 1].playback.listIndex = index
+  /// Removes the layer with this playback from the animated layers.
+  func unlist(_ playback: Playback) {
+    guard let index = playback.listIndex else { return }
+    animated[animated.count - 1].playback?.listIndex = index
     animated.swapAt(index, animated.count - 1)
-    animated.removeLast().playback.listIndex = nil
+    animated.removeLast()
+    playback.listIndex = nil
   }
 
   /// Schedules the animated layers that are out of date, and finds when the others will be.
   private func wakeAnimatedLayers() {
     nextWake = .forever
     for layer in animated {
-      let change = layer.hasConcealedAncestor(in: self) ? .forever : layer.playback.nextChange
-      let wake = min(change, layer.playback.nextStop)
+      guard let playback = layer.playback else { continue }
+      let change = layer.hasInvisibleAncestor(in: self) ? .forever : playback.nextChange
+      let wake = min(change, playback.nextStop)
       if wake <= time { layer.schedule(.display) } else { nextWake = min(nextWake, wake) }
     }
+  }
+
+  private func retryTruncatedReplicators() {
+    guard hasRoomForCopies else { return }
+    while let replicator = truncatedReplicators.popLast() { replicator.setNeedsRestructuring() }
   }
 
   /// Works through a queue that may grow meanwhile. Entries for layers that have left, or been dealt with, are skipped.
@@ -130,11 +156,13 @@ public final class LayerTree {
       let layer = queues[work][index]
       index += 1
       guard layer.tree === self, layer.pendingWork.contains(work) else { continue }
-      let visits = layer.membership.visits.frame == frame ? layer.membership.visits.count + 1 : 1
-      layer.membership.visits = (visits, frame)
-      if visits > Self.maximumVisits {
+      let visits = layer.membership.visitedFrame == frame ? layer.membership.visitCount : 0
+      if visits == Self.maximumVisits {
         postponed.append((layer, work))
       } else {
+        layer.membership.visitedFrame = frame
+        layer.membership.visitCount = visits + 1
+        workCount &+= 1
         layer.pendingWork.remove(work)
         perform(layer)
       }
@@ -146,20 +174,18 @@ public final class LayerTree {
 /// The layers that wait for each kind of work.
 private struct WorkQueues {
   var layout: [Layer] = []
+  /// The presented layers of layers that have been removed or moved.
+  var withdrawn: [PresentedLayer] = []
   private var structure: [Layer] = []
   private var display: [Layer] = []
 
-  var isEmpty: Bool { display.isEmpty && layout.isEmpty && structure.isEmpty }
+  var isEmpty: Bool { display.isEmpty && layout.isEmpty && structure.isEmpty && withdrawn.isEmpty }
 
   // A setter would copy the array for each change.
   @inline(__always) subscript(work: Work) -> [Layer] {
     get { work == .display ? display : work == .layout ? layout : structure }
     _modify {
-      switch work {
-      case .display: yield &display
-      case .layout: yield &layout
-      default: yield &structure
-      }
+      if work == .display { yield &display } else if work == .layout { yield &layout } else { yield &structure }
     }
   }
 }

@@ -31,7 +31,7 @@ final class Completion {
 }
 
 extension LayerTree {
-  /// Of implicit animations, in seconds.
+  /// The duration of implicit animations, in seconds.
   package static var defaultDuration: Double { 0.25 }
 
   /// Makes `changes` with the given animation settings. What is left out is inherited from an enclosing transaction.

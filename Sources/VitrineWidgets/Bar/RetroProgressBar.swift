@@ -83,7 +83,8 @@ public final class RetroProgressBar: Layer {
 
   // The three widths all follow from one animated value, so they stay in step through interruptions and resizing.
   public override func display() {
-    let (width, height) = (bounds.width, bounds.height)
+    let width = bounds.width
+    let height = bounds.height
     let limit = max(0, min(width, height) / 2)
     let radius = min(cornerRadius.clamped(to: 0...Double.infinity), limit)
     let edge = min(borderWidth.clamped(to: 0...Double.infinity), 2 * limit)
@@ -97,7 +98,8 @@ public final class RetroProgressBar: Layer {
     let highlight = Rect(
       x: (Self.highlightInset + edge) / 2, y: 0, width: max(0, filled - Self.highlightInset),
       height: height / 2)
-    (shimmer.frame, glare.frame) = (highlight, highlight)
+    shimmer.frame = highlight
+    glare.frame = highlight
   }
 
   private func layOutTrack(radius: Double, borderWidth: Double) {
@@ -111,7 +113,8 @@ public final class RetroProgressBar: Layer {
     border.path = track
     border.lineWidth = borderWidth
     fillMask.cornerRadius = max(0, radius - borderWidth / 2)
-    (shimmer.cornerRadius, glare.cornerRadius) = (radius / 2, radius / 2)
+    shimmer.cornerRadius = radius / 2
+    glare.cornerRadius = radius / 2
   }
 
   private func applyColors() {

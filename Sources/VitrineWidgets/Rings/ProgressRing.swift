@@ -58,7 +58,8 @@ public final class ProgressRing: RingLayer {
   // Everything follows the angle that is on screen, and never the one that the ring is heading for.
   public override func display() {
     let thickness = min(wantedThickness, diameter / 2)
-    let (square, radius) = (centeredSquare(side: diameter), (diameter - thickness) / 2)
+    let square = centeredSquare(side: diameter)
+    let radius = (diameter - thickness) / 2
     if outline.map({ $0 != (square, thickness) }) ?? true { layOutCircles(in: square, thickness: thickness) }
 
     let turns = progress.clamped(to: 0...Self.maximumTurns)
@@ -84,8 +85,10 @@ public final class ProgressRing: RingLayer {
 
   private func layOutCircles(in square: Rect, thickness: Double) {
     outline = (square, thickness)
-    (track.frame, arc.frame) = (square, square)
-    (track.lineWidth, arc.lineWidth) = (thickness, thickness)
+    track.frame = square
+    arc.frame = square
+    track.lineWidth = thickness
+    arc.lineWidth = thickness
     track.path = Path(ovalIn: track.bounds.insetBy(dx: thickness / 2, dy: thickness / 2))
     tip.bounds.size = Size(width: thickness, height: thickness)
     tip.cornerRadius = thickness / 2

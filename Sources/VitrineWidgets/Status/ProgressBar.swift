@@ -30,7 +30,8 @@ public final class ProgressBar: Layer {
     progressColor = StatusPalette.accent
     shimmer.colors = [0, 0.55, 0].map { Color(white: 1, alpha: $0) }
     shimmer.locations = [1, 1.3, 1.6]
-    (shimmer.startPoint, shimmer.endPoint) = (Point(x: 0, y: 0.5), Point(x: 1, y: 0.5))
+    shimmer.startPoint = Point(x: 0, y: 0.5)
+    shimmer.endPoint = Point(x: 1, y: 0.5)
     shimmers = false
     let sweep = BasicAnimation(.locations, from: [-0.6, -0.3, 0], to: [1, 1.3, 1.6])
     sweep.duration = 1.4
@@ -51,6 +52,7 @@ public final class ProgressBar: Layer {
     fill.frame = Rect(x: bounds.minX, y: bounds.minY + inset, width: filled, height: bounds.height - 2 * inset)
     fill.isHidden = filled == 0
     shimmer.frame = fill.bounds
-    (fill.cornerRadius, shimmer.cornerRadius) = (radius, radius)
+    fill.cornerRadius = radius
+    shimmer.cornerRadius = radius
   }
 }

@@ -49,7 +49,8 @@ public final class ScrollingLog: Layer {
       guard !row.isHidden else { continue }
       let line = lines[lines.count - 1 - age].utf8.map { $0 == 10 || $0 == 13 ? 32 : $0 }
       row.string = String(decoding: line, as: UTF8.self)
-      (row.font, row.fontSize) = (font, fontSize)
+      row.font = font
+      row.fontSize = fontSize
       let strength = min(1, fitting - height, 1 + height) * (1 - 0.6 * max(0, height) / fitting)
       row.foregroundColor = foregroundColor.withAlphaComponent(foregroundColor.alpha * strength)
       row.frame = Rect(

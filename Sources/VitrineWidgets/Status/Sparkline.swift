@@ -23,7 +23,8 @@ public final class Sparkline: Layer {
   public override init() {
     super.init()
     line.fillColor = nil
-    (line.lineCap, line.lineJoin) = (.round, .round)
+    line.lineCap = .round
+    line.lineJoin = .round
     sublayers = [shading, line]
   }
 
@@ -31,17 +32,21 @@ public final class Sparkline: Layer {
   public func append(_ sample: Double) { samples = samples.suffix(max(2, capacity) - 1) + [sample] }
 
   public override func display() {
-    (line.frame, shading.frame) = (bounds, bounds)
+    line.frame = bounds
+    shading.frame = bounds
     let points = points(in: line.bounds.insetBy(dx: lineWidth / 2, dy: lineWidth / 2))
     guard let first = points.first, let last = points.last else {
-      (line.path, shading.path) = (nil, nil)
+      line.path = nil
+      shading.path = nil
       return
     }
     var path = Path()
     path.move(to: first)
     // The first point comes again so that a lone sample shows as a dot.
     for point in points.dropFirst(points.count > 1 ? 1 : 0) { path.addLine(to: point) }
-    (line.path, line.strokeColor, line.lineWidth) = (path, color, lineWidth)
+    line.path = path
+    line.strokeColor = color
+    line.lineWidth = lineWidth
     for x in [last.x, first.x] { path.addLine(to: Point(x: x, y: bounds.height)) }
     path.closeSubpath()
     shading.path = fillOpacity > 0 ? path : nil
@@ -51,7 +56,8 @@ public final class Sparkline: Layer {
   private func points(in plot: Rect) -> [Point] {
     let slots = max(2, capacity)
     let shown = samples.suffix(slots).filter { $0.isFinite }
-    let (low, high) = (minimumValue ?? shown.min() ?? 0, maximumValue ?? shown.max() ?? 0)
+    let low = minimumValue ?? shown.min() ?? 0
+    let high = maximumValue ?? shown.max() ?? 0
     return shown.enumerated().map { index, sample in
       let height = high == low ? 0.5 : ((sample - low) / (high - low)).clamped(to: 0...1)
       let age = Double(shown.count - 1 - index) / Double(slots - 1)

@@ -31,7 +31,10 @@ public final class ValueRow: Layer {
   public override func preferredSize(fitting available: Size) -> Size? { row.preferredSize(fitting: available) }
 
   private func applyFont() {
-    for text in [label, value] { (text.font, text.fontSize) = (font, fontSize) }
+    for text in [label, value] {
+      text.font = font
+      text.fontSize = fontSize
+    }
     row.spacing = Length(pixels: fontSize / 2)
     invalidatePreferredSize()
   }

@@ -1,11 +1,11 @@
 /// An upright box kept as its two corners, so that a far edge does not cost the near one its precision.
-struct Extent {
+struct BoundingBox {
   var low: Point
   var high: Point
 
   /// The extent of no points.
-  static var nothing: Extent {
-    Extent(low: Point(x: .infinity, y: .infinity), high: Point(x: -.infinity, y: -.infinity))
+  static var nothing: BoundingBox {
+    BoundingBox(low: Point(x: .infinity, y: .infinity), high: Point(x: -.infinity, y: -.infinity))
   }
 
   /// The longer side.
@@ -19,21 +19,21 @@ struct Extent {
     high = Point(x: max(high.x, point.x), y: max(high.y, point.y))
   }
 
-  func contains(_ other: Extent) -> Bool {
+  func contains(_ other: BoundingBox) -> Bool {
     other.low.x >= low.x && other.high.x <= high.x && other.low.y >= low.y && other.high.y <= high.y
   }
 
-  func overlaps(_ other: Extent) -> Bool {
+  func overlaps(_ other: BoundingBox) -> Bool {
     other.high.x >= low.x && other.low.x <= high.x && other.high.y >= low.y && other.low.y <= high.y
   }
 
-  func expanded(by margin: Double) -> Extent {
-    Extent(low: low - Point(x: margin, y: margin), high: high + Point(x: margin, y: margin))
+  func expanded(by margin: Double) -> BoundingBox {
+    BoundingBox(low: low - Point(x: margin, y: margin), high: high + Point(x: margin, y: margin))
   }
 
   /// The part of a line that lies inside, if any.
   func clip(from start: Point, to end: Point) -> (start: Point, end: Point)? {
-    let box = Extent(start, end)
+    let box = BoundingBox(start, end)
     if contains(box) { return (start, end) }
     guard overlaps(box) else { return nil }
     func pulledInside(_ point: Point, towards other: Point) -> Point {
@@ -45,14 +45,14 @@ struct Extent {
       return point
     }
     let first = pulledInside(start, towards: end)
-    guard overlaps(Extent(first, end)) else { return nil }
+    guard overlaps(BoundingBox(first, end)) else { return nil }
     let last = pulledInside(end, towards: first)
     // Ends so far away that rounding loses the line's position can leave the result anywhere.
-    return expanded(by: size).contains(Extent(first, last)) ? (first, last) : nil
+    return expanded(by: size).contains(BoundingBox(first, last)) ? (first, last) : nil
   }
 }
 
-extension Extent {
+extension BoundingBox {
   init(_ one: Point, _ other: Point) {
     self.init(low: one, high: one)
     include(other)
@@ -63,7 +63,7 @@ extension Extent {
     if let visible, visible.isFinite {
       self.init(low: Point(x: visible.minX, y: visible.minY), high: Point(x: visible.maxX, y: visible.maxY))
     } else {
-      self.init(low: Extent.nothing.high, high: Extent.nothing.low)
+      self.init(low: BoundingBox.nothing.high, high: BoundingBox.nothing.low)
     }
   }
 }

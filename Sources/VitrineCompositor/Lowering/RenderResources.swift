@@ -2,7 +2,7 @@ import VitrineModel
 import VitrineRaster
 
 /// One compositor's rasterisers, scratch and caches. No pixel depends on what they hold.
-final class Tools {
+final class RenderResources {
   let kernels: KernelTable
   let filler: PolygonFiller
   let stamper: Stamper
@@ -13,7 +13,7 @@ final class Tools {
   let reductions = ReductionCache()
   /// An element builds its next stencil here, compares it with the last, and then swaps the two.
   var spareStencil = Stencil()
-  /// Set for one update, to rasterise even what has not changed.
+  /// A benchmark sets this for one update, to rasterise even what has not changed.
   var redoesEverything = false
 
   init(kernels: KernelTable) {
@@ -23,6 +23,4 @@ final class Tools {
     comparer = StencilComparer(kernels: kernels)
     painters = PainterTeam(kernels: kernels)
   }
-
-  deinit { spareStencil.release() }
 }

@@ -1,0 +1,60 @@
+/// The properties that decide how any layer looks, with their defaults. Lengths are in the layer's own coordinates.
+///
+/// A layer stores its model values here, and presenting copies the whole to a `PresentedLayer`, so the compositor can
+/// read a new member with no further plumbing. `Layer` documents each member.
+package struct LayerStyle: Equatable {
+  package struct Border: Equatable, RarelySet {
+    package var width = 0.0
+    package var color: Color? = .black
+
+    static var defaultValue: Border { Border() }
+  }
+
+  package struct Shadow: Equatable, RarelySet {
+    package var opacity = 0.0
+    package var offset = Size(width: 0, height: -3)
+    package var radius = 3.0
+    package var color: Color? = .black
+
+    static var defaultValue: Shadow { Shadow() }
+  }
+
+  package var bounds = Rect.zero
+  package var opacity = 1.0
+  package var cornerRadius = 0.0
+  package var contents: Image?
+  @OutOfLine private var storedBorder: Border
+  @OutOfLine private var storedShadow: Shadow
+  @OutOfLine private var storedShadowPath: Path?
+  // The members that take one byte come after this one, because they then fill its padding.
+  package var backgroundColor: Color?
+  package var isHidden = false
+  package var masksToBounds = false
+  package var shouldRasterize = false
+  package var cornerCurve = CornerCurve.circular
+  package var contentsGravity = ContentsGravity.resize
+
+  package var border: Border {
+    get { storedBorder }
+    set { storedBorder = newValue }
+  }
+
+  package var shadow: Shadow {
+    get { storedShadow }
+    set { storedShadow = newValue }
+  }
+
+  package var shadowPath: Path? {
+    get { storedShadowPath }
+    set { storedShadowPath = newValue }
+  }
+
+  /// Whether there is a border to see.
+  package var hasBorder: Bool { border.width > 0 && (border.color?.alpha ?? 0) > 0 }
+
+  /// Whether there is a shadow to see.
+  package var castsShadow: Bool {
+    let shadow = shadow
+    return shadow.opacity > 0 && (shadow.color?.alpha ?? 0) > 0 && (shadow.offset.width + shadow.offset.height).isFinite
+  }
+}
