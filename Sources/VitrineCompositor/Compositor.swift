@@ -196,6 +196,7 @@ extension PixelFormat {
       let word = bytes.loadUnaligned(fromByteOffset: index * bytesPerPixel, as: UInt32.self)
       func level(_ channel: Channel) -> UInt32 {
         var value = ((word >> channel.shift) << (8 - channel.bits)) & 255
+        // The bits are now at the top of the byte, and are repeated downwards until it is full.
         for _ in 0..<7 / channel.bits { value |= value >> channel.bits }
         return value
       }

@@ -33,12 +33,12 @@ public struct Plane: Equatable, BitwiseCopyable {
     self.rowStep = rowStep
   }
 
-  /// Ordinary rows of pixels.
+  /// Makes a plane of ordinary rows of pixels.
   @inlinable public init(rows base: UnsafeMutableRawPointer, pitch: Int) {
     self.init(base: base, tileStep: 4 * Tile.side, rowStep: pitch)
   }
 
-  /// One whole tile after another.
+  /// Makes a plane that holds one whole tile after another.
   @inlinable public init(tiles base: UnsafeMutableRawPointer) {
     self.init(base: base, tileStep: Tile.pixelBytes, rowStep: 4 * Tile.side)
   }
@@ -75,7 +75,7 @@ public struct CoveragePlane {
   public var rowStep: Int
   public var present: TileSet
 
-  /// Ordinary rows of bytes.
+  /// Makes a plane of ordinary rows of bytes.
   @inlinable public init(rows base: UnsafeMutableRawPointer, pitch: Int) {
     self.base = base
     tileStep = Tile.side
@@ -83,7 +83,7 @@ public struct CoveragePlane {
     present = .max
   }
 
-  /// One whole tile after another.
+  /// Makes a plane that holds one whole tile after another.
   @inlinable public init(tiles base: UnsafeMutableRawPointer, present: TileSet = .max) {
     self.base = base
     tileStep = Tile.coverageBytes

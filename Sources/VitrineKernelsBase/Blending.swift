@@ -1,3 +1,5 @@
+// Combines pixels. The blend loop is written once, and is compiled afresh for each mode and each kind of weight.
+
 import VitrineKernels
 
 func blend(_ job: Blend, _ patch: Patch) {
@@ -10,7 +12,8 @@ func blend(_ job: Blend, _ patch: Patch) {
   case (.mix, let coverage?, true): combine(job, patch, weight: coverage.weight, mix)
   case (.over, let coverage?, true): combine(job, patch, weight: coverage.weight, scaledOver)
   case (.mix, let coverage?, false):
-    // The limit changes no value. It stops LLVM merging the division with a later shift, which takes a dozen instructions.
+    // The limit changes no value. It stops LLVM merging the division with a later shift, which takes a dozen
+    // instructions.
     combine(job, patch, weight: { (coverage.weight($0, $1) * alpha).dividedBy255.min(Halves(255)) }, mix)
   case (.over, let coverage?, false):
     combine(job, patch, weight: { (coverage.weight($0, $1) * alpha).dividedBy255 }, scaledOver)
@@ -18,22 +21,24 @@ func blend(_ job: Blend, _ patch: Patch) {
 }
 
 extension Plane {
-  @inline(__always) fileprivate var isSolid: Bool { tileStep | rowStep == 0 }
+  @inline(__always) fileprivate var isSolid: Bool { tileStep == 0 && rowStep == 0 }
   @inline(__always) fileprivate func pixels(_ tile: Int, _ row: Int) -> Lanes { Lanes(loading: self[tile, row]) }
 }
 
 extension CoveragePlane {
+  /// One row's coverage, with each pixel's byte in both of its halves.
   @inline(__always) fileprivate func weight(_ tile: Int, _ row: Int) -> Halves {
     (Lanes(Bytes(loading: start(ofTile: tile) + row &* rowStep)) << 16).upperHalvesDoubled
   }
 }
 
 @inline(__always) private func mix(_ source: Lanes, _ backdrop: Lanes, _ weight: Halves) -> Lanes {
-  Channels(backdrop).interpolated(to: Channels(source), weight: weight + weight >> 7).pixels
+  // Adding the top bit turns a weight out of 255 into one out of 256.
+  Channels(backdrop).interpolated(to: Channels(source), weight: weight + (weight >> 7)).pixels
 }
 
 @inline(__always) private func over(_ source: Lanes, _ backdrop: Lanes) -> Lanes {
-  source + Channels(backdrop).scaled(by: Halves(255) - source.upperHalvesDoubled >> 8).pixels
+  source + Channels(backdrop).scaled(by: Halves(255) - source.alphas).pixels
 }
 
 @inline(__always) private func scaledOver(_ source: Lanes, _ backdrop: Lanes, _ weight: Halves) -> Lanes {
@@ -64,7 +69,7 @@ extension CoveragePlane {
 
 func copy(_ source: Plane, _ output: Plane, _ patch: Patch) {
   patch.tiles.forEachStretch { first, count in
-    // Row by row, so that a framebuffer sees its addresses in order.
+    // The copy goes row by row, so that a framebuffer sees its addresses in order.
     repeating(patch.rows) { row in
       if source.tileStep == 0 {
         let pixels = source.pixels(0, row)

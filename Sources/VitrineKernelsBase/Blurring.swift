@@ -1,7 +1,10 @@
+// Blurs sixteen columns at a time with a running sum, so the cost does not depend on the radius. The result is written
+// transposed, and a second call then blurs the other way.
+
 import VitrineKernels
 
 func blurColumns(_ box: BlurBox, _ source: ByteBlock, _ output: ByteBlock, _ scratch: UnsafeMutableRawPointer) {
-  // Two lines of vectors, each with zeros before and after it. Values have 7 fraction bits.
+  // The scratch holds two lines of vectors, each with zeros before and after it. Values have 7 fraction bits.
   let height = source.height
   let margin = box.radius &+ 1
   let lineLength = height &+ 2 &* margin

@@ -1,9 +1,11 @@
+// Samples a picture bilinearly, at the positions that its two ramps give each pixel.
+
 import VitrineKernels
 
 func sample(_ texture: Texture, _ destination: Destination, _ patch: Patch) {
-  // Scaled but not turned, with each tile's row within 32 texels.
+  // The quick way needs a picture that is not turned, and a step under two texels so that a tile's row spans under 32.
   let isUpright = texture.u.perRow == 0 && texture.v.perColumn == 0
-  if isUpright && texture.width >= 32 && texture.u.perColumn > 0 && texture.u.perColumn < 2 << 32 - 1 << 16 {
+  if isUpright && texture.width >= 32 && texture.u.perColumn > 0 && texture.u.perColumn < (2 << 32) - (1 << 16) {
     patch.tiles.forEachTile { sampleUpright(texture, destination[$0], patch, tile: $0) }
   } else {
     patch.tiles.forEachTile { sampleTurned(texture, destination[$0], patch, tile: $0) }
@@ -17,7 +19,7 @@ func sample(_ texture: Texture, _ destination: Destination, _ patch: Patch) {
 @inline(__always) private func split(_ positions: Lanes, lastIndex: Int, size: Int) -> (index: Lanes, weight: Lanes) {
   let position = ((positions + Lanes(128)) >> 8).clamped(0, (size &- 1) &<< 8)
   let index = (position >> 8).min(Lanes(lastIndex))
-  return (index, position - index << 8)
+  return (index, position - (index << 8))
 }
 
 @inline(__always) private func filtered(_ pairs: (left: Lanes, right: Lanes), _ weight: Halves) -> Channels {

@@ -5,7 +5,7 @@ import VitrineKernels
 
 /// q − q(1 − q) / 2r for q out of 256, where `bow` is 128 / r.
 @inline(__always) private func straightened(_ q: Halves, bow: Halves) -> Halves {
-  q - (((q * (Halves(256) - q)) >> 6) * bow) >> 10
+  q - ((((q * (Halves(256) - q)) >> 6) * bow) >> 10)
 }
 
 extension CoverageTarget {
@@ -14,7 +14,7 @@ extension CoverageTarget {
     @inline(__always) func eachRow(_ combine: (_ old: Bytes, _ new: Bytes) -> Bytes) {
       repeating(rows) { combine(Bytes(loading: start + 16 &* $0), coverage($0)).store(to: start + 16 &* $0) }
     }
-    switch (operation, unwritten &>> TileSet(truncatingIfNeeded: tile) & 1 != 0) {
+    switch (operation, unwritten & TileSet(tile: tile) != 0) {
     case (.intersect, true): eachRow { $1 }
     case (.subtract, true): eachRow { Bytes(255).less($1) }
     case (.unite, true): eachRow { _, _ in Bytes(255) }
@@ -31,6 +31,8 @@ func coverBox(_ box: RoundedBox, _ target: CoverageTarget, _ patch: Patch) {
     let starts = (Lanes(first) + Lanes.indices) << 8
     return ((starts + Lanes(256)).min(Lanes(high)) - starts.max(Lanes(low))).clamped(0, 255)
   }
+  // These hold two values for each row: its overlap with the box, and its term of the corners' formula. `rowValue`
+  // reads them through memory, where spreading one lane over a vector takes one instruction.
   var rows = (overlap(from: patch.y, box.minY, box.maxY), Lanes(0))
   @inline(__always) func rowValue(_ kind: Int, _ row: Int) -> Lanes {
     withUnsafePointer(to: &rows) {
@@ -50,12 +52,11 @@ func coverBox(_ box: RoundedBox, _ target: CoverageTarget, _ patch: Patch) {
   let shift = box.shift
   let reciprocal = Lanes(Int(box.reciprocal))
   @inline(__always) func fall(from first: Int, _ low: Int, _ high: Int) -> Lanes {
-    let centers = (Lanes(first) + Lanes.indices) << 8 + Lanes(128)
+    let centers = ((Lanes(first) + Lanes.indices) << 8) + Lanes(128)
     let distance = (Lanes(low &+ radius) - centers).max(centers - Lanes(high &- radius)).clamped(0, radius &+ 256)
     return (distance.wideProduct(reciprocal, shift: shift).wideProduct(distance, shift: 29) + Lanes(1)) >> 1
   }
-  rows.1 =
-    Lanes(Int(box.peak)) - fall(from: patch.y, box.minY, box.maxY)
+  rows.1 = Lanes(Int(box.peak)) - fall(from: patch.y, box.minY, box.maxY)
 
   // Sides come out of the same formula a little bowed; the exact overlap caps them.
   let isLargeCircle = radius >= 64 << 8 && box.isCircle

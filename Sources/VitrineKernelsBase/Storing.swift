@@ -1,3 +1,6 @@
+// Writes finished tiles to a framebuffer that is turned, or that packs its pixels in another format. It never reads
+// one.
+
 import VitrineKernels
 
 func store(_ source: Plane, _ scanout: Scanout, _ patch: Patch) {
@@ -40,7 +43,8 @@ func store(_ source: Plane, _ scanout: Scanout, _ patch: Patch) {
   let isNative = scanout.isNativeFormat
   if isWhole && isNative {
     // A turned run walks down the framebuffer, in steps too long for the processor to foresee.
-    let ahead = (scanout.quarterTurns & 1) &* (2 &- scanout.quarterTurns) &* 2 &* Tile.side &* scanout.pitch
+    let direction = scanout.quarterTurns == 1 ? 1 : scanout.quarterTurns == 3 ? -1 : 0
+    let ahead = direction &* 2 &* Tile.side &* scanout.pitch
     eachRow {
       row($0).store(to: $1)
       prepareToWrite($1 + ahead + (ahead > 0 ? 0 : 63))
@@ -72,18 +76,23 @@ func store(_ source: Plane, _ scanout: Scanout, _ patch: Patch) {
 /// Each channel becomes ⌊(value·maximum + threshold) / 255⌋, which leaves 8-bit channels as they are. Thresholds come
 /// from the 4x4 Bayer matrix. Unused bits are set, in case the device reads them as alpha.
 @inline(__always) private func pack(_ pixels: Lanes, for scanout: Scanout, x: Int, y: Int) -> Lanes {
+  // A pixel's rank in the Bayer matrix, from 0 to 15, has these bits from the top: bit 0 of x ^ y, bit 0 of y, bit 1 of
+  // x ^ y, and bit 1 of y.
   let differing = (Lanes(x) + Lanes.indices) ^ Lanes(y)
-  let rank = (differing & Lanes(1)) << 3 | (differing & Lanes(2)) | Lanes((y & 1) &<< 2 | (y & 2) &>> 1)
-  let threshold = (rank << 4 + Lanes(8)).doubled
-  let red = 1 &<< scanout.bits.0 &- 1
-  let green = 1 &<< scanout.bits.1 &- 1
-  let blue = 1 &<< scanout.bits.2 &- 1
+  let rank = ((differing & Lanes(1)) << 3) | (differing & Lanes(2)) | Lanes(((y & 1) &<< 2) | ((y & 2) &>> 1))
+  let threshold = ((rank << 4) + Lanes(8)).doubled
+  // These are the largest values of the three channels.
+  let red = (1 &<< scanout.bits.0) &- 1
+  let green = (1 &<< scanout.bits.1) &- 1
+  let blue = (1 &<< scanout.bits.2) &- 1
   @inline(__always) func reduced(_ values: Halves, maxima: Int) -> Lanes {
+    // x · 0x8081 / 2²³ is exactly x / 255 for any 16-bit x.
     ((values * Lanes(maxima).halves + threshold).highProduct(Halves(0x8081)) >> 7).lanes
   }
   let channels = Channels(pixels)
-  let blueRed = reduced(channels.blueRed, maxima: blue | red &<< 16)
+  let blueRed = reduced(channels.blueRed, maxima: blue | (red &<< 16))
   let shifts = scanout.shifts
-  return (blueRed >> 16) << shifts.0 | reduced(channels.greenAlpha, maxima: green) << shifts.1
-    | (blueRed & Lanes(255)) << shifts.2 | Lanes(~(red &<< shifts.0 | green &<< shifts.1 | blue &<< shifts.2))
+  let unusedBits = ~((red &<< shifts.0) | (green &<< shifts.1) | (blue &<< shifts.2))
+  return ((blueRed >> 16) << shifts.0) | (reduced(channels.greenAlpha, maxima: green) << shifts.1)
+    | ((blueRed & Lanes(255)) << shifts.2) | Lanes(unusedBits)
 }

@@ -1,3 +1,5 @@
+// Moves coverage bytes between rows, area cells and a stencil's tiles, and classifies the tiles on the way.
+
 import VitrineKernels
 
 /// Watches rows of coverage go by, to tell whether they were all empty or all full.
@@ -40,7 +42,8 @@ func resolve(
   @inline(__always) func coverage(ofRow row: Int) -> Bytes {
     sum = sum + Lanes(loading: cells + 64 &* row)
     Lanes(0).store(to: cells + 64 &* row)
-    // Even-odd folds the winding into a triangle wave with a period of two.
+    // Even-odd folds the winding into a triangle wave with a period of two. A whole pixel is 2¹⁷, so the two shifts
+    // wrap the sum into ±1 by keeping 18 bits and their sign.
     let area = isEvenOdd ? ((sum << 14) >> 14).magnitude : sum.magnitude
     return ((area + Lanes(128)) >> 9).coverageBytes
   }

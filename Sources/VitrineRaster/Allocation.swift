@@ -1,5 +1,5 @@
-/// Owns one value on the heap, at an address that never changes. Painting threads are given that address, and so read the
-/// value without counting references.
+/// Owns one value on the heap, at an address that never changes. Painting threads are given that address, and so read
+/// the value without counting references.
 @frozen public struct Allocation<Value: ~Copyable>: ~Copyable {
   /// This is valid for as long as the allocation is.
   public let pointer: UnsafeMutablePointer<Value>

@@ -6,15 +6,15 @@ import VitrineKernelsV4
 
 /// A build of the kernels. All give the same bytes.
 public enum InstructionSet: Int, CaseIterable, Sendable {
-  /// SSE2 on x86-64, and NEON on arm64.
+  /// This is SSE2 on x86-64, and NEON on arm64.
   case baseline = 1
   case avx2 = 3
   case avx512 = 4
 
-  /// Those that this processor can run, slowest first.
+  /// The instruction sets that this processor can run, slowest first.
   public static var supported: [InstructionSet] { allCases.filter { $0.rawValue <= vitrine_processor_level() } }
 
-  /// The fastest that this processor can run.
+  /// The fastest instruction set that this processor can run.
   public static var best: InstructionSet { supported.last ?? .baseline }
 
   package var kernels: KernelTable {

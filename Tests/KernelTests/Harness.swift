@@ -32,7 +32,8 @@ func check(cases: Int = 30, location: SourceLocation = #_sourceLocation, _ makeT
 }
 
 #if arch(x86_64)
-  /// A build that was wrongly thought unsupported would go untested. One that really is unsupported is named in the log.
+  /// A build that was wrongly thought unsupported would go untested. One that really is unsupported is named in the
+  /// log.
   @Test func theBuildsComparedAreThoseThatTheKernelReports() throws {
     let flags = Set(try String(contentsOfFile: "/proc/cpuinfo", encoding: .utf8).split(whereSeparator: \.isWhitespace))
     #expect(InstructionSet.supported.contains(.avx2) == flags.isSuperset(of: ["avx2", "bmi2", "fma", "movbe"]))

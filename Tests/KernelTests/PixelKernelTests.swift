@@ -82,7 +82,8 @@ struct PixelKernelTests {
       let down = random.whole(17...32)
       let turns = random.whole(0...3)
       let (width, height) = turns % 2 == 0 ? (across, down) : (down, across)
-      let ((size, shifts, bits), input) = (random.pick(formats), random.premultipliedPixels(3 * 256))
+      let (size, shifts, bits) = random.pick(formats)
+      let input = random.premultipliedPixels(3 * 256)
       let top = random.pick([0, 16])
       let patch = Patch(x: 0, y: top, tiles: TileSet(random.whole(1...7)), rows: min(16, down - top))
       return Trial(memory: random.levels(200 * height)) { kernels, output in
@@ -236,7 +237,10 @@ private struct GradientDefinition {
     for shift in 0..<12 {
       let sign = y < 0 ? -1 : 1
       let turn = Int((atan(pow(0.5, Double(shift))) / (2 * .pi) * 0x1p32).rounded())
-      (x, y, angle) = (x + sign * (y >> shift), y - sign * (x >> shift), angle + sign * turn)
+      let oldX = x
+      x += sign * (y >> shift)
+      y -= sign * (oldX >> shift)
+      angle += sign * turn
     }
     measured[[u, v]] = Int32(truncatingIfNeeded: kind == .conic ? angle : x)
     return measured[[u, v]]!

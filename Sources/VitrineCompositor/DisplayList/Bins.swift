@@ -1,6 +1,7 @@
 import VitrineRaster
 
-/// A display list's items, filed by the runs that they may touch. Painting a run then looks at nothing that lies elsewhere.
+/// A display list's items, filed by the runs that they may touch. Painting a run then looks at nothing that lies
+/// elsewhere.
 struct Bins: ~Copyable {
   struct Entry: BitwiseCopyable {
     var item: UnsafeMutablePointer<Item>

@@ -9,10 +9,11 @@ extension Double {
     (self * Double(1 &<< bits) + 0.5).floored(limit: limit)
   }
 
-  /// Rounded down, within ±`limit`.
+  /// The number rounded down, within ±`limit`.
   @inline(__always) func floored(limit: Int = 1 << 24) -> Int {
     let value = clamped(to: -Double(limit)...Double(limit))
     let whole = Int(value)
+    // `Int` rounds towards zero, so a negative fraction needs one step more. This is quicker than `rounded(.down)`.
     return whole &- (Double(whole) > value ? 1 : 0)
   }
 
@@ -21,10 +22,10 @@ extension Double {
 }
 
 extension Color {
-  /// `0xAARRGGBB` with straight alpha.
+  /// The colour as `0xAARRGGBB`, with straight alpha.
   var packed: UInt32 { UInt32(alpha.byte) << 24 | UInt32(red.byte) << 16 | UInt32(green.byte) << 8 | UInt32(blue.byte) }
 
-  /// `0xAARRGGBB` with premultiplied alpha.
+  /// The colour as `0xAARRGGBB`, with premultiplied alpha.
   var premultiplied: UInt32 {
     let share = Double(alpha.byte) / 255
     return Color(
@@ -100,7 +101,7 @@ extension AffineTransform {
     AffineTransform(a: a, b: b, c: c, d: d, tx: tx + x, ty: ty + y)
   }
 
-  /// From a box of `size` at the origin onto `rect`, and then through this transform.
+  /// The transform from a box of `size` at the origin onto `rect`, and then through this transform.
   func stretching(_ size: Size, over rect: Rect) -> AffineTransform {
     AffineTransform(a: rect.width / size.width, b: 0, c: 0, d: rect.height / size.height, tx: rect.minX, ty: rect.minY)
       .concatenating(self)

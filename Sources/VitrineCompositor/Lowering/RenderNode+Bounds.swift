@@ -1,5 +1,5 @@
-// Boxes around what layers draw, in their own coordinates. They size offscreens, and tell when a shadow needs none. A nil
-// box means that nothing is drawn.
+// Boxes around what layers draw, in their own coordinates. They size offscreens, and tell when a shadow needs none. A
+// nil box means that nothing is drawn.
 
 import VitrineModel
 

@@ -125,8 +125,8 @@ final class RenderTree {
   }
 }
 
-/// The start or the end of a node, in the order of painting: a node starts, its children follow, and then it ends. A mask
-/// is painted in a display list of its own, so its subtree is a separate list of marks.
+/// The start or the end of a node, in the order of painting: a node starts, its children follow, and then it ends. A
+/// mask is painted in a display list of its own, so its subtree is a separate list of marks.
 private struct PaintingMark: OrderMark {
   let node: RenderNode
   let isEnd: Bool

@@ -1,3 +1,5 @@
+// Turns laid-out text into a stencil.
+
 import VitrineModel
 import VitrineRaster
 
@@ -33,6 +35,7 @@ extension RenderResources {
       else {
         return
       }
+      // `quarters & 3` above, and `quarters >> 2` here, are the remainder and the quotient by 4, rounding down.
       sprite.x += quarters >> 2
       sprite.y += pen.y.fixed(bits: 0)
       let tiles = PixelRect(x: sprite.x, y: sprite.y, width: sprite.map.width, height: sprite.map.height).tiles

@@ -1,3 +1,5 @@
+// How the painter gets a fill's colours: in place where they are already in memory, and otherwise from a kernel.
+
 import VitrineRaster
 
 extension Fill {
@@ -5,6 +7,7 @@ extension Fill {
   @inline(__always) func plane(for patch: Patch) -> Plane? {
     switch self {
     case .pattern(let origin, let tileStep, let rowStep):
+      // `patch.x >> 4` is the index of the run's first tile.
       return Plane(
         base: origin + ((patch.x &>> 4) &* tileStep &+ patch.y &* rowStep), tileStep: tileStep, rowStep: rowStep)
     case .pixels(let pixels, let x, let y, let width, let height):

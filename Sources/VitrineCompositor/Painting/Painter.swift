@@ -86,9 +86,12 @@ final class Painter {
   @inline(__always) private func write(_ tiles: TileSet, last: TileSet, _ body: (_ output: Plane, Patch) -> Void) {
     var rest = tiles
     while rest != 0 {
-      let (output, part) = rest & last != 0 ? (target, rest & last) : (scratch, rest)
+      // Tiles that no later step touches go straight to the target, and then the others go to scratch.
+      let isFinal = rest & last != 0
+      let output = isFinal ? target : scratch
+      let part = isFinal ? rest & last : rest
       body(output, patch.with(part))
-      if part & last != 0 { finished |= part } else { moved.append(TileLocations.Entry(plane: output, tiles: part)) }
+      if isFinal { finished |= part } else { moved.append(TileLocations.Entry(plane: output, tiles: part)) }
       rest &= ~part
     }
   }
@@ -165,7 +168,8 @@ final class Painter {
     }
     var rest = tiles
     let repeatsRows = hasEqualRows && job.source.rowStep == 0 && job.backdrop.rowStep == 0
-    let (rows, rowStep) = repeatsRows ? (1, 0) : (patch.rows, 4 * Tile.side)
+    let rows = repeatsRows ? 1 : patch.rows
+    let rowStep = repeatsRows ? 0 : 4 * Tile.side
     let equal = job.source.tileStep == 0 && job.backdrop.tileStep == 0 ? rest & equalTiles : 0
     if equal.withoutFirstTile != 0, let room = takeSampleRoom(vectors: rows) {
       let first = Patch(x: patch.x, y: patch.y, tiles: equal.firstTile, rows: rows)

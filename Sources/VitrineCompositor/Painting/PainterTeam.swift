@@ -7,11 +7,13 @@ public protocol WorkerPool: AnyObject {
   var threadCount: Int { get }
 
   /// Calls `job` on the calling thread with 0, and on other threads with different numbers below `threadCount`. Returns
-  /// when every call has. The calls share out the work among themselves, so a thread that is slow to wake may be left out.
+  /// when every call has. The calls share out the work among themselves, so a thread that is slow to wake may be left
+  /// out.
   func run(_ job: (_ thread: Int) -> Void)
 }
 
-/// Paints a canvas's damaged tiles, on several threads where that pays. Runs are independent, so the bytes are the same.
+/// Paints a canvas's damaged tiles, on several threads where that pays. Runs are independent, so the bytes are the
+/// same.
 final class PainterTeam {
   /// Fewer tiles than this, half a million pixels, take about as long to paint as a thread takes to wake.
   private static var sharedTileCount: Int { 2048 }

@@ -32,17 +32,17 @@ final class AddedAnimation {
     hasStopped = true
   }
 
-  /// Whether this is an implicit animation that the layer's clock is not going to play, because the clock stands still at
-  /// its start or has been set back. Such an animation would show the property's old value in place of its new one.
+  /// Whether this is an implicit animation that the layer's clock is not going to play, because the clock stands still
+  /// at its start or has been set back. Such an animation would show the property's old value in place of its new one.
   func isStranded(at now: Nanoseconds, clockSpeed: Double) -> Bool {
     guard isImplicit, let start else { return false }
     return now < start || (now == start && clockSpeed <= 0)
   }
 
-  /// Takes over the start and the offset of an additive implicit animation just like this one, if that has barely begun.
-  /// Returns whether it has, in which case `other` is no longer needed.
+  /// Takes over the start and the offset of an additive implicit animation just like this one, if that has barely
+  /// begun. Returns whether it has, in which case `other` is no longer needed.
   func absorb(_ other: AddedAnimation, at now: Nanoseconds) -> Bool {
-    // With a 64th of a second, no two frames of a 60 Hz display are merged in an animation that lasts a second.
+    // "Barely" is a 64th of the duration, so two frames at 60 Hz are not merged in an animation that lasts a second.
     guard isImplicit, other.isImplicit, !other.isRemoved, let otherStart = other.start,
       (0..<track.timeline.duration / 64).contains(now.plus(-otherStart)), other.track.timeline == track.timeline,
       let channel = track.channel, channel.fadingOffset != nil,

@@ -1,10 +1,10 @@
 /// What an animation shows outside its active time.
 public enum FillMode: Sendable {
-  /// Nothing.
+  /// It shows nothing.
   case removed
-  /// Its last value, afterwards. Set `isRemovedOnCompletion` to false as well.
+  /// It shows its last value once it has ended. Set `isRemovedOnCompletion` to false as well.
   case forwards
-  /// Its first value, during its delay.
+  /// It shows its first value during its delay.
   case backwards
   case both
 }
@@ -31,7 +31,7 @@ public class Animation {
   public final var timingFunction: TimingFunction?
   /// Make it false, with a `fillMode` of `forwards`, to stay at the last value.
   public final var isRemovedOnCompletion = true
-  /// Called once, from `LayerTree.deliverCompletions()`: with true if the animation reached its end, and with false if
+  /// `LayerTree.deliverCompletions()` calls this once: with true if the animation reached its end, and with false if
   /// it was removed or replaced first. Members of a group are not called.
   public final var animationDidStop: ((_ finished: Bool) -> Void)?
 

@@ -1,28 +1,28 @@
 /// How a keyframe animation gets from one value to the next.
 public enum CalculationMode: Sendable {
   case linear
-  /// Holds each value until the next. Use it for a sequence of pictures.
+  /// Each value is held until the next. Use it for a sequence of pictures.
   case discrete
-  /// Linear, at a constant speed. Key times and curves are ignored.
+  /// The value moves in straight lines, at a constant speed. Key times and curves are ignored.
   case paced
-  /// Along a Catmull-Rom spline.
+  /// The value follows a Catmull-Rom spline.
   case cubic
   case cubicPaced
 }
 
 /// How a layer turns as it follows a path.
 public enum RotationMode: Sendable {
-  /// Its x axis points along the path.
+  /// The layer's x axis points along the path.
   case rotateAuto
-  /// Its x axis points back along the path.
+  /// The layer's x axis points back along the path.
   case rotateAutoReverse
 }
 
 /// Moves a property through a list of values, or a point along a path.
 public final class KeyframeAnimation<Value: Animatable>: PropertyAnimation {
-  /// In order. With none, and no `path`, the animation has no effect.
+  /// The values in order. With none, and no `path`, the animation has no effect.
   public var values: [Value]
-  /// For a property that is a point: a route that replaces `values`, and is followed at a constant speed.
+  /// A route for a property that is a point. It replaces `values`, and is followed at a constant speed.
   public var path: Path?
   /// The share of the duration at which each value is reached. With too few, the values are spaced evenly.
   public var keyTimes: [Double]?

@@ -3,7 +3,7 @@ public typealias Nanoseconds = Int64
 
 /// Time arithmetic saturates at ±`forever`, so that no input can overflow it.
 extension Nanoseconds {
-  /// About 146 years: small enough that the sum of two times cannot overflow.
+  /// This is about 146 years, which is small enough that the sum of two times cannot overflow.
   static var forever: Nanoseconds { .max / 2 }
 
   /// The nearest time to `seconds`. NaN gives zero.

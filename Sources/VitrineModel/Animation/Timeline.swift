@@ -63,7 +63,7 @@ struct Timeline: Equatable {
     return withinPass.lasting(atSpeed: isReturn(phase.pass) ? -speed : speed).intersection(bounds)
   }
 
-  private func isReturn(_ pass: Int64) -> Bool { autoreverses && pass & 1 == 1 }
+  private func isReturn(_ pass: Int64) -> Bool { autoreverses && !pass.isMultiple(of: 2) }
 
   private func phase(after elapsed: Nanoseconds) -> Phase {
     let position = offset.plus(speed >= 0 ? elapsed : (activeLength == .forever ? 0 : activeLength) - elapsed)

@@ -11,11 +11,11 @@ public struct TimingFunction: Equatable, Sendable {
 
   /// A constant speed.
   public static var linear: TimingFunction { TimingFunction(controlPoints: 0, 0, 1, 1) }
-  /// Starts slowly.
+  /// A curve that starts slowly.
   public static var easeIn: TimingFunction { TimingFunction(controlPoints: 0.42, 0, 1, 1) }
-  /// Ends slowly.
+  /// A curve that ends slowly.
   public static var easeOut: TimingFunction { TimingFunction(controlPoints: 0, 0, 0.58, 1) }
-  /// Starts and ends slowly.
+  /// A curve that starts and ends slowly.
   public static var easeInEaseOut: TimingFunction { TimingFunction(controlPoints: 0.42, 0, 0.58, 1) }
   /// The curve of implicit animations.
   public static var `default`: TimingFunction { TimingFunction(controlPoints: 0.25, 0.1, 0.25, 1) }
@@ -24,7 +24,7 @@ public struct TimingFunction: Equatable, Sendable {
   public func progress(at time: Double) -> Double {
     let time = time.clamped(to: 0...1)
     if isLinear || time == 0 || time == 1 { return time }
-    // Newton's method, with bisection where the curve is too flat for it.
+    // This is Newton's method, with bisection where the curve is too flat for it.
     var low = 0.0
     var high = 1.0
     var parameter = time

@@ -20,6 +20,7 @@ extension Point {
       cosine = 1 - cosine * (rest * rest / Double(2 * term * (2 * term - 1)))
     }
     sine *= rest
+    // `& 3` is the remainder by 4, rounding down, so that negative angles come out right.
     switch quarters & 3 {
     case 0: self.init(x: cosine, y: sine)
     case 1: self.init(x: -sine, y: cosine)

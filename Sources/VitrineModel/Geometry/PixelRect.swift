@@ -1,4 +1,4 @@
-/// Whole pixels; `maxX` and `maxY` are exclusive.
+/// A rectangle of whole pixels; `maxX` and `maxY` are exclusive.
 public struct PixelRect: Hashable, Sendable {
   public var minX, minY, maxX, maxY: Int
 

@@ -20,9 +20,9 @@ public struct Rect: Hashable, Sendable {
 
   @inlinable public static var zero: Rect { Rect(origin: .zero, size: .zero) }
 
-  /// Never negative, unlike `size.width`.
+  /// The width, which is never negative, unlike `size.width`.
   @inlinable public var width: Double { abs(size.width) }
-  /// Never negative, unlike `size.height`.
+  /// The height, which is never negative, unlike `size.height`.
   @inlinable public var height: Double { abs(size.height) }
   @inlinable public var minX: Double { size.width < 0 ? origin.x + size.width : origin.x }
   @inlinable public var minY: Double { size.height < 0 ? origin.y + size.height : origin.y }

@@ -1,10 +1,10 @@
 /// How a layer's picture is placed in its bounds. `top` is the top of the screen.
 public enum ContentsGravity: Sendable, CaseIterable {
-  /// Stretched to the bounds.
+  /// The picture is stretched to the bounds.
   case resize
-  /// Scaled in proportion to fit inside the bounds.
+  /// The picture is scaled in proportion to fit inside the bounds.
   case resizeAspect
-  /// Scaled in proportion to cover the bounds. Set `masksToBounds` to cut off the rest.
+  /// The picture is scaled in proportion to cover the bounds. Set `masksToBounds` to cut off the rest.
   case resizeAspectFill
   case center, top, bottom, left, right, topLeft, topRight, bottomLeft, bottomRight
 

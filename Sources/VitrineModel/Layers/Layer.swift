@@ -23,14 +23,14 @@ open class Layer {
   public final var anchorPoint = Point(x: 0.5, y: 0.5) {
     didSet { didSet(.anchorPoint, from: oldValue, to: anchorPoint) }
   }
-  /// Applied to the layer and its sublayers, about the anchor point.
+  /// The transform of the layer and its sublayers, about the anchor point.
   public final var transform = AffineTransform.identity { didSet { didSet(.transform, from: oldValue, to: transform) } }
   /// Siblings with higher values are drawn in front.
   public final var zPosition = 0.0 { didSet { didSet(.zPosition, from: oldValue, to: zPosition) } }
 
   // MARK: Appearance
 
-  /// Fades the layer and its sublayers as one picture.
+  /// The opacity, which fades the layer and its sublayers as one picture.
   public final var opacity: Double {
     get { style.opacity }
     set { didSet(.opacity, from: exchange(&style.opacity, with: newValue), to: newValue) }
@@ -46,12 +46,12 @@ open class Layer {
       if didSet(.isHidden, from: old, to: newValue) { invalidatePreferredSize() }
     }
   }
-  /// Fills the bounds, below all content.
+  /// The colour that fills the bounds, below all content.
   public final var backgroundColor: Color? {
     get { style.backgroundColor }
     set { didSet(.backgroundColor, from: exchange(&style.backgroundColor, with: newValue), to: newValue) }
   }
-  /// Rounds the background, gradient and border, and with `masksToBounds` everything else.
+  /// The radius that rounds the background, gradient and border, and with `masksToBounds` everything else.
   public final var cornerRadius: Double {
     get { style.cornerRadius }
     set { didSet(.cornerRadius, from: exchange(&style.cornerRadius, with: newValue), to: newValue) }
@@ -175,7 +175,7 @@ open class Layer {
   @OutOfLine private final var timing: LayerTiming { didSet { if timing != oldValue { retime() } } }
   final var values = LayerValues()
   final var links = Links()
-  /// Nil until the layer has had an animation or a callback.
+  /// This is nil until the layer has had an animation or a callback.
   final var playback: Playback?
   final var membership = Membership()
   final var layoutState = LayoutState()

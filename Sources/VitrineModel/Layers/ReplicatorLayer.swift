@@ -16,7 +16,7 @@ open class ReplicatorLayer: Layer {
   public final var instanceTransform = AffineTransform.identity {
     didSet { didSet(.instanceTransform, from: oldValue, to: instanceTransform) }
   }
-  /// Multiplies the colours of the first instance.
+  /// The colour that multiplies those of the first instance.
   public final var instanceColor: Color? = .white {
     didSet { didSet(.instanceColor, from: oldValue, to: instanceColor) }
   }

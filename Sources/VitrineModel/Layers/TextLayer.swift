@@ -7,13 +7,13 @@ public enum VerticalAlignment: Sendable {
 open class TextLayer: Layer {
   /// Plain text, in which a newline starts a line.
   public final var string = "" { didSet { if didSetFixed(.string, from: oldValue, to: string) { invalidateText() } } }
-  /// With no font, nothing is drawn.
+  /// The typefaces to draw in. With no font, nothing is drawn.
   public final var font: (any Font)? { didSet { if font !== oldValue { invalidateText() } } }
   /// The size of the em.
   public final var fontSize = TextStyle().fontSize {
     didSet { if didSet(.fontSize, from: oldValue, to: fontSize) { invalidatePreferredSize() } }
   }
-  /// Keeps `fontSize` in proportion to the screen. Every share is of the screen's shorter side.
+  /// A length that keeps `fontSize` in proportion to the screen. Every share is of the screen's shorter side.
   public final var relativeFontSize: Length? { didSet { if relativeFontSize != oldValue { adaptToScreen() } } }
   /// The colour of the text. Nil draws nothing.
   public final var foregroundColor: Color? = .white {

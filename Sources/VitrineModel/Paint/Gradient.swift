@@ -3,11 +3,12 @@
 public struct Gradient: Equatable, Sendable {
   /// How a position maps to a location along the gradient.
   public enum Kind: Sendable {
-    /// From `startPoint` to `endPoint`.
+    /// Locations run from `startPoint` to `endPoint`.
     case axial
-    /// Outwards from `startPoint`, to the ellipse whose radii are the distances to `endPoint` along each axis.
+    /// Locations run outwards from `startPoint`, to the ellipse whose radii are the distances to `endPoint` along each
+    /// axis.
     case radial
-    /// Clockwise about `startPoint`, from `startAngle` to `endAngle`.
+    /// Locations run clockwise about `startPoint`, from `startAngle` to `endAngle`.
     case conic
   }
 
@@ -19,7 +20,7 @@ public struct Gradient: Equatable, Sendable {
   public var locations: [Double]?
   /// Location 0 of an axial gradient, and the centre of the others.
   public var startPoint: Point
-  /// What it means depends on `type`.
+  /// Location 1 of an axial gradient. `Kind` says what it means to the others.
   public var endPoint: Point
   /// For a conic gradient, the angle of location 0 in radians, clockwise from the direction of `endPoint`.
   public var startAngle: Double

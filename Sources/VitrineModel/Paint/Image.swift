@@ -52,6 +52,7 @@ public final class Image: Equatable, @unchecked Sendable {
   private init(width: Int, height: Int, owning pixels: UnsafeMutableBufferPointer<UInt32>) {
     self.width = width
     self.height = height
+    // An alpha bit survives the `&` of all pixels only if every one of them has it.
     isOpaque = pixels.reduce(.max, &) >> 24 == 255
     storage = UnsafePointer(pixels.baseAddress!)
   }

@@ -3,7 +3,7 @@ struct BoundingBox {
   var low: Point
   var high: Point
 
-  /// The extent of no points.
+  /// The box of no points.
   static var nothing: BoundingBox {
     BoundingBox(low: Point(x: .infinity, y: .infinity), high: Point(x: -.infinity, y: -.infinity))
   }
@@ -11,7 +11,7 @@ struct BoundingBox {
   /// The longer side.
   var size: Double { (high - low).magnitude }
 
-  /// Zero for the extent of no points.
+  /// The same box as a rectangle, which is zero if there are no points.
   var rect: Rect { low.x <= high.x ? Rect(minX: low.x, minY: low.y, maxX: high.x, maxY: high.y) : .zero }
 
   mutating func include(_ point: Point) {
@@ -58,7 +58,7 @@ extension BoundingBox {
     include(other)
   }
 
-  /// The whole plane if `visible` is nil or not finite.
+  /// Makes the box of `visible`, or of the whole plane if `visible` is nil or not finite.
   init(visible: Rect?) {
     if let visible, visible.isFinite {
       self.init(low: Point(x: visible.minX, y: visible.minY), high: Point(x: visible.maxX, y: visible.maxY))

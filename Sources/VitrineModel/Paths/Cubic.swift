@@ -4,11 +4,11 @@ struct Cubic {
 
   /// The box around the control points, which holds the curve.
   var hull: BoundingBox {
-    var extent = BoundingBox(low: start, high: start)
-    extent.include(control1)
-    extent.include(control2)
-    extent.include(end)
-    return extent
+    var box = BoundingBox(low: start, high: start)
+    box.include(control1)
+    box.include(control2)
+    box.include(end)
+    return box
   }
 
   func point(at t: Double) -> Point {
@@ -76,7 +76,7 @@ struct Cubic {
   /// The parameter that lies `distance` along a curve whose whole length is `total`.
   func parameter(atDistance distance: Double, of total: Double) -> Double {
     guard distance > 0, distance < total else { return distance > 0 ? 1 : 0 }
-    // Newton's method, with bisection wherever it leaves the bracket, as it does near a cusp.
+    // This is Newton's method, with bisection wherever it leaves the bracket, as it does near a cusp.
     var low = 0.0
     var high = 1.0
     var t = distance / total

@@ -1,6 +1,6 @@
-/// Cuts a spine into dashes. Stretches that are out of sight only move the pattern on.
+/// Cuts a centre line into dashes. Stretches that are out of sight only move the pattern on.
 struct Dasher {
-  /// About the most dashes in one stroke.
+  /// A stroke has about this many dashes at most.
   private static var dashLimit: Double { 50_000 }
 
   /// Where each drawn or skipped length ends within the period. Even entries are drawn.
@@ -11,12 +11,13 @@ struct Dasher {
   private var entry = 0
   /// What is left of the current entry.
   private var remaining = 0.0
-  private var dashes = Spine()
+  private var dashes = CenterLine()
 
-  /// Nil for a solid line, which is also what a pattern with a negative or non-finite length, or no length, gives.
+  /// Returns nil for a solid line. A pattern with a negative or non-finite length, or no length, gives one too.
   init?(_ style: StrokeStyle, precision: Precision) {
     var period = 0.0
-    for _ in 0...(style.dashPattern.count & 1) {
+    // A pattern with an odd number of lengths takes two rounds to repeat.
+    for _ in 0...(style.dashPattern.count % 2) {
       for length in style.dashPattern {
         guard length >= 0 else { return nil }
         period += length
@@ -29,20 +30,20 @@ struct Dasher {
     self.precision = precision
   }
 
-  consuming func dashes(of spine: Spine) -> Spine {
-    coarsenPattern(for: spine)
-    for contour in spine.contours {
+  consuming func dashes(of line: CenterLine) -> CenterLine {
+    coarsenPattern(for: line)
+    for contour in line.contours {
       seek(to: phase)
       let firstDash = dashes.contours.count
-      let firstRib = dashes.ribs.count
-      for index in contour.ribs {
+      let firstPiece = dashes.pieces.count
+      for index in contour.pieces {
         // Rounding must not start one more dash on top of the first.
-        let slack = contour.isClosed && index == contour.ribs.upperBound - 1 ? precision.tolerance : 0
-        followVisiblePart(of: spine.ribs[index], slack: slack)
+        let slack = contour.isClosed && index == contour.pieces.upperBound - 1 ? precision.tolerance : 0
+        followVisiblePart(of: line.pieces[index], slack: slack)
       }
-      let origin = spine.ribs[contour.ribs.lowerBound].start
+      let origin = line.pieces[contour.pieces.lowerBound].start
       let wrapsAround =
-        contour.isClosed && dashes.ribs.count > dashes.openStart && dashes.ribs[firstRib].start == origin
+        contour.isClosed && dashes.pieces.count > dashes.openStart && dashes.pieces[firstPiece].start == origin
       let isUnbroken = dashes.contours.count == firstDash
       if wrapsAround && !isUnbroken { continueIntoDash(firstDash) }
       dashes.endContour(isClosed: wrapsAround && isUnbroken)
@@ -53,10 +54,12 @@ struct Dasher {
   private var period: Double { ends[ends.count - 1] }
 
   /// Enlarges a pattern that is too fine to see or would give too many dashes. The share that is drawn stays the same.
-  private mutating func coarsenPattern(for spine: Spine) {
+  private mutating func coarsenPattern(for line: CenterLine) {
     var visibleLength = 0.0
-    for rib in spine.ribs {
-      if let (start, end) = precision.visible.clip(from: rib.start, to: rib.end) { visibleLength += (end - start).norm }
+    for piece in line.pieces {
+      if let (start, end) = precision.visible.clip(from: piece.start, to: piece.end) {
+        visibleLength += (end - start).norm
+      }
     }
     let spacing = max(precision.tolerance, visibleLength / Dasher.dashLimit)
     let period = period
@@ -77,13 +80,13 @@ struct Dasher {
     seek(to: ends[entry] - remaining + distance)
   }
 
-  private mutating func followVisiblePart(of rib: Rib, slack: Double) {
-    guard let (start, end) = precision.visible.clip(from: rib.start, to: rib.end) else { return skip(rib.length) }
-    if start == rib.start && end == rib.end { return follow(rib, slack: slack) }
-    let stretch = rib.length / (rib.end - rib.start).norm
-    let before = (start - rib.start).norm * stretch
-    let after = (rib.end - end).norm * stretch
-    var part = rib.part(from: before, to: rib.length - after)
+  private mutating func followVisiblePart(of piece: CenterLine.Piece, slack: Double) {
+    guard let (start, end) = precision.visible.clip(from: piece.start, to: piece.end) else { return skip(piece.length) }
+    if start == piece.start && end == piece.end { return follow(piece, slack: slack) }
+    let stretch = piece.length / (piece.end - piece.start).norm
+    let before = (start - piece.start).norm * stretch
+    let after = (piece.end - end).norm * stretch
+    var part = piece.part(from: before, to: piece.length - after)
     part.start = start
     part.end = end
     part.length = (end - start).norm * stretch
@@ -92,32 +95,32 @@ struct Dasher {
     if after > 0 { skip(after) }
   }
 
-  private mutating func follow(_ rib: Rib, slack: Double) {
+  private mutating func follow(_ piece: CenterLine.Piece, slack: Double) {
     var position = 0.0
-    while position + remaining <= rib.length - slack {
+    while position + remaining <= piece.length - slack {
       guard Double(dashes.contours.count) < 4 * Dasher.dashLimit else { return skip(0) }
-      if entry & 1 == 0 {
-        dashes.ribs.append(rib.part(from: position, to: position + remaining))
+      if entry.isMultiple(of: 2) {
+        dashes.pieces.append(piece.part(from: position, to: position + remaining))
         dashes.endContour(isClosed: false)
       }
       position += remaining
       entry = (entry + 1) % ends.count
       remaining = entry == 0 ? ends[0] : ends[entry] - ends[entry - 1]
     }
-    if entry & 1 == 0 && (position < rib.length || rib.length == 0) {
-      dashes.ribs.append(rib.part(from: position, to: rib.length))
+    if entry.isMultiple(of: 2) && (position < piece.length || piece.length == 0) {
+      dashes.pieces.append(piece.part(from: position, to: piece.length))
     }
-    remaining = max(remaining - (rib.length - position), 0)
+    remaining = max(remaining - (piece.length - position), 0)
   }
 
   /// Moves a finished dash to the end of the one being built, so that they meet in a join instead of two caps.
   private mutating func continueIntoDash(_ dash: Int) {
-    let moved = dashes.contours.remove(at: dash).ribs
-    dashes.ribs += Array(dashes.ribs[moved])
-    dashes.ribs.removeSubrange(moved)
+    let moved = dashes.contours.remove(at: dash).pieces
+    dashes.pieces += Array(dashes.pieces[moved])
+    dashes.pieces.removeSubrange(moved)
     for index in dash..<dashes.contours.count {
-      let ribs = dashes.contours[index].ribs
-      dashes.contours[index].ribs = ribs.lowerBound - moved.count..<ribs.upperBound - moved.count
+      let pieces = dashes.contours[index].pieces
+      dashes.contours[index].pieces = pieces.lowerBound - moved.count..<pieces.upperBound - moved.count
     }
   }
 }

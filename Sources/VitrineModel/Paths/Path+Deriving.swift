@@ -35,17 +35,17 @@ extension Path {
   ///
   /// As when drawing, lone moves and subpaths that are not finite are left out. An empty path gives zero.
   public var boundingBox: Rect {
-    var extent = BoundingBox.nothing
+    var box = BoundingBox.nothing
     for subpath in subpaths where isDrawable(subpath) {
-      extent.include(points[subpath.points.lowerBound])
+      box.include(points[subpath.points.lowerBound])
       forEachSegment(of: subpath) {
-        extent.include($0)
+        box.include($0)
       } curve: { curve in
-        extent.include(curve.end)
-        if !extent.contains(curve.hull) { curve.forEachExtreme { extent.include($0) } }
+        box.include(curve.end)
+        if !box.contains(curve.hull) { curve.forEachExtreme { box.include($0) } }
       }
     }
-    return extent.rect
+    return box.rect
   }
 }
 

@@ -42,7 +42,7 @@ extension Path {
         from = to
       }
     }
-    return rule == .nonZero ? winding != 0 : winding & 1 != 0
+    return rule == .nonZero ? winding != 0 : !winding.isMultiple(of: 2)
   }
 }
 

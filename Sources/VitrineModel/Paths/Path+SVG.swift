@@ -41,7 +41,7 @@ extension Path {
     from start: Point, to end: Point, radii: Point, rotation: Double, isLarge: Bool, clockwise: Bool
   ) {
     guard start != end else { return }
-    // In the space where the ellipse is the unit circle, with the origin midway between the ends.
+    // The work is done in the space where the ellipse is the unit circle, and the origin is midway between the ends.
     let ellipse = AffineTransform(rotationAngle: rotation).scaledBy(x: abs(radii.x), y: abs(radii.y))
     guard let toCircle = ellipse.inverted() else { return addLine(to: end) }
     let half = ((end - start) * 0.5).applying(toCircle)
@@ -125,7 +125,9 @@ private struct SVGPathReader {
       quadraticControl = control
     case "A":
       let radii = try Point(x: number(), y: number())
-      let (degrees, isLarge, clockwise) = try (number(), flag(), flag())
+      let degrees = try number()
+      let isLarge = try flag()
+      let clockwise = try flag()
       pen = try point()
       if path.verbs.last == .close { path.move(to: start) }
       path.addEllipticalArc(

@@ -1,3 +1,5 @@
+// Paths of rectangles, ellipses and arcs. Each remembers its `primitive`, so that it can be drawn from its equation.
+
 extension Path {
   /// A rectangle, clockwise from its top left corner.
   public init(rect: Rect) {

@@ -1,3 +1,6 @@
+// A path is stroked in four steps: it is trimmed, divided into a `CenterLine`, cut by a `Dasher` and traced by a
+// `Stroker`.
+
 extension Path {
   /// The outline of the path's stroke, to be filled by the non-zero rule. Its curves are short straight lines.
   public func stroked(_ style: StrokeStyle) -> Path {
@@ -18,8 +21,8 @@ extension Path {
     guard halfWidth > 0 else { return Polylines() }
     let around = precision.expanded(by: style.reach(halfWidth: halfWidth))
     let dasher = Dasher(style, precision: around)
-    let spine = Spine(trimmed(by: style), halfWidth: halfWidth, precision: around, isMeasured: dasher != nil)
-    return Stroker(style, halfWidth: halfWidth, precision: precision).outline(of: dasher?.dashes(of: spine) ?? spine)
+    let line = CenterLine(trimmed(by: style), halfWidth: halfWidth, precision: around, isMeasured: dasher != nil)
+    return Stroker(style, halfWidth: halfWidth, precision: precision).outline(of: dasher?.dashes(of: line) ?? line)
   }
 
   /// The middle of the stroke: the path trimmed, then dashed, as straight segments.
@@ -30,12 +33,12 @@ extension Path {
     let precision = Precision(tolerance: tolerance, visible: visible)
     let around = precision.expanded(by: style.reach(halfWidth: style.halfWidth(for: precision)))
     guard let dasher = Dasher(style, precision: around) else { return trimmed(by: style).flattened(around) }
-    let dashes = dasher.dashes(of: Spine(trimmed(by: style), halfWidth: 0, precision: around, isMeasured: true))
+    let dashes = dasher.dashes(of: CenterLine(trimmed(by: style), halfWidth: 0, precision: around, isMeasured: true))
     var result = Polylines()
-    result.points.reserveCapacity(dashes.ribs.count + dashes.contours.count)
+    result.points.reserveCapacity(dashes.pieces.count + dashes.contours.count)
     for dash in dashes.contours {
-      result.points.append(dashes.ribs[dash.ribs.lowerBound].start)
-      for index in dash.ribs { result.points.append(dashes.ribs[index].end) }
+      result.points.append(dashes.pieces[dash.pieces.lowerBound].start)
+      for index in dash.pieces { result.points.append(dashes.pieces[index].end) }
       result.endContour(isClosed: dash.isClosed)
     }
     return result

@@ -7,7 +7,7 @@ public struct Path: Hashable, Sendable {
 
   /// A figure that the compositor can draw from its equation, with no flattening.
   package enum Primitive: Hashable, Sendable {
-    /// Closed, with circular corners. The radius is at most half the shorter side.
+    /// A closed rectangle with circular corners. The radius is at most half the shorter side.
     case roundedRect(Rect, radius: Double)
     /// Part of a circle; `sweep` is positive clockwise, and may be over a turn. Only a whole circle is closed.
     case arc(center: Point, radius: Double, startAngle: Double, sweep: Double, isClosed: Bool)
@@ -16,7 +16,7 @@ public struct Path: Hashable, Sendable {
   /// Every subpath starts with `move`.
   package internal(set) var verbs: [Verb] = []
   package internal(set) var points: [Point] = []
-  /// Set while the whole path is exactly one primitive.
+  /// This is set while the whole path is exactly one primitive.
   package internal(set) var primitive: Primitive?
 
   /// An empty path.

@@ -8,7 +8,7 @@ package struct Polylines: Sendable {
     package var isClosed: Bool
   }
 
-  /// Always finite.
+  /// The points are always finite.
   package var points: [Point] = []
   package var contours: [Contour] = []
 

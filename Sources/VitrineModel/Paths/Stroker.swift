@@ -1,6 +1,6 @@
-/// Traces the outline of a stroke: along the left of the spine, round the cap, and back along the other side.
+/// Traces the outline of a stroke: along the left of the centre line, round the cap, and back along the other side.
 ///
-/// The outline is the sum of one clockwise piece for each rib, join and cap, so its winding number is never negative
+/// The outline is the sum of one clockwise piece for each piece, join and cap, so its winding number is never negative
 /// and nothing cancels. Inner joins are cut short where they can be, which keeps it at one along the edges.
 struct Stroker {
   private let halfWidth: Double
@@ -21,34 +21,34 @@ struct Stroker {
     tolerance = min(precision.tolerance(forSize: halfWidth), halfWidth / 32)
   }
 
-  consuming func outline(of spine: Spine) -> Polylines {
-    outline.points.reserveCapacity(4 * spine.ribs.count + 32)
-    spine.ribs.withUnsafeBufferPointer { ribs in
-      for contour in spine.contours {
-        let own = UnsafeBufferPointer(rebasing: ribs[contour.ribs])
+  consuming func outline(of line: CenterLine) -> Polylines {
+    outline.points.reserveCapacity(4 * line.pieces.count + 32)
+    line.pieces.withUnsafeBufferPointer { pieces in
+      for contour in line.contours {
+        let own = UnsafeBufferPointer(rebasing: pieces[contour.pieces])
         if cap == .butt && own.count == 1 && own[0].length == 0 { continue }
-        trace(Side(ribs: own, isClosed: contour.isClosed, isReversed: false))
+        trace(Side(pieces: own, isClosed: contour.isClosed, isReversed: false))
         if contour.isClosed { outline.endContour(isClosed: true) }
-        trace(Side(ribs: own, isClosed: contour.isClosed, isReversed: true))
+        trace(Side(pieces: own, isClosed: contour.isClosed, isReversed: true))
         outline.endContour(isClosed: true)
       }
     }
     return outline
   }
 
-  /// A contour's ribs in the order and direction of travel.
+  /// A contour's pieces in the order and direction of travel.
   private struct Side {
-    let ribs: UnsafeBufferPointer<Rib>
+    let pieces: UnsafeBufferPointer<CenterLine.Piece>
     let isClosed: Bool
     let isReversed: Bool
 
     @inline(__always)
-    subscript(index: Int) -> Rib {
-      guard isReversed else { return ribs[index] }
-      let rib = ribs[ribs.count - 1 - index]
-      return Rib(
-        start: rib.end, end: rib.start, startTangent: rib.endTangent * -1, endTangent: rib.startTangent * -1,
-        length: rib.length, startsAtCorner: ribs[index == 0 ? 0 : ribs.count - index].startsAtCorner)
+    subscript(index: Int) -> CenterLine.Piece {
+      guard isReversed else { return pieces[index] }
+      let piece = pieces[pieces.count - 1 - index]
+      return CenterLine.Piece(
+        start: piece.end, end: piece.start, startTangent: piece.endTangent * -1, endTangent: piece.startTangent * -1,
+        length: piece.length, startsAtCorner: pieces[index == 0 ? 0 : pieces.count - index].startsAtCorner)
     }
   }
 
@@ -57,47 +57,49 @@ struct Stroker {
   /// The point of the left edge beside `point`.
   private func edge(_ point: Point, _ tangent: Point) -> Point { point - tangent.perpendicular * halfWidth }
 
-  /// How far the left edge advances along a rib. Negative where the rib curves too tightly and the edge folds back.
-  private func advance(along rib: Rib) -> Double {
-    rib.isCurved ? rib.length + halfWidth * rib.startTangent.cross(rib.endTangent) : rib.length
+  /// How far the left edge advances along a piece. Negative where the piece curves too tightly and the edge folds back.
+  private func advance(along piece: CenterLine.Piece) -> Double {
+    piece.isCurved ? piece.length + halfWidth * piece.startTangent.cross(piece.endTangent) : piece.length
   }
 
   private mutating func trace(_ side: Side) {
-    let count = side.ribs.count
-    var rib = side[0]
-    if !side.isClosed { add(edge(rib.start, rib.startTangent)) }
+    let count = side.pieces.count
+    var piece = side[0]
+    if !side.isClosed { add(edge(piece.start, piece.startTangent)) }
     var foldStart = 0
     for index in 0..<count {
       let isLast = index == count - 1
       let next = side[isLast ? 0 : index + 1]
-      if advance(along: rib) >= 0 {
+      if advance(along: piece) >= 0 {
         foldStart = index + 1
-      } else if isLast || advance(along: next) >= 0 || !isSmooth(rib, next) {
+      } else if isLast || advance(along: next) >= 0 || !isSmooth(piece, next) {
         addFold(side, foldStart...index)
         foldStart = index + 1
       } else {
-        rib = next
+        piece = next
         continue
       }
       if isLast && !side.isClosed {
-        addCap(at: rib.end, tangent: rib.endTangent)
+        addCap(at: piece.end, tangent: piece.endTangent)
       } else {
-        addJoin(rib, next, on: side)
+        addJoin(piece, next, on: side)
       }
-      rib = next
+      piece = next
     }
   }
 
-  private func isSmooth(_ rib: Rib, _ next: Rib) -> Bool { (rib.endTangent - next.startTangent).magnitude < 1e-7 }
+  private func isSmooth(_ piece: CenterLine.Piece, _ next: CenterLine.Piece) -> Bool {
+    (piece.endTangent - next.startTangent).magnitude < 1e-7
+  }
 
   /// Beyond the centres of curvature the edge runs backwards, and would subtract the area that it sweeps. Going
   /// along those centres, back along the edge, and along the centres again adds that area instead.
   private mutating func addFold(_ side: Side, _ indices: ClosedRange<Int>) {
     let firstCenter = outline.points.count
     for index in indices {
-      let rib = side[index]
-      let radius = (rib.end - rib.start).dot(rib.endTangent) / rib.endTangent.cross(rib.startTangent)
-      add(rib.start - rib.startTangent.perpendicular * radius.clamped(to: 0...halfWidth))
+      let piece = side[index]
+      let radius = (piece.end - piece.start).dot(piece.endTangent) / piece.endTangent.cross(piece.startTangent)
+      add(piece.start - piece.startTangent.perpendicular * radius.clamped(to: 0...halfWidth))
     }
     let last = side[indices.upperBound]
     add(edge(last.end, last.endTangent))
@@ -105,13 +107,13 @@ struct Stroker {
     for center in firstCenter..<firstCenter + indices.count { add(outline.points[center]) }
   }
 
-  private mutating func addJoin(_ rib: Rib, _ next: Rib, on side: Side) {
-    let corner = rib.end
-    let before = rib.endTangent
+  private mutating func addJoin(_ piece: CenterLine.Piece, _ next: CenterLine.Piece, on side: Side) {
+    let corner = piece.end
+    let before = piece.endTangent
     let after = next.startTangent
     let from = edge(corner, before)
     let to = edge(corner, after)
-    if isSmooth(rib, next) { return add(from) }
+    if isSmooth(piece, next) { return add(from) }
     let sine = before.cross(after)
     let cosine = before.dot(after)
     // The tangent of half the turn, in the form that stays accurate. It is infinite for a reversal.
@@ -122,7 +124,7 @@ struct Stroker {
       let style = next.startsAtCorner ? join : .round
       let isSlight = overhang * slope <= tolerance
       if isSlight || (style == .miter && 1 + slope * slope <= miterLimit * miterLimit) {
-        if rib.isCurved || rib.length < overhang { add(from) }
+        if piece.isCurved || piece.length < overhang { add(from) }
         add(from + before * overhang)
         if next.isCurved || next.length < overhang { add(to) }
       } else {
@@ -133,13 +135,13 @@ struct Stroker {
       return
     }
 
-    // The two edges may stop where they cross only if both ribs cover all that this leaves out. Half of a rib is the
-    // limit where it curves away, and on a loop, whose cuts could otherwise meet and open a hole.
-    func isLongEnough(_ rib: Rib) -> Bool {
-      let room = min(advance(along: rib), rib.length)
-      return overhang <= (side.isClosed || rib.isCurved ? room / 2 : room) && halfWidth * abs(sine) <= room
+    // The two edges may stop where they cross only if both pieces cover all that this leaves out. Half of a piece is
+    // the limit where it curves away, and on a loop, whose cuts could otherwise meet and open a hole.
+    func isLongEnough(_ piece: CenterLine.Piece) -> Bool {
+      let room = min(advance(along: piece), piece.length)
+      return overhang <= (side.isClosed || piece.isCurved ? room / 2 : room) && halfWidth * abs(sine) <= room
     }
-    if isLongEnough(rib) && isLongEnough(next) { return add(from - before * overhang) }
+    if isLongEnough(piece) && isLongEnough(next) { return add(from - before * overhang) }
     add(from)
     add(corner)
     add(to)

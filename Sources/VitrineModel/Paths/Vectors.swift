@@ -6,7 +6,7 @@ extension Point {
 
   func dot(_ other: Point) -> Double { x * other.x + y * other.y }
 
-  /// Positive when `other` points clockwise of this vector on screen.
+  /// The cross product, which is positive when `other` points clockwise of this vector on screen.
   func cross(_ other: Point) -> Double { x * other.y - y * other.x }
 
   /// The point `share` of the way to `other`.

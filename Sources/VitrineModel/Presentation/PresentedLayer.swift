@@ -35,7 +35,7 @@ package final class PresentedLayer {
   }
 
   package var style = LayerStyle()
-  /// From this layer's coordinates to its parent's: position, anchor point, transform and bounds origin together.
+  /// The transform to the parent's coordinates, which joins position, anchor point, transform and bounds origin.
   package var toParent = AffineTransform.identity
   package var content = Content.none
   @OutOfLine private var storedTint: Color?

@@ -12,8 +12,8 @@ package struct Rank: Comparable {
 
 /// The children of one presented layer, sorted by `Rank`. Adding or removing one takes O(log n) steps.
 ///
-/// It is a treap: a binary search tree in which each layer also has a higher, random priority than those below it, which
-/// keeps the tree shallow. The links are in the layers themselves, so it allocates nothing.
+/// It is a treap: a binary search tree in which each layer also has a higher, random priority than those below it,
+/// which keeps the tree shallow. The links are in the layers themselves, so it allocates nothing.
 struct SortedChildren {
   /// A layer's subtrees of siblings that are drawn behind it and in front of it.
   struct Links {

@@ -1,10 +1,10 @@
 /// The table of the properties that the built-in layers draw from.
 ///
-/// Embedded Swift has no key paths or reflection, so this table ties a property's name to its accessors. Key-path lookup,
-/// animation, `setValue(_:for:)` and tree descriptions all go through it, and take the property's type from it.
+/// Embedded Swift has no key paths or reflection, so this table ties a property's name to its accessors. Key-path
+/// lookup, animation, `setValue(_:for:)` and tree descriptions all go through it, and take the property's type from it.
 ///
-/// A property's observer names a `Property`, which names a case here, which needs a row in `visit`. So leaving out any of
-/// them is a compile error. A case's name is the key path, and tree descriptions follow the order of the cases.
+/// A property's observer names a `Property`, which names a case here, which needs a row in `visit`. So leaving out any
+/// of them is a compile error. A case's name is the key path, and tree descriptions follow the order of the cases.
 package enum BuiltInProperty: String, CaseIterable, Sendable {
   // Layer
   case bounds, position, zPosition, anchorPoint, transform, opacity, visibility, isHidden, backgroundColor, cornerRadius

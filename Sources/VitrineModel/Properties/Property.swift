@@ -30,7 +30,7 @@ extension Property<Point> {
   public static var anchorPoint: Self { Self(.anchorPoint) }
   public static var startPoint: Self { Self(.startPoint) }
   public static var endPoint: Self { Self(.endPoint) }
-  /// `bounds.origin`.
+  /// The key path `bounds.origin`.
   public static var boundsOrigin: Self { Self(.bounds, .origin) }
   /// The transform's `tx` and `ty`.
   public static var translation: Self { Self(.transform, .origin) }
@@ -93,7 +93,7 @@ extension Property<Color> {
 
 extension Property<Size> {
   public static var shadowOffset: Self { Self(.shadowOffset) }
-  /// `bounds.size`.
+  /// The key path `bounds.size`.
   public static var boundsSize: Self { Self(.bounds, .size) }
 }
 

@@ -1,6 +1,6 @@
 /// Names an animatable property, or one part of it, without its type.
 public struct PropertyKey: Equatable, Sendable {
-  /// Nil for a custom property.
+  /// This is nil for a custom property.
   let builtIn: BuiltInProperty?
   let part: ValuePart
   private let customName: String

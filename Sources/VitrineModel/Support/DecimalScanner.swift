@@ -20,6 +20,7 @@ public enum DecimalScanner {
       return true
     }
     func takeDigit() -> Int? {
+      // Bytes below "0" wrap round, so one comparison checks both ends.
       guard cursor != bytes.endIndex, bytes[cursor] &- UInt8(ascii: "0") < 10 else { return nil }
       defer { bytes.formIndex(after: &cursor) }
       return Int(bytes[cursor] - UInt8(ascii: "0"))

@@ -1,9 +1,9 @@
 /// A place in a list whose members carry rising numbers, so that comparing two numbers tells which comes first.
 ///
 /// Numbering the members 0, 1, 2 would make an insertion renumber all that follow. Labels are spread over a wide range
-/// instead, and a new member takes one from the gap between its neighbours. Where a gap has run out, the nearest members
-/// are spread out again. This is Dietz and Sleator's order maintenance, and an insertion changes O(log n) labels on
-/// average. Labelling never changes the order of the members that already have labels.
+/// instead, and a new member takes one from the gap between its neighbours. Where a gap has run out, the nearest
+/// members are spread out again. This is Dietz and Sleator's order maintenance, and an insertion changes O(log n)
+/// labels on average. Labelling never changes the order of the members that already have labels.
 @usableFromInline package protocol OrderMark {
   var label: Int64 { get nonmutating set }
   var previous: Self? { get }

@@ -13,7 +13,7 @@ public final class TextLayout: Equatable {
     public var typeface: Int32
     /// The glyph's number in its typeface.
     public var id: UInt32
-    /// On the baseline, in pixels.
+    /// Where the pen is on the baseline, in pixels.
     public var position: Point
 
     public init(typeface: Int32, id: UInt32, position: Point) {
@@ -23,9 +23,9 @@ public final class TextLayout: Equatable {
     }
   }
 
-  /// Those that the glyphs come from.
+  /// The typefaces that the glyphs come from.
   public let typefaces: [any Typeface]
-  /// Of all the lines.
+  /// The glyphs of all the lines.
   public let glyphs: [Glyph]
   /// The size of the em.
   public let fontSize: Double

@@ -77,7 +77,8 @@ extension Layer {
     forEachInSubtree { $0.leave(tree) }
   }
 
-  /// Takes this layer alone out of `tree`, which is nil when it is being freed, along with the callbacks that it would have delivered.
+  /// Takes this layer alone out of `tree`, which is nil when it is being freed, along with the callbacks that it would
+  /// have delivered.
   final func leave(_ tree: LayerTree?) {
     tree?.layerCount -= 1
     tree?.copyCount -= membership.copies.count

@@ -1,8 +1,9 @@
 // Keeps the tree of presented layers in the shape of the tree of layers.
 //
 // An edit to the layers shows only at the next frame, so it is done in two steps. Removing or moving a layer withdraws
-// its presented layer, and adding or moving it schedules `structure` work. A frame detaches all that were withdrawn, and
-// then attaches the others one by one, without visiting their siblings. Within a replicator, all is built again instead.
+// its presented layer, and adding or moving it schedules `structure` work. A frame detaches all that were withdrawn,
+// and then attaches the others one by one, without visiting their siblings. Within a replicator, all is built again
+// instead.
 
 extension Layer {
   final func setNeedsRestructuring() { (membership.replicator ?? self).schedule(.structure) }

@@ -26,13 +26,13 @@ public final class CircularLoader: Layer {
     }
   }
 
-  /// While loading.
+  /// The ring's colour while loading.
   public var ringColor = Color(red: 1, green: 0, blue: 0) { didSet { setNeedsDisplay() } }
-  /// To the middle of the ring's line.
+  /// The distance from the centre to the middle of the ring's line.
   public var ringRadius = 20.0 { didSet { setNeedsDisplay() } }
   /// The width of the ring's line while loading.
   public var ringWidth = 2.0 { didSet { setNeedsDisplay() } }
-  /// In seconds.
+  /// The seconds that `reveal` takes.
   public var revealDuration = 1.0
 
   let ring = ShapeLayer()
@@ -104,6 +104,6 @@ public final class CircularLoader: Layer {
 }
 
 extension Property<Double> {
-  /// From 0 for the ring to 1 for the whole picture.
+  /// How far the reveal has got, from 0 for the ring to 1 for the whole picture.
   fileprivate static var growth: Self { Self(custom: "growth") }
 }

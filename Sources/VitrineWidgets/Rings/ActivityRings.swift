@@ -2,7 +2,7 @@ import VitrineModel
 
 /// Any number of progress rings, one inside the other. They grow thinner if they would not fit.
 public final class ActivityRings: RingLayer {
-  /// From the outside in. Their frames and thicknesses are set for them.
+  /// The rings, from the outside in. Their frames and thicknesses are set for them.
   public var rings: [ProgressRing] {
     didSet {
       for ring in oldValue where ring.superlayer === self && !rings.contains(where: { $0 === ring }) {

@@ -3,7 +3,8 @@ import VitrineModel
 /// An activity ring: a track, and an arc with round caps whose gradient spans what is drawn. Past a full turn, the tip
 /// rides over the start and casts a shadow on it.
 public final class ProgressRing: RingLayer {
-  /// In turns, so 1 is the whole ring; NaN counts as 0. A change eases in on top of any that are still under way.
+  /// The length of the arc in turns, so 1 is the whole ring; NaN counts as 0. A change eases in on top of any that are
+  /// still under way.
   public var progress: Double {
     get { value(of: .ringProgress) ?? 0 }
     set { setValue(newValue.clamped(to: 0...Self.maximumTurns), for: .ringProgress) }
@@ -13,7 +14,7 @@ public final class ProgressRing: RingLayer {
   public var gradient: Gradient { didSet { setNeedsDisplay() } }
   /// Where the arc starts, in radians clockwise from three o'clock. The default is twelve o'clock.
   public var startAngle = -Double.pi / 2 { didSet { setNeedsDisplay() } }
-  /// Nil draws no track.
+  /// The track's colour. Nil draws no track.
   public var trackColor: Color? = Color(hex: 0xF2F2F7) { didSet { track.strokeColor = trackColor } }
   /// The seconds that a change of `progress` takes. Zero leaves it to the transaction.
   public var animationDuration = 1.0

@@ -1,6 +1,6 @@
 import VitrineModel
 
-/// Colours that suit rings: six hues, each light and dark, and a background.
+/// Colours that suit rings: six hues, each light and dark.
 public enum RingPalette {
   public static var lightRed: Color { Color(hex: 0xE74C3C) }
   public static var darkRed: Color { Color(hex: 0xC0392B) }
@@ -14,7 +14,6 @@ public enum RingPalette {
   public static var darkYellow: Color { Color(hex: 0xF39C12) }
   public static var lightOrange: Color { Color(hex: 0xE67E22) }
   public static var darkOrange: Color { Color(hex: 0xD35400) }
-  public static var backgroundPurple: Color { Color(hex: 0x4533C9) }
 
   /// Each hue from dark to light: red, green, blue, yellow, purple and orange.
   public static var gradients: [Gradient] {

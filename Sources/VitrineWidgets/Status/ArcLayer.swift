@@ -8,7 +8,7 @@ public class ArcLayer: RingLayer {
     set { arc.strokeColor = newValue }
   }
 
-  /// Nil draws no track.
+  /// The track's colour. Nil draws no track.
   public final var trackColor: Color? {
     get { track.strokeColor }
     set { track.strokeColor = newValue }

@@ -2,7 +2,7 @@ import VitrineModel
 
 /// A dial: an arc, open at the bottom, that fills from `minimumValue` to `maximumValue`. Add sublayers to label it.
 public final class Gauge: ArcLayer {
-  /// Setting it starts an implicit animation. NaN counts as 0.
+  /// What the dial shows. Setting it starts an implicit animation. NaN counts as 0.
   public var value: Double {
     get { self.value(of: .barValue) ?? 0 }
     set { setValue(newValue.isNaN ? 0 : newValue.clamped(to: -1e300...1e300), for: .barValue) }

@@ -8,7 +8,7 @@ public final class ProgressBar: Layer {
     set { setValue(newValue.clamped(to: 0...1), for: .barValue) }
   }
 
-  /// Setting it starts an implicit animation.
+  /// The fill's colour. Setting it starts an implicit animation.
   public var progressColor: Color {
     get { fill.backgroundColor ?? .clear }
     set { fill.backgroundColor = newValue }

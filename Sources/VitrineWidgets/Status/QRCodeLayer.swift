@@ -2,7 +2,7 @@ import VitrineModel
 
 /// A QR code in the middle of a white layer. Its squares are whole pixels, so that cameras find sharp edges.
 public final class QRCodeLayer: Layer {
-  /// Rows from the top; true is dark. `QRCode` in VitrineAssets makes them from text.
+  /// The code's rows from the top, in which true is dark. `QRCode` in VitrineAssets makes them from text.
   public var modules: [[Bool]] = [] {
     didSet {
       guard modules != oldValue else { return }
@@ -11,13 +11,13 @@ public final class QRCodeLayer: Layer {
     }
   }
 
-  /// The dark squares. The light ones are `backgroundColor`.
+  /// The colour of the dark squares. The light ones are `backgroundColor`.
   public var foregroundColor = Color.black { didSet { setNeedsDisplay() } }
   /// The least margin, in squares. The standard asks for four.
   public var quietZone = 4 { didSet { setNeedsDisplay() } }
 
   let squares = ShapeLayer()
-  /// One unit a square.
+  /// The dark squares as a path, in which each is one unit wide.
   private var outline = Path()
 
   public override init() {

@@ -2,7 +2,7 @@ import VitrineModel
 
 /// The latest lines of a log, oldest first. Once it is full, a new line pushes the others up. Older ones are fainter.
 public final class ScrollingLog: Layer {
-  /// Oldest first. Each takes one row, and is cut short if it is too long.
+  /// The lines, oldest first. Each takes one row, and is cut short if it is too long.
   public var lines: [String] = [] {
     didSet {
       if lines.count > 0 && lines != oldValue && lines.dropLast() == oldValue.suffix(lines.count - 1) {
@@ -15,11 +15,11 @@ public final class ScrollingLog: Layer {
 
   /// The most lines that are shown, and that `append(_:)` keeps.
   public var capacity = 60 { didSet { setNeedsDisplay() } }
-  /// With no font, nothing is drawn.
+  /// The typefaces to draw in. With no font, nothing is drawn.
   public var font: (any Font)? { didSet { setNeedsDisplay() } }
-  /// Rows are 1.4 times this apart.
+  /// The size of the em. Rows are 1.4 times this apart.
   public var fontSize = 18.0 { didSet { setNeedsDisplay() } }
-  /// Of the newest line.
+  /// The colour of the newest line.
   public var foregroundColor = StatusPalette.secondaryText { didSet { setNeedsDisplay() } }
 
   /// A line keeps its row as it moves up, so that it is shaped only once.
@@ -38,7 +38,7 @@ public final class ScrollingLog: Layer {
   public override func display() {
     let pitch = (fontSize * 1.4).rounded().clamped(to: 1...1e6)
     let fitting = (bounds.height / pitch).rounded(.down).clamped(to: 0...Double(max(0, capacity)))
-    // In rows. A flood of lines still scrolls by no more than one.
+    // The lag is in rows. A flood of lines still scrolls by no more than one.
     let lag = (Double(arrivals) - (value(of: .logPosition) ?? 0)).clamped(to: 0...1)
     let vacant = max(0, fitting - (Double(lines.count) - lag))
     while rows.count <= min(Int(min(fitting, 1e6)), lines.count) { addRow() }
@@ -47,7 +47,9 @@ public final class ScrollingLog: Layer {
       let height = Double(age) - lag
       row.isHidden = age >= lines.count || height >= fitting
       guard !row.isHidden else { continue }
-      let line = lines[lines.count - 1 - age].utf8.map { $0 == 10 || $0 == 13 ? 32 : $0 }
+      let line = lines[lines.count - 1 - age].utf8.map {
+        $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r") ? UInt8(ascii: " ") : $0
+      }
       row.string = String(decoding: line, as: UTF8.self)
       row.font = font
       row.fontSize = fontSize

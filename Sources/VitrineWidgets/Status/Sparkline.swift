@@ -2,7 +2,7 @@ import VitrineModel
 
 /// A small line chart of recent samples, with the newest at the right edge.
 public final class Sparkline: Layer {
-  /// Oldest first. The last `capacity` are shown, leaving out any that are not finite.
+  /// The samples, oldest first. The last `capacity` are shown, leaving out any that are not finite.
   public var samples: [Double] = [] { didSet { setNeedsDisplay() } }
   /// How many samples span the width.
   public var capacity = 60 { didSet { setNeedsDisplay() } }
@@ -10,11 +10,11 @@ public final class Sparkline: Layer {
   public var minimumValue: Double? { didSet { setNeedsDisplay() } }
   /// The value at the top edge; nil follows the highest sample shown.
   public var maximumValue: Double? { didSet { setNeedsDisplay() } }
-  /// Of the line and the shading.
+  /// The colour of the line and the shading.
   public var color = StatusPalette.accent { didSet { setNeedsDisplay() } }
   /// The strength of the shading below the line, which fades downwards.
   public var fillOpacity = 0.3 { didSet { setNeedsDisplay() } }
-  /// In pixels.
+  /// The width of the line, in pixels.
   public var lineWidth = 2.0 { didSet { setNeedsDisplay() } }
 
   let line = ShapeLayer()

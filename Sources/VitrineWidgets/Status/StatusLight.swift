@@ -7,15 +7,15 @@ public final class StatusLight: Layer {
     case ok, warning, error, unknown
   }
 
-  /// Setting it fades to the new colour.
+  /// What the light says. Setting it fades to the new colour.
   public var status = Status.unknown { didSet { applyColors() } }
-  /// Green by default.
+  /// The colour for `ok`, which is green by default.
   public var okColor = Color(hex: 0x34D399) { didSet { applyColors() } }
-  /// Amber by default.
+  /// The colour for `warning`, which is amber by default.
   public var warningColor = Color(hex: 0xFBBF24) { didSet { applyColors() } }
-  /// Red by default.
+  /// The colour for `error`, which is red by default.
   public var errorColor = Color(hex: 0xF87171) { didSet { applyColors() } }
-  /// Grey by default.
+  /// The colour for `unknown`, which is grey by default.
   public var unknownColor = Color(hex: 0x7B8494) { didSet { applyColors() } }
 
   let halo = Layer()

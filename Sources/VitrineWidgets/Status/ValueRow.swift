@@ -7,9 +7,9 @@ public final class ValueRow: Layer {
   /// The text at the right.
   public let value = TextLayer()
 
-  /// Of both texts.
+  /// The font of both texts.
   public var font: (any Font)? { didSet { applyFont() } }
-  /// Of both texts.
+  /// The size of the em of both texts.
   public var fontSize = 24.0 { didSet { applyFont() } }
 
   private let row = StackLayer(.horizontal)
@@ -27,7 +27,7 @@ public final class ValueRow: Layer {
     applyFont()
   }
 
-  /// As wide as there is room for, and one line high.
+  /// A row is as wide as there is room for, and one line high.
   public override func preferredSize(fitting available: Size) -> Size? { row.preferredSize(fitting: available) }
 
   private func applyFont() {
