@@ -56,7 +56,7 @@ private struct BenchReport {
     let threads = result.threadCount == 1 ? "1 thread" : "\(result.threadCount) threads"
     return [
       "\(result.frameTimes.count) frames of \(size.description) at \(rate) a second, \(result.paintedFrameCount) painted; "
-        + "\(clock) time on \(threads), with the \(KernelChoice.current.name) kernels"
+        + "\(clock) time on \(threads), with the \(InstructionSetChoice.current.name) kernels"
     ] + table(times.map { ($0.label, $0.time.millisecondsText() + " ms") })
   }
 
@@ -68,7 +68,7 @@ private struct BenchReport {
     ]
     var members = times.map { ($0.key, $0.time.millisecondsText(decimals: 6)) }
     members += counts.map { ($0.0, "\($0.1)") }
-    members += [("clock", clock.jsonQuoted), ("kernels", KernelChoice.current.name.jsonQuoted)]
+    members += [("clock", clock.jsonQuoted), ("kernels", InstructionSetChoice.current.name.jsonQuoted)]
     return "{" + members.map { "\($0.0.jsonQuoted): \($0.1)" }.joined(separator: ", ") + "}"
   }
 }

@@ -43,7 +43,7 @@ extension Command {
       try junitReport?.write(results.junitReport(title: path))
       try htmlReport?.write(results.htmlReport(title: "vitrine test " + path))
       try Failure.wrapping { () throws(FileError) in try reportOrphans(of: folder, pruning: arguments.has(prune)) }
-      Log.write("\(results.summary), with the \(KernelChoice.current.name) kernels")
+      Log.write("\(results.summary), with the \(InstructionSetChoice.current.name) kernels")
       if results.contains(where: { $0.failure != nil }) { throw .reported }
     }
   }

@@ -8,13 +8,16 @@ package struct FramePacer {
   /// Frames that an animation wanted and that were not ready in time.
   package private(set) var missedFrames = 0
 
+  /// The time between refreshes.
   private let period: Nanoseconds
+  /// The least time between frames that the frame-rate limit allows.
   private let shortestInterval: Nanoseconds
   /// How many refreshes before it is seen a frame can be painted.
   private let lead: Int64
   private var lastFlip: Flip?
   /// The time of a real vblank, if the last flip event had one.
   private var vblank: Nanoseconds?
+  /// When the last frame was expected to be seen.
   private var lastPlanned: Nanoseconds?
   /// `lastPlanned`, corrected by what the flip events have shown since.
   private var lastShown: Nanoseconds?
@@ -29,6 +32,7 @@ package struct FramePacer {
 
   package var followsVblank: Bool { vblank != nil }
 
+  /// The time before which the next frame must not start.
   package var earliestStart: Nanoseconds {
     lastShown.map { $0 + interval - (followsVblank ? lead * period : 0) } ?? .min
   }
@@ -37,12 +41,14 @@ package struct FramePacer {
   package mutating func note(_ flip: Flip?, now: Nanoseconds) {
     guard let flip, flip != lastFlip else { return }
     defer { lastFlip = flip }
+    // A real vblank counts up, is about a refresh or more after the last, and is near the present.
     guard let lastFlip, flip.sequence != lastFlip.sequence, flip.time - lastFlip.time >= period * 3 / 4,
       (now - .seconds(1)...now + period).contains(flip.time)
     else {
       vblank = nil
       return
     }
+    // The last frame moves to the nearest vblank that is not before this one.
     lastShown = lastShown.map { flip.time + max($0 - flip.time + period / 2, 0) / period * period }
     // Frames that the timer planned were not on this beat, so the step onto it is no gap.
     if vblank == nil { lastPlanned = lastShown }
@@ -55,7 +61,8 @@ package struct FramePacer {
   package mutating func planFrame(now: Nanoseconds, continuesMotion: Bool) -> Nanoseconds {
     var time = now
     if let vblank {
-      time = max(vblank + ((now - vblank) / period + 1) * period, (lastShown ?? vblank) + interval)
+      let nextVblank = vblank + ((now - vblank) / period + 1) * period
+      time = max(nextVblank, (lastShown ?? vblank) + interval)
     } else if continuesMotion, let lastShown {
       time = lastShown + max((now - lastShown) / interval, 1) * interval
     }
@@ -67,7 +74,8 @@ package struct FramePacer {
     return time
   }
 
-  /// Between frames. On a real vblank it is whole refreshes, where a limit of 30 still halves 60.05 Hz.
+  /// The time between frames. On a real vblank it is rounded up to whole refreshes, with a twentieth of one to spare,
+  /// so that a limit of 30 still halves 60.05 Hz.
   private var interval: Nanoseconds {
     followsVblank ? max((shortestInterval + period * 19 / 20) / period, 1) * period : max(shortestInterval, period)
   }

@@ -1,3 +1,6 @@
+// Events never draw. Timers, watches and commands only change layers and set flags. Once in each turn of the loop,
+// `service` looks at how things stand and does what is due, and `setTimers` then works out when that will next be.
+
 import CSystem
 import VitrineCompositor
 import VitrineModel
@@ -18,7 +21,9 @@ public final class Runtime {
     case waiting
     /// Another program holds the display.
     case busy
+    /// The screens are ours, but dark.
     case blanked
+    /// The display is free for another program.
     case released
   }
 
@@ -28,7 +33,7 @@ public final class Runtime {
   public private(set) var state = State.waiting
   /// Whether the picture that was released is known to be still up.
   public private(set) var retainsPicture = false
-  /// Called after `state` or `retainsPicture` has changed.
+  /// Is called after `state` or `retainsPicture` has changed.
   public var onStateChange: (() -> Void)?
   /// The screens go dark after this long with no call of `wake`.
   public var blankingDelay: Nanoseconds? { didSet { blankTimer?.deadline = nil } }
@@ -55,6 +60,7 @@ public final class Runtime {
     var finalDeadline: Nanoseconds { deadline + .seconds(1) }
   }
 
+  /// Every screen that has been made, with an output or waiting for one.
   private var allScreens: [Screen] = []
   private var makeContent: (Size) -> ScreenContent?
   private let frameRateLimit: Int?
@@ -85,7 +91,7 @@ public final class Runtime {
       loop.afterEvents.add { [unowned(unsafe) self] in service() },
       loop.beforeSleeping.add { [unowned(unsafe) self] in setTimers() },
     ]
-    if let problem = KernelChoice.current.problem { Log.write(problem) }
+    if let problem = InstructionSetChoice.current.problem { Log.write(problem) }
   }
 
   /// Makes SIGTERM and SIGINT stop the loop.
@@ -153,6 +159,7 @@ public final class Runtime {
     guard !isClosed else { return completion() }
     wake()
     for screen in allScreens { screen.owesFrame = true }
+    // A day is as good as for ever, and cannot overflow.
     let deadline = loop.now + min(max(patience, 0), .seconds(86_400))
     pendingRelease = PendingRelease(
       deadline: min(deadline, pendingRelease?.deadline ?? .max),
@@ -162,7 +169,8 @@ public final class Runtime {
   /// Takes the display back, as soon as it is free.
   public func resume() {
     guard pendingRelease == nil else {
-      return pendingRelease!.completions.append { [unowned(unsafe) self] in resume() }
+      pendingRelease?.completions.append { [unowned(unsafe) self] in resume() }
+      return
     }
     wake()
     if !isClosed { display.use = .shown }

@@ -23,24 +23,25 @@ public struct FrameStatistics: Sendable {
 public final class Screen {
   /// The output that it is on, or was last on.
   public private(set) var info: OutputInfo?
-  /// Since the screen was made, over all the outputs that it has been on.
+  /// How its frames have gone, over all the outputs that it has been on.
   public private(set) var statistics = FrameStatistics()
   /// The layers that it shows.
   public var tree: LayerTree { content.tree }
   /// Whether frames are paced by a real vblank and not by a timer.
-  public var followsVblank: Bool { link?.pacer.followsVblank ?? false }
+  public var followsVblank: Bool { attachment?.pacer.followsVblank ?? false }
 
-  /// An output and what goes with it.
-  private struct Link {
+  /// An output, and the state that lasts only while the screen is on it.
+  private struct Attachment {
     let output: any Output
     var pacer: FramePacer
     var hasPresented = false
   }
 
   private var content: ScreenContent
-  private var link: Link?
+  private var attachment: Attachment?
   private var compositor: Compositor?
   private var overlay: Overlay?
+  /// The size that the content is laid out for; nil before its first output.
   private var size: Size?
   private var background: Color
   /// Since when each frame has asked for the next at once; nil at rest.
@@ -61,13 +62,13 @@ public final class Screen {
 
   deinit { content.close() }
 
-  var output: (any Output)? { link?.output }
-  var hasPresented: Bool { link?.hasPresented ?? false }
+  var output: (any Output)? { attachment?.output }
+  var hasPresented: Bool { attachment?.hasPresented ?? false }
   /// Whether the output shows anything other than the tree as it is now, or is about to.
-  var isMoving: Bool { link != nil && (wantsFrameAtOnce || link?.output.isSettled == false) }
-  /// Set to have a frame made whether or not the tree asks for one.
+  var isMoving: Bool { attachment != nil && (wantsFrameAtOnce || attachment?.output.isSettled == false) }
+  /// While this is set, a frame is made whether or not the tree asks for one.
   var owesFrame = false
-  /// Takes effect when the screen is next attached.
+  /// A change to these takes effect when the screen is next attached.
   var overlays: Overlays = []
   var threadCount: Int?
 
@@ -76,14 +77,16 @@ public final class Screen {
   /// Whether waiting until `deadline` may give a better frame to stop on. Times are the loop's.
   func maySettle(by deadline: Nanoseconds, now: Nanoseconds) -> Bool {
     // An endless animation may pause, as a shimmer does. One that has run for long, as a spinner has, will not.
-    tree.nextStop ?? .max <= deadline - epoch || motionStart.map { now - $0 < Runtime.usualPatience } ?? false
+    let endsInTime = tree.nextStop ?? .max <= deadline - epoch
+    let mayPause = motionStart.map { now - $0 < Runtime.usualPatience } ?? false
+    return endsInTime || mayPause
   }
 
   func attach(to output: any Output, frameRateLimit: Int?) {
     let new = output.info
     let pacer = FramePacer(
       refreshPeriod: new.refreshPeriod, bufferCount: new.bufferCount, frameRateLimit: frameRateLimit)
-    link = Link(output: output, pacer: pacer)
+    attachment = Attachment(output: output, pacer: pacer)
     motionStart = nil
     owesFrame = true
     if new.size != info?.size || new.rotation != info?.rotation || new.format != info?.format { compositor = nil }
@@ -94,7 +97,7 @@ public final class Screen {
     overlay = nil
   }
 
-  func detach() { link = nil }
+  func detach() { attachment = nil }
 
   /// Frees the last frame's display list and caches.
   func forgetPicture() { compositor = nil }
@@ -111,31 +114,33 @@ public final class Screen {
 
   /// Takes in what has happened to the output.
   func catchUp(now: Nanoseconds) {
-    guard let output = link?.output else { return }
-    link?.pacer.note(output.lastFlip, now: now)
+    guard let output = attachment?.output else { return }
+    attachment?.pacer.note(output.lastFlip, now: now)
     if output.takeLossOfContents() {
       compositor?.invalidate()
       owesFrame = true
     }
   }
 
-  /// When `update` next has work, on the loop's clock. Nil if it has none, or must wait for a flip.
+  /// When `update` next has work, on the loop's clock. It is nil if there is none, or if it must wait for a flip.
   func nextUpdate(now: Nanoseconds) -> Nanoseconds? {
     let change = tree.nextChange.map { $0 > .max - epoch ? .max : $0 + epoch }
-    guard let output = link?.output else { return change.map { max($0, epoch + tree.time + Self.unseenInterval) } }
+    guard let output = attachment?.output else {
+      return change.map { max($0, epoch + tree.time + Self.unseenInterval) }
+    }
     guard output.canPresent, let wanted = wantsFrameAtOnce ? now : change else { return nil }
-    return max(wanted, link?.pacer.earliestStart ?? now)
+    return max(wanted, attachment?.pacer.earliestStart ?? now)
   }
 
   /// Makes and presents one frame, or with no output just moves the tree on.
   func update(now: Nanoseconds) {
-    if let output = link?.output, let time = planFrame(now: now) {
+    if let output = attachment?.output, let time = planFrame(now: now) {
       let start = SystemClock.monotonic
       owesFrame = false
       if let compositor = compose(at: time, isFrame: true), compositor.hasDamage || !hasPresented {
         present(compositor, on: output)
         compositor.clearDamage()
-        link?.hasPresented = true
+        attachment?.hasPresented = true
         record(frameTime: SystemClock.monotonic - start)
       }
     } else {
@@ -144,7 +149,7 @@ public final class Screen {
       tree.presentation.takeChanges { _ in }
     }
     tree.deliverCompletions()
-    motionStart = link != nil && wantsFrameAtOnce ? motionStart ?? now : nil
+    motionStart = attachment != nil && wantsFrameAtOnce ? motionStart ?? now : nil
     catchUp(now: now)
   }
 
@@ -157,7 +162,7 @@ public final class Screen {
 
   /// Commits and evaluates the tree at `now`, between frames. The next frame shows whatever that changes.
   package func evaluate(at now: Nanoseconds) {
-    guard link != nil, let current = compose(at: now, isFrame: false) else { return }
+    guard attachment != nil, let current = compose(at: now, isFrame: false) else { return }
     owesFrame = owesFrame || current.hasDamage
   }
 
@@ -171,11 +176,11 @@ public final class Screen {
   }
 
   private func planFrame(now: Nanoseconds) -> Nanoseconds? {
-    guard var pacer = link?.pacer else { return nil }
+    guard var pacer = attachment?.pacer else { return nil }
     let missed = pacer.missedFrames
     let time = pacer.planFrame(now: now, continuesMotion: motionStart != nil)
     statistics.missed += pacer.missedFrames - missed
-    link?.pacer = pacer
+    attachment?.pacer = pacer
     return time
   }
 
@@ -183,7 +188,7 @@ public final class Screen {
     if compositor == nil, let info {
       compositor = Compositor(
         width: info.size.width, height: info.size.height, rotation: info.rotation, format: info.format,
-        instructionSet: KernelChoice.current.instructionSet)
+        instructionSet: InstructionSetChoice.current.instructionSet)
       compositor?.background = background
       compositor?.workers = ThreadPool(threadCount: threadCount)
     }

@@ -41,7 +41,7 @@ final class KMSDevice {
     return (card, isAtomic)
   }
 
-  /// Whether it only keeps showing the framebuffer that the firmware set up.
+  /// Whether the driver only keeps showing the framebuffer that the firmware set up.
   var isFirmware: Bool { ["simpledrm", "efidrm", "vesadrm", "ofdrm"].contains(driver) }
   var outputs: [KMSOutput] { ports.keys.sorted().compactMap { ports[$0]?.output } }
   var retainsPicture: Bool { ports.values.contains { $0.leftover != nil } }

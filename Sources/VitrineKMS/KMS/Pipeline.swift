@@ -9,9 +9,9 @@ struct Pipeline {
   let card: any Card
   let connector: ObjectID
   let crtc: ObjectID
-  /// Nil on drivers so old that they list no primary planes.
+  /// This is nil on drivers so old that they list no primary planes.
   let plane: Plane?
-  /// Nil where we must use the legacy calls.
+  /// This is nil where we must use the legacy calls.
   private let planeProperties: [String: ObjectProperty]?
 
   init(card: any Card, isAtomic: Bool, connector: ObjectID, crtc: ObjectID, plane: Plane?) throws(Errno) {

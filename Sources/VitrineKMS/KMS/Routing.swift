@@ -79,7 +79,10 @@ struct Routing {
     return false
   }
 
-  private func allowed(by mask: UInt32) -> [ObjectID] { crtcs.indices.filter { mask >> $0 & 1 != 0 }.map { crtcs[$0] } }
+  /// The CRTCs whose indices are the bits of `mask`.
+  private func allowed(by mask: UInt32) -> [ObjectID] {
+    crtcs.indices.filter { (mask >> $0) & 1 != 0 }.map { crtcs[$0] }
+  }
 }
 
 extension Card {

@@ -57,6 +57,7 @@ package protocol Card: AnyObject {
   func setConnectorProperty(_ change: PropertyChange) throws(Errno)
 }
 
+/// The objects that a card has.
 package struct Resources {
   package var crtcs, connectors, planes: [ObjectID]
 
@@ -67,6 +68,7 @@ package struct Resources {
   }
 }
 
+/// A socket for a monitor, or the link to a built-in panel.
 package struct Connector {
   package enum Status: String { case connected, disconnected, unknown }
 
@@ -102,6 +104,7 @@ package struct Connector {
   }
 }
 
+/// What a CRTC, the unit that scans one picture out, is doing.
 package struct CRTCState {
   /// What is on the CRTC's own primary plane, which need not be the plane that it shows.
   package var framebuffer: ObjectID
@@ -113,6 +116,7 @@ package struct CRTCState {
   }
 }
 
+/// A layer of the hardware's own, which feeds a framebuffer to a CRTC.
 package struct Plane {
   package var id: ObjectID
   /// A mask of indices into `Resources.crtcs`.
@@ -145,6 +149,7 @@ package struct PropertyChange {
   package var value: UInt64
 }
 
+/// Memory for a picture, which the processor can write and the card can show.
 package struct DumbAllocation {
   package var handle: UInt32
   /// Bytes from one row to the next, which may be more than a row needs.

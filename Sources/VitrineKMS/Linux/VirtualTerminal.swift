@@ -70,7 +70,7 @@ final class VirtualTerminal {
   }
 }
 
-/// Safe in a signal handler.
+/// Puts a terminal back in text mode. It is safe in a signal handler.
 private func restoreText(on terminal: Int32) {
   var automaticSwitching = vt_mode()
   vitrine_ioctl(terminal, UInt(KDSETMODE), UnsafeMutableRawPointer(bitPattern: Int(KD_TEXT)))

@@ -225,7 +225,7 @@ public final class Stage {
   }
 
   private static func makeDisplay(_ setup: Setup) throws(VitrineError) -> OffscreenDisplay {
-    if let problem = KernelChoice.current.problem { throw VitrineError(problem) }
+    if let problem = InstructionSetChoice.current.problem { throw VitrineError(problem) }
     try check(setup.size)
     var options = DisplayOptions()
     // The runtime takes only a monitor's usual refresh rates, so a fast one is asked for, and then the frames are limited.

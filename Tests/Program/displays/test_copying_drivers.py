@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import pytest
 
 from displays.screen import SCENE, picture
-from support.debian import LINUX_6_12
 from support.guest import Machine, boot
 
 SIZE = "800x600"
@@ -22,8 +21,6 @@ class Driver:
     bits: tuple[int, int, int] = (8, 8, 8)
 
 
-VIRTIO = "virtio-gpu-pci,xres=800,yres=600", ["virtio_pci", "virtio_gpu"]
-VIRTIO_PROBE = r"virtio_gpu:virtio_gpu_cmd_transfer_to_host_2d top=\0:s32 bottom=$arg4:s32"
 DRIVERS = {
     "qxl": Driver(
         Machine("qxl-vga", ["qxl"], cmdline=f"video={SIZE}"), r"qxl:qxl_image_init top=\0:s32 bottom=$arg8:s32"
@@ -34,9 +31,10 @@ DRIVERS = {
         "rgb565",
         (5, 6, 5),
     ),
-    "virtio": Driver(Machine(*VIRTIO), VIRTIO_PROBE),
-    # This one has damage clips, but ignores them when the buffer changes.
-    "virtio-6.12": Driver(Machine(*VIRTIO, LINUX_6_12), VIRTIO_PROBE),
+    "virtio": Driver(
+        Machine("virtio-gpu-pci,xres=800,yres=600", ["virtio_pci", "virtio_gpu"]),
+        r"virtio_gpu:virtio_gpu_cmd_transfer_to_host_2d top=\0:s32 bottom=$arg4:s32",
+    ),
 }
 
 

@@ -1,9 +1,9 @@
 import VitrineRaster
 import VitrineSystem
 
-/// The kernels that every screen paints with: the fastest, unless `VITRINE_ISA` names others.
-package struct KernelChoice: Sendable {
-  package static let current = KernelChoice(request: Environment["VITRINE_ISA"])
+/// The build of the pixel kernels that every screen paints with: the fastest, unless `VITRINE_ISA` names others.
+package struct InstructionSetChoice: Sendable {
+  package static let current = InstructionSetChoice(request: Environment["VITRINE_ISA"])
 
   let instructionSet: InstructionSet
   /// Why the request could not be met. A display makes do with the fastest kernels; a test must not.
@@ -17,7 +17,7 @@ package struct KernelChoice: Sendable {
     problem = "VITRINE_ISA is \(request), and this processor has \(names)"
   }
 
-  /// As `VITRINE_ISA` spells it.
+  /// The name as `VITRINE_ISA` spells it.
   package var name: String { Self.name(of: instructionSet) }
 
   private static func name(of set: InstructionSet) -> String {
