@@ -102,7 +102,7 @@ let device: [Target] = [
       "VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineControl", "VitrineSystem", "CYAML"],
       settings: fastInDebug)),
   module("VitrineControl", ["VitrineModel", "VitrineSystem", "CSystem"], settings: fastInDebug),
-  module("VitrinePlayer", ["VitrineScene", "VitrineDisplay", "VitrineControl"]),
+  module("VitrinePlayer", ["VitrineScene", "VitrineDisplay", "VitrineControl"], settings: fastInDebug),
   module("VitrineDaemon", ["VitrinePlayer", "VitrineRuntime"]),
   module("VitrineBoot", ["VitrineDaemon", "VitrineSnapshot"]),
   module("VitrineSnapshot", ["VitrinePlayer", "CZlib"], settings: fastInDebug),

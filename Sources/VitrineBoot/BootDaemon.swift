@@ -19,7 +19,7 @@ package final class BootDaemon {
   package static func run(_ options: DaemonOptions, boot: BootOptions) throws(VitrineError) {
     // With no console, init starts us with no standard streams, and a socket must not take their numbers.
     for stream in 0...STDERR_FILENO where vitrine_fcntl(stream, F_GETFD, 0) < 0 { vitrine_open("/dev/null", O_RDWR, 0) }
-    // First, so that a second daemon is turned away before it has touched anything.
+    // The socket comes first, so that a second daemon is turned away before it has touched anything.
     let listener = boot.servesPlymouth ? try PlymouthServer.listen() : nil
     var starter: Starter?
     do { starter = boot.detaches ? try Starter(logFile: boot.logFile) : nil } catch {
@@ -38,31 +38,28 @@ package final class BootDaemon {
 
   /// `listener` is Plymouth's socket.
   init(options: DaemonOptions, boot: BootOptions, listener: FileDescriptor?, loop: EventLoop) throws(VitrineError) {
-    if boot.isSplash && (boot.mode.isEnding || Files.isSystemdInitrd) {
-      ProcessName.markAsSurvivor()
-    }
+    if boot.isSplash { ProcessName.setSurvival(in: boot.mode) }
     let pidFile = boot.pidFile.flatMap { path in Self.logging { () throws(FileError) in try OwnedFile(path: path) } }
     let fifo = boot.servesPsplash ? Self.logging { () throws(FileError) in try OwnedFile(path: PsplashFIFO.path) } : nil
     files = [pidFile, fifo].compactMap { $0 }
-    guardian = boot.isSplash ? Self.startGuardian(files: files, servesPasswords: pidFile != nil) : nil
-    if boot.isSplash { Self.becomeExpendable(loop) }
+    let takesConsole = options.display.takesConsole && options.display.backend != .offscreen
+    if boot.isSplash { Self.becomeExpendable(loop, listener: listener) }
+    guardian =
+      boot.isSplash || takesConsole
+      ? Self.startGuardian(files: files, servesPasswords: pidFile != nil, watchdog: loop.watchdog) : nil
+    Log.moveToBackground()
     do { daemon = try Daemon(options: options, loop: loop) } catch {
-      // They may be another daemon's.
-      guardian?.forgetFiles()
+      // The files may be another daemon's, so the guardian must leave them.
+      guardian?.noteClosing()
       throw error
     }
 
     let player = daemon.player
-    for value in boot.values {
-      do { try player.set([value]) } catch {
-        Log.write("passing over the value of \(value.name): \(error.description)")
-      }
-    }
-    progress = BootProgress(player: player, options: boot)
+    let givenNames = options.offeredValues.map { $0.name } + options.values.map { $0.name }
+    progress = BootProgress(player: player, options: boot, leavingAlone: givenNames)
     if let listener {
-      let keyboard = Keyboard(loop: player.runtime.loop, terminal: boot.terminal, guardian: guardian)
-      let hasConsole = boot.terminal != nil || (options.display.takesConsole && options.display.backend != .offscreen)
-      let prompter = Prompter(player: player, keyboard: keyboard, watchesEscape: hasConsole)
+      let consoles = Consoles(loop: loop, terminal: boot.terminal, guardian: guardian)
+      let prompter = Prompter(player: player, consoles: consoles, watchesEscape: boot.terminal != nil || takesConsole)
       plymouth = PlymouthService(listener: listener, daemon: daemon, progress: progress, prompter: prompter, boot: boot)
     }
     if let fifo { psplash = Self.logging { () throws(FileError) in try PsplashFIFO(path: fifo.path, daemon: daemon) } }
@@ -73,7 +70,7 @@ package final class BootDaemon {
     daemon.onStateChange = { [unowned(unsafe) self] in plymouth?.stateChanged() }
     daemon.onLeaving = { [unowned(unsafe) self] in
       plymouth?.willRelease()
-      return progress.complete()
+      progress.complete()
     }
     daemon.onClosing = { [unowned(unsafe) self] in close() }
   }
@@ -81,26 +78,26 @@ package final class BootDaemon {
   private func close() {
     for file in files { file.remove() }
     files = []
-    guardian?.forgetFiles()
+    guardian?.noteClosing()
     psplash = nil
     plymouth?.close()
   }
 
-  private static func startGuardian(files: [OwnedFile], servesPasswords: Bool) -> Guardian? {
-    do { return try Guardian(files: files, servesPasswords: servesPasswords) } catch {
+  private static func startGuardian(files: [OwnedFile], servesPasswords: Bool, watchdog: Watchdog?) -> Guardian? {
+    do { return try Guardian(files: files, servesPasswords: servesPasswords, watchdog: watchdog) } catch {
       Log.write("nothing will restore the console if the daemon is killed: \(error.description)")
       return nil
     }
   }
 
-  /// A daemon that has died is cleaned up after. One that spins would hold up password prompts, and one that fills the
+  /// A daemon that has died is cleaned up after. One that is stuck would hold up password prompts, and one that fills the
   /// memory must not have the kernel kill something else.
-  private static func becomeExpendable(_ loop: EventLoop) {
-    SpinAlarm.watch(loop)
+  private static func becomeExpendable(_ loop: EventLoop, listener: FileDescriptor?) {
+    loop.watchdog = try? Watchdog(listener: listener)
     try? FileDescriptor(path: "/proc/self/oom_score_adj", flags: O_WRONLY).write(Array("1000".utf8))
   }
 
-  /// For what the daemon can do without.
+  /// Runs a step that the daemon can do without, and logs its failure.
   @discardableResult
   private static func logging<Result>(_ step: () throws(FileError) -> Result) -> Result? {
     do { return try step() } catch {

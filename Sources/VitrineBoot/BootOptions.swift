@@ -1,4 +1,3 @@
-import VitrineControl
 import VitrineModel
 
 /// What the machine is doing, by Plymouth's names.
@@ -7,6 +6,7 @@ package enum BootMode: String, CaseIterable {
   case shutdown, reboot, updates
   case systemUpgrade = "system-upgrade"
   case firmwareUpgrade = "firmware-upgrade"
+  case systemReset = "system-reset"
 
   /// Whether the machine is on its way down.
   package var isEnding: Bool { self == .shutdown || self == .reboot }
@@ -22,9 +22,7 @@ package struct BootOptions {
   package var mode = BootMode.bootUp
   package var shutdownMessage = "Shutting down"
   package var rebootMessage = "Restarting"
-  /// Starting values. One that the scene does not take is logged and passed over.
-  package var values: [Assignment] = []
-  /// The only terminal to ask on. Left out: the active virtual terminal and every serial console.
+  /// The only terminal to ask on. With none, the active virtual terminal and every serial console are used.
   package var terminal: String?
   package var pidFile: String?
   /// Whether to go into the background.

@@ -7,7 +7,7 @@ import VitrineSystem
 /// One of psplash's commands.
 package enum PsplashCommand: Equatable {
   case message(String)
-  /// From -100 to 100. A negative bar fills from the right.
+  /// The share runs from -100 to 100. A negative bar fills from the right.
   case progress(percent: Int)
   case quit
 
@@ -64,7 +64,8 @@ final class PsplashFIFO {
     for command in commands.prefix(while: { $0 != .quit }) {
       if case .message(let text) = command { values["message"] = text }
       if case .progress(let percent) = command {
-        (values["progress"], values["reversed"]) = ("\(abs(percent))%", "\(percent < 0)")
+        values["progress"] = "\(abs(percent))%"
+        values["reversed"] = "\(percent < 0)"
       }
     }
     for (name, text) in values.sorted(by: { $0.key < $1.key }) { daemon.player.offer(name, text) }

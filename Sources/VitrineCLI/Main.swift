@@ -9,6 +9,8 @@ public func main(_ count: Int32, _ values: UnsafeMutablePointer<UnsafeMutablePoi
     vitrine_print_to_stderr()
     CrashHandler.install()
   #endif
+  // A heap for each thread would hold on to what a background job has freed.
+  mallopt(M_ARENA_MAX, 1)
   // A write past `ulimit -f` is then an error like a full disk, and not the end of the process.
   vitrine_ignore_signal(SIGXFSZ)
   let words = UnsafeBufferPointer(start: values, count: Int(count)).map { String(cString: $0!) }

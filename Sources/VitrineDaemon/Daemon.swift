@@ -6,65 +6,53 @@ import VitrineRuntime
 import VitrineScene
 import VitrineSystem
 
-/// What `vitrine show` was asked for.
-package struct DaemonOptions {
-  /// A theme's name or a file's path.
-  package var scene: String
-  /// Shown if `scene` cannot be loaded.
-  package var fallbackScene: String?
-  package var values: [Assignment] = []
-  package var display = DisplayOptions()
-  /// Left out: the default, which the daemon can do without.
-  package var socketPath: String?
-  package var socketGroup: String?
-  /// Whether to go on without the control socket whatever keeps us from it, even another daemon.
-  package var canDoWithoutSocket = false
-  /// Is given the player before the first frame and the first command.
-  package var onStart: (ScenePlayer) throws(VitrineError) -> Void = { _ in }
-  package var watchesFiles = false
-  package var waitsForDisplay = true
-  package var blankingDelay: Nanoseconds?
-
-  package init(scene: String) { self.scene = scene }
-}
-
 /// Shows a scene and carries out the commands that come over the control socket.
 package final class Daemon {
   package let player: ScenePlayer
-  /// Called after the runtime's state has changed.
+  /// Is called after the runtime's state has changed.
   package var onStateChange: () -> Void = {}
-  /// Called before the display is given up. Returns whether it has started a change that is worth waiting for.
-  package var onLeaving: () -> Bool = { false }
-  /// Called, perhaps twice, when the display is free and no more commands will be taken.
+  /// Is called before the display is given up, in time for a last change to show.
+  package var onLeaving: () -> Void = {}
+  /// Is called, perhaps twice, when the display is free and no more commands will be taken.
   package var onClosing: () -> Void = {}
 
-  private let options: DaemonOptions
   private let server: ControlServer?
+  private let loader: SceneLoader
+  private let sources = DeviceSources()
   private var hangUps: SignalWatch?
-  private var clockJumps: WallClockWatch?
-  private var fileWatch: FileWatch?
-  private var watchedFiles: Set<String> = []
   /// Replies to `resume` that wait for another program to let go.
   private var resumers: [(Reply) -> Void] = []
   private var resumeTimer: EventLoop.Timer?
+  private var quitTimer: EventLoop.Timer?
   private var isLingering = false
   private var runtime: Runtime { player.runtime }
 
+  /// The fallback is shown if the scene takes longer than this many seconds. `plymouthd` returns after five.
+  private static var loadingPatience: Int64 { 4 }
+
   package init(options: DaemonOptions, loop: EventLoop = EventLoop()) throws(VitrineError) {
-    self.options = options
-    Log.dropsLinesWhenStalled = true
-    // First, so that a second daemon is turned away before it has touched the display.
+    // The socket comes first, so that a second daemon is turned away before it has touched the display.
     server = try Self.listen(options).map { ControlServer(listener: $0, loop: loop) }
-    player = try Self.makePlayer(options, loop: loop)
+    var request = SceneRequest(name: options.scene, values: options.values)
+    request.options = .live
+    request.offeredValues = options.offeredValues
+    loader = SceneLoader(request: request, loop: loop, watchesFiles: options.watchesFiles)
+    let first = try Self.loadFirstScene(request, fallback: options.fallbackScene, with: loader, on: loop)
+    player = ScenePlayer(first) { Runtime(options: options.display, loop: loop, content: $0) }
     if !options.waitsForDisplay { runtime.display.finishChanging(within: .seconds(5)) }
     if !options.waitsForDisplay && runtime.display.outputs.isEmpty { throw VitrineError("there is no free display") }
+
     runtime.blankingDelay = options.blankingDelay
     runtime.onStateChange = { [unowned(unsafe) self] in stateChanged() }
+    loader.makeRequest = { [unowned(unsafe) self, request] in player.carryingValues(into: request) }
+    loader.onLoad = { [unowned(unsafe) self] in show($0) }
     server?.handler = { [unowned(unsafe) self] in handle($0, reply: $1) }
-    hangUps = try? SignalWatch([SIGHUP], on: loop) { [unowned(unsafe) self] _ in reload() }
-    clockJumps = try? WallClockWatch(on: loop) { [unowned(unsafe) self] in player.rereadSources() }
+    hangUps = try? SignalWatch([SIGHUP], on: loop) { [unowned(unsafe) self] _ in loader.load() }
     resumeTimer = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in giveUpResuming() }
-    watchFiles()
+    quitTimer = EventLoop.Timer(on: loop) { loop.stop() }
+    sources.attach(to: player)
+    // The first frame shows the readings that are quick to take.
+    loop.waitForJobs(atMost: .milliseconds(100)) { player.awaitsReadings }
     try options.onStart(player)
   }
 
@@ -75,28 +63,41 @@ package final class Daemon {
     server?.close()
   }
 
-  /// Ends the daemon. With `retain`, it calls `released` when the display is free, and stays while the picture does.
+  /// Lets changes such as the bar's finish on screen, calls `released` when the display is free, and ends the daemon.
+  ///
+  /// With `retain`, the process stays for as long as its picture does.
   package func quit(retain: Bool, released: @escaping () -> Void = {}) {
-    guard retain || onLeaving() else { return runtime.stop() }
+    // A driver that is stuck never frees the display.
+    if quitTimer?.deadline == nil { quitTimer?.fire(after: Runtime.usualPatience + .seconds(1)) }
     release(now: false) { [unowned(unsafe) self] in
       released()
       if retain { linger() } else { runtime.stop() }
     }
   }
 
-  private static func makePlayer(_ options: DaemonOptions, loop: EventLoop) throws(VitrineError) -> ScenePlayer {
-    do {
-      return try ScenePlayer(source: options.scene, options: .live, values: options.values) {
-        Runtime(options: options.display, loop: loop, content: $0)
-      }
-    } catch {
-      guard let fallback = options.fallbackScene, fallback != options.scene else { throw error }
-      Log.write("showing \(fallback) in place of \(options.scene):")
-      Log.writeLine(error.description)
-      var options = options
-      options.scene = fallback
-      return try makePlayer(options, loop: loop)
+  /// Reads the scene again, in the background. If that fails, the old one stays up.
+  package func reload(completion: @escaping (VitrineError?) -> Void) { loader.load(completion: completion) }
+
+  private static func loadFirstScene(
+    _ request: SceneRequest, fallback: String?, with loader: SceneLoader, on loop: EventLoop
+  ) throws(VitrineError) -> LoadedScene {
+    let fallback = fallback == request.name ? nil : fallback
+    var outcome: Result<LoadedScene, LoadFailure>?
+    loader.onLoad = { outcome = $0 }
+    loader.load()
+    loop.waitForJobs(atMost: fallback.map { _ in .seconds(loadingPatience) }) { outcome == nil }
+    let cause: String
+    switch outcome {
+    case .success(let loaded): return loaded
+    case .failure(let failure): cause = failure.description
+    case nil: cause = "its files have not been read within \(loadingPatience) seconds"
     }
+    guard let fallback else { throw VitrineError(cause) }
+    Log.write("showing \(fallback) in place of \(request.name):")
+    Log.writeLine(cause)
+    var substitute = request
+    substitute.name = fallback
+    return try VitrineError.wrapping(substitute.load)
   }
 
   private static func listen(_ options: DaemonOptions) throws(VitrineError) -> SocketListener? {
@@ -127,7 +128,7 @@ package final class Daemon {
     case .screenshot(let output):
       reply(runtime.snapshot(of: output).map { .image($0) } ?? .error("nothing is on \(output ?? "screen")"))
     case .reload:
-      reply(reload())
+      reload { error in reply(error.map { .error($0.description) } ?? .ok()) }
     case .release(let now):
       release(now: now) { reply(.ok()) }
     case .resume:
@@ -140,37 +141,24 @@ package final class Daemon {
     }
   }
 
-  @discardableResult
-  private func reload(afterSave: Bool = false) -> Reply {
-    // A new watch would miss a save that was made during the reload, so the old one stays if it can.
-    defer { if !afterSave || filesToWatch != watchedFiles { watchFiles() } }
-    do {
-      try player.reload()
-    } catch {
+  private func show(_ outcome: Result<LoadedScene, LoadFailure>) {
+    switch outcome {
+    case .success(let loaded):
+      sources.detachUnused(by: loaded.scene, from: player)
+      player.replaceScene(by: loaded)
+      sources.attach(to: player)
+      Log.write("reloaded \(player.sceneName)")
+    case .failure(let failure):
       Log.write("keeping the old scene:")
-      Log.writeLine(error.description)
-      return .error(error.description)
-    }
-    Log.write("reloaded \(player.source)")
-    return .ok()
-  }
-
-  private var filesToWatch: Set<String> { Set(player.files + player.files.compactMap(Files.resolve)) }
-
-  private func watchFiles() {
-    guard options.watchesFiles else { return }
-    do {
-      fileWatch = try FileWatch(player.files, on: runtime.loop) { [unowned(unsafe) self] in reload(afterSave: true) }
-      watchedFiles = filesToWatch
-    } catch {
-      Log.write("cannot watch the scene's files: \(error.description)")
+      Log.writeLine(failure.description)
     }
   }
 
   // MARK: Hand-over
 
+  /// Frees the display for another program. Unless `now` is set, changes finish on screen first.
   package func release(now: Bool, completion: @escaping () -> Void) {
-    _ = onLeaving()
+    onLeaving()
     answerResumers(.error("the display was released again"))
     runtime.release(patience: now ? 0 : Runtime.usualPatience, completion: completion)
   }
@@ -184,7 +172,7 @@ package final class Daemon {
     resumeTimer?.fire(after: .seconds(2))
   }
 
-  /// To go on waiting would snatch the display whenever the other program restarts.
+  /// A daemon that went on waiting would snatch the display whenever the other program restarts.
   private func giveUpResuming() {
     answerResumers(.error("the display is in use by another program"))
     runtime.release(patience: 0)
@@ -198,6 +186,7 @@ package final class Daemon {
 
   /// Most kernels take a picture down when its owner ends, so we stay, without our socket, until it is replaced.
   private func linger() {
+    quitTimer?.deadline = nil
     onClosing()
     server?.close()
     isLingering = true
@@ -210,7 +199,6 @@ package final class Daemon {
   }
 
   private func stateChanged() {
-    player.planRefresh()
     onStateChange()
     if runtime.state == .showing || runtime.state == .waiting { answerResumers(.ok()) }
     if isLingering && !runtime.retainsPicture { stopLingering() }

@@ -13,7 +13,7 @@ struct StatusReport {
   var lines: [String] {
     let detail = runtime.retainsPicture ? ", picture still up" : runtime.isMoving ? ", moving" : ""
     var lines = [
-      "state: \(runtime.state.rawValue)\(detail)", "scene: \(player.source)", "wake-ups: \(runtime.loop.wakeUps)",
+      "state: \(runtime.state.rawValue)\(detail)", "scene: \(player.sceneName)", "wake-ups: \(runtime.loop.wakeUps)",
     ]
     for screen in runtime.screens {
       guard let info = screen.info else { continue }
@@ -26,20 +26,23 @@ struct StatusReport {
           + "longest \(milliseconds(frames.longestTime)) ms",
       ]
     }
-    return lines + player.scene.values.map { "value \($0.name)=\($0.text.jsonQuoted)" } + notes.map { "display: \($0)" }
+    lines += player.scene.values.map { "value \($0.name)=\($0.text.jsonQuoted)" }
+    lines += player.warnings.map { "warning: \($0)" }
+    return lines + notes.map { "display: \($0)" }
   }
 
   var json: String {
     object([
       ("state", runtime.state.rawValue.jsonQuoted), ("moving", "\(runtime.isMoving)"),
-      ("picture_retained", "\(runtime.retainsPicture)"), ("scene", player.source.jsonQuoted),
+      ("picture_retained", "\(runtime.retainsPicture)"), ("scene", player.sceneName.jsonQuoted),
       ("wake_ups", "\(runtime.loop.wakeUps)"), ("outputs", array(runtime.screens.compactMap(json(of:)))),
       ("values", object(player.scene.values.map { ($0.name, $0.text.jsonQuoted) })),
+      ("warnings", array(player.warnings.map { $0.jsonQuoted })),
       ("notes", array(notes.map { $0.jsonQuoted })),
     ])
   }
 
-  /// They date from the last scan, and there are no scans while the display is released or blanked.
+  /// The notes date from the last scan, and there are no scans while the display is released or blanked.
   private var notes: [String] { runtime.display.use == .shown ? runtime.display.notes : [] }
 
   private func json(of screen: Screen) -> String? {
@@ -50,7 +53,7 @@ struct StatusReport {
       ("name", info.name.jsonQuoted), ("device", info.device.jsonQuoted), ("driver", info.driver.jsonQuoted),
       ("width", "\(info.size.width)"), ("height", "\(info.size.height)"), ("format", info.format.name.jsonQuoted),
       ("rotation", "\(info.rotation.rawValue)"), ("buffers", "\(info.bufferCount)"),
-      ("refresh_hz", info.refreshPeriod.map { decimal(thousandths: .seconds(1000) / max($0, 1)) } ?? "null"),
+      ("refresh_hz", info.refreshPeriod.map { (1e9 / Double(max($0, 1))).decimalText(decimals: 3) } ?? "null"),
       ("vblank", "\(screen.followsVblank)"), ("frames_shown", "\(frames.shown)"), ("frames_missed", "\(frames.missed)"),
       ("frame_ms", object(times.map { ($0.0, milliseconds($0.1)) })),
     ])
@@ -62,9 +65,5 @@ struct StatusReport {
 
   private func array(_ elements: [String]) -> String { "[" + elements.joined(separator: ", ") + "]" }
 
-  private func milliseconds(_ time: Nanoseconds) -> String { decimal(thousandths: time / 1000) }
-
-  private func decimal(thousandths: Int64) -> String {
-    "\(thousandths / 1000)." + String("\(1000 + thousandths % 1000)".dropFirst())
-  }
+  private func milliseconds(_ time: Nanoseconds) -> String { time.millisecondsText(decimals: 3) }
 }

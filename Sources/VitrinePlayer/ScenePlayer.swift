@@ -4,50 +4,87 @@ import VitrineModel
 import VitrineScene
 import VitrineSystem
 
-/// A scene on a runtime's screens. It refreshes the built-in values, and carries set values over to a reloaded scene.
-package final class ScenePlayer {
-  package let runtime: Runtime
+/// A scene on a runtime's screens. It passes on values from `set` and from sources, and lets them go stale in time.
+///
+///     let player = ScenePlayer(try Scene.load("rings")) { Runtime(content: $0) }
+///     try player.set([("progress", "40%")])
+///     player.runtime.run()
+public final class ScenePlayer {
+  /// Makes the runtime that shows `content`.
+  public typealias RuntimeMaker = (_ content: @escaping (Size) -> ScreenContent?) -> Runtime
+
+  public let runtime: Runtime
+  public private(set) var scene: Scene
   /// A theme's name or a file's path.
-  package let source: String
-  package private(set) var scene: Scene
-  /// Is given each change of values that has been accepted.
+  package private(set) var sceneName = ""
+  /// Is given each change of values that `set` has accepted.
   package var onSet: (([Assignment]) -> Void)?
 
-  /// The files whose saving calls for a reload: the scene's, and those that the last reload could not read.
-  package var files: [String] { scene.sourceFiles + unreadFiles }
-
-  private var unreadFiles: [String] = []
-  private let options: Scene.Options
   /// Only what has been set, so that an edited default shows after a reload.
   private var assigned: [String: String] = [:]
+  private var feeds: [String: Feed] = [:]
+  /// Sources rest and values do not go stale on screen while it is dark or belongs to another program.
+  private var isSeen = true
+  private var loggedWarnings: Set<String> = []
+  /// Whether the scene may have new warnings, or need its refresh at another time.
+  private var hasChanged = true
+  private let suspendedTimeAtStart: Nanoseconds
   private var refreshTimer: EventLoop.Timer?
+  private var turns: Observers.Observation?
+  private var clockJumps: WallClockWatch?
 
-  /// Loads the scene and gives it its starting values, and only then has `makeRuntime` take the display.
-  package init(
-    source: String, options: Scene.Options = Scene.Options(), values: [Assignment],
-    makeRuntime: (_ content: @escaping (Size) -> ScreenContent?) -> Runtime
-  ) throws(VitrineError) {
-    let scene: Scene
-    do { scene = try Self.load(source, options) } catch { throw VitrineError(error.description) }
-    do { try scene.set(values, animated: false) } catch { throw VitrineError(error.description) }
-    self.options = options
-    (self.source, self.scene, runtime) = (source, scene, makeRuntime(Self.content(of: scene)))
-    for (name, text) in values { assigned[name] = text }
+  /// Warnings may quote values, so a feeder could cause new ones for ever. Only this many are logged for one scene.
+  private static var loggedWarningLimit: Int { 100 }
+
+  /// Shows `scene` on the runtime that `makeRuntime` returns.
+  public init(_ scene: Scene, makeRuntime: RuntimeMaker) {
+    self.scene = scene
+    runtime = makeRuntime(Self.content(of: scene))
+    suspendedTimeAtStart = runtime.loop.suspendedTime
     refreshTimer = EventLoop.Timer(on: runtime.loop) { [unowned(unsafe) self] in refresh() }
-    planRefresh()
+    turns = runtime.afterEachTurn.add { [unowned(unsafe) self] in finishTurn() }
+    clockJumps = WallClockWatch(on: runtime.loop) { [unowned(unsafe) self] in restartSources() }
   }
 
-  /// Changes all of the values or none.
-  package func set(_ values: [Assignment]) throws(VitrineError) {
+  package convenience init(_ loaded: LoadedScene, makeRuntime: RuntimeMaker) {
+    self.init(loaded.scene, makeRuntime: makeRuntime)
+    adopt(loaded)
+  }
+
+  // MARK: Values
+
+  /// Changes all of the values or none. A value that is set loses its source.
+  public func set(_ values: [(name: String, text: String)]) throws(VitrineError) {
     do { try scene.set(values, animated: true) } catch { throw VitrineError(error.description) }
-    for (name, text) in values { assigned[name] = text }
+    for (name, text) in values {
+      assigned[name] = text
+      detachSource(from: name)
+    }
+    hasChanged = true
     onSet?(values)
     runtime.wake()
-    // A value starts to age at the next refresh, and none is planned while another program has the screen.
-    if runtime.state == .released { refresh() } else { planRefresh() }
   }
 
-  /// Nil if the scene has no such value.
+  /// Has `source` keep a value up to date, in place of any other. Throws if the scene has no such value.
+  public func attach(_ source: any ValueSource, to name: String) throws(VitrineError) {
+    guard scene.declares(name) else { throw VitrineError("the scene has no value \(name.jsonQuoted)") }
+    guard feeds[name]?.source !== source else { return }
+    let feed = Feed(name: name, source: source)
+    feeds[name] = feed
+    assigned[name] = nil
+    if isSeen { start(feed) }
+  }
+
+  /// Stops the value's source, if it has one. The value stays as it is.
+  public func detachSource(from name: String) { feeds[name] = nil }
+
+  /// What keeps the picture from being as it should, such as text that no font covers or a source that fails.
+  public var warnings: [String] { scene.warnings + feeds.values.compactMap { $0.problem }.sorted() }
+
+  /// Whether any source has yet to deliver for the first time.
+  package var awaitsReadings: Bool { feeds.values.contains { $0.latest == nil } }
+
+  /// Returns nil if the scene has no such value.
   package func value(of name: String) -> String? { scene.values.first { $0.name == name }?.text }
 
   /// Sets a value if the scene takes it. Scenes choose which of a boot's values they show.
@@ -55,50 +92,46 @@ package final class ScenePlayer {
     if let old = value(of: name), old != text { try? set([(name, text)]) }
   }
 
-  /// Reads the scene again. If that fails, the old one stays up.
-  package func reload() throws(VitrineError) {
-    let new: Scene
-    do {
-      (new, unreadFiles) = (try Self.load(source, options), [])
-    } catch {
-      unreadFiles = error.unreadFiles
-      throw VitrineError(error.description)
+  // MARK: Reloading
+
+  /// Returns `request` with all that has been set so far. An edited scene need not take its old starting values.
+  package func carryingValues(into request: SceneRequest) -> SceneRequest {
+    var carrying = request
+    carrying.values = []
+    carrying.carriedValues = assigned
+    return carrying
+  }
+
+  /// Shows another scene, which takes over this one's values, sources and histories.
+  package func replaceScene(by loaded: LoadedScene) {
+    var loaded = loaded
+    // These were set while the new scene was being loaded.
+    for (name, text) in assigned where loaded.request.carriedValues[name] != text {
+      loaded.offer((name, text), animated: true)
     }
-    for (name, text) in assigned.sorted(by: { $0.key < $1.key }) {
-      do {
-        try new.set([(name, text)], animated: false)
-      } catch {
-        Log.write("dropping the value of \(name): \(error.description)")
-        assigned[name] = nil
+    for (name, feed) in feeds {
+      guard loaded.scene.declares(name) else {
+        detachSource(from: name)
+        continue
       }
+      if let reading = feed.latest { feed.pass(reading, to: loaded.scene) }
     }
-    new.takeOverPast(of: scene)
-    scene = new
     refresh()
-    runtime.replaceContent(by: Self.content(of: new))
+    loaded.scene.takeOverPast(of: scene)
+    scene = loaded.scene
+    loggedWarnings = []
+    adopt(loaded)
+    refresh()
+    runtime.replaceContent(by: Self.content(of: scene))
   }
 
-  /// Call it when the runtime's state changes: built-in values are not read while nobody can see them.
-  package func planRefresh() {
-    let isSeen = runtime.state != .released && runtime.state != .blanked
-    refreshTimer?.deadline = isSeen ? scene.nextRefresh.map { min($0, .max - runtime.epoch) + runtime.epoch } : nil
-  }
-
-  /// Has every built-in value read again as soon as it can be seen.
-  package func rereadSources() {
-    scene.expireReadings()
-    planRefresh()
-  }
-
-  private func refresh() {
-    scene.refresh(at: runtime.loop.now - runtime.epoch)
-    planRefresh()
-  }
-
-  private static func load(_ source: String, _ options: Scene.Options) throws(SceneError) -> Scene {
-    let scene = try Scene.load(source, options: options)
-    for warning in scene.warnings { Log.write(warning) }
-    return scene
+  private func adopt(_ loaded: LoadedScene) {
+    sceneName = loaded.request.name
+    for (name, text) in loaded.request.values { assigned[name] = assigned[name] ?? text }
+    for (value, cause) in loaded.refusals {
+      Log.write("passing over the value of \(value.name): \(cause)")
+      if assigned[value.name] == value.text { assigned[value.name] = nil }
+    }
   }
 
   private static func content(of scene: Scene) -> (Size) -> ScreenContent? {
@@ -106,5 +139,52 @@ package final class ScenePlayer {
       let instance = scene.makeInstance(size: size)
       return ScreenContent(tree: instance.tree, resize: { instance.resize(to: $0) }, close: { instance.close() })
     }
+  }
+
+  // MARK: Time
+
+  /// Unlike an animation's time, it counts suspend: a reading is no fresher for the machine having slept.
+  private var sceneTime: Nanoseconds {
+    runtime.loop.now - runtime.epoch + runtime.loop.suspendedTime - suspendedTimeAtStart
+  }
+
+  private func refresh() {
+    scene.refresh(at: sceneTime)
+    hasChanged = true
+  }
+
+  private func finishTurn() {
+    if isSeen != (runtime.state != .released && runtime.state != .blanked) {
+      isSeen.toggle()
+      restartSources()
+    }
+    guard hasChanged else { return }
+    hasChanged = false
+    logNewWarnings()
+    refreshTimer?.deadline = nil
+    guard let next = scene.nextRefresh else { return }
+    // A value starts to age at the refresh that follows its setting, so one that is due runs even when unseen.
+    let wait = next - sceneTime
+    if isSeen || wait <= 0 { refreshTimer?.fire(after: max(wait, 0)) }
+  }
+
+  private func restartSources() {
+    hasChanged = true
+    for feed in feeds.values {
+      feed.source.stop()
+      if isSeen { start(feed) }
+    }
+  }
+
+  private func start(_ feed: Feed) {
+    feed.source.start(on: runtime.loop) { [unowned(unsafe) self, unowned(unsafe) feed] reading in
+      feed.pass(reading, to: scene)
+      hasChanged = true
+    }
+  }
+
+  private func logNewWarnings() {
+    guard loggedWarnings.count < Self.loggedWarningLimit else { return }
+    for warning in scene.warnings where loggedWarnings.insert(warning).inserted { Log.write(warning) }
   }
 }

@@ -13,15 +13,17 @@ public final class Scene {
     public var toleratesMissingFonts = false
     /// Where fonts that are given by name are looked for.
     public var fontFinder = FontFinder()
-    package var sensors: any Sensors = SampleSensors()
+    /// Whether built-in values start as fixed samples. Otherwise they are stale until they are given a reading.
+    package var usesSamples = true
 
     /// Built-in values are fixed samples.
     public init() {}
 
-    /// For a screen that must come up: built-in values are read from this machine, and missing fonts are tolerated.
+    /// For a screen that must come up: built-in values wait for readings, and missing fonts are tolerated.
     public static var live: Options {
       var options = Options()
-      (options.sensors, options.toleratesMissingFonts) = (DeviceSensors(), true)
+      options.usesSamples = false
+      options.toleratesMissingFonts = true
       return options
     }
   }
@@ -54,6 +56,9 @@ public final class Scene {
     let report = Report()
     let scene = report.attempt { () throws(Problem) in try Scene(nameOrPath, options: options, report: report) }
     guard let scene, report.errors.isEmpty else { throw report.failure }
+    if options.usesSamples {
+      for (name, source) in scene.sources { try? scene.take(reading: source.sampleReading, for: name) }
+    }
     scene.refresh(at: 0)
     return scene
   }
@@ -65,7 +70,7 @@ public final class Scene {
     stage = Stage(document.root, reader)
     blueprint = try LayerReader(document, table: table, hasStage: stage != nil, reader: reader).read()
     table.reportUnusedAdditions()
-    schedule = Schedule(table.all, sensors: options.sensors, shiftInterval: stage?.shiftInterval)
+    schedule = Schedule(table.all, shiftInterval: stage?.shiftInterval)
     documentFiles = document.files
   }
 
@@ -119,7 +124,7 @@ public final class Scene {
   /// When `refresh(at:)` is next needed, or nil for never. A time that has passed means at once.
   public var nextRefresh: Nanoseconds? { schedule.next }
 
-  /// Reads the built-in values that are due, lets values go stale, and moves the pixel shift.
+  /// Lets values go stale, and moves the pixel shift.
   public func refresh(at time: Nanoseconds) {
     let step = schedule.shiftStep
     for (value, text) in schedule.advance(to: time) {
@@ -134,8 +139,23 @@ public final class Scene {
     }
   }
 
-  /// Makes every built-in value due for the next `refresh(at:)`, for when the wall clock has jumped.
-  public func expireReadings() { schedule.expireReadings() }
+  /// The values that are read from the device. One that has been set no longer is.
+  package var sources: [(name: String, declaration: SourceDeclaration)] {
+    table.all.compactMap { value in value.state.isSet ? nil : value.source.map { (value.name, $0) } }
+  }
+
+  /// Gives a value a reading from its source. With none, or with one that the scene cannot use, it goes stale.
+  package func take(reading: String?, for name: String) throws(ValueError) {
+    guard let value = table[name] else { return }
+    var isTaken = false
+    defer {
+      if !isTaken && !value.state.isStale { try? change([value], animated: true) { _ in value.state.isStale = true } }
+    }
+    guard let reading else { return }
+    try change([value], animated: true) { _ throws(Problem) in try value.assign(reading) }
+    isTaken = true
+    if value.source == nil { schedule.noteSetting(of: value) }
+  }
 
   private var state: String { (try? table["state"]?.text(format: nil)) ?? "" }
 

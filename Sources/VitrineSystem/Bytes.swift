@@ -1,23 +1,24 @@
 extension UInt8 {
-  /// ASCII's white space.
+  /// Whether this is ASCII's white space.
   package var isSpace: Bool { self == 32 || (9...13).contains(self) }
 }
 
 /// Parsers work on UTF-8 as bytes, where an accent cannot merge with a separator.
 extension ArraySlice<UInt8> {
-  /// With bad UTF-8 replaced.
+  /// The bytes as text, with bad UTF-8 replaced.
   package var text: String { String(decoding: self, as: UTF8.self) }
 
-  /// Without white space at either end.
+  /// The bytes without white space at either end.
   package var trimmed: ArraySlice<UInt8> {
     var rest = drop { $0.isSpace }
     while rest.last?.isSpace == true { rest.removeLast() }
     return rest
   }
 
-  /// Each without its LF, CR LF or CR.
+  /// The lines, each without its LF, CR LF or CR.
   package var lines: [ArraySlice<UInt8>] {
-    var (lines, rest) = ([ArraySlice<UInt8>](), self)
+    var lines: [ArraySlice<UInt8>] = []
+    var rest = self
     while !rest.isEmpty {
       let line = rest.prefix { $0 != 0x0A && $0 != 0x0D }
       lines.append(line)
@@ -25,6 +26,9 @@ extension ArraySlice<UInt8> {
     }
     return lines
   }
+
+  /// The parts between runs of white space.
+  package var words: [String] { split { $0.isSpace }.map { $0.text } }
 
   package var withoutByteOrderMark: ArraySlice<UInt8> { after("\u{FEFF}") ?? self }
 

@@ -4,11 +4,14 @@ import CSystem
 package enum CrashHandler {
   /// Runs inside the signal handler, so it may only make system calls.
   nonisolated(unsafe) package static var cleanUp: (@convention(c) () -> Void)? {
-    didSet { sharedCleanUp?.pointee = cleanUp }
+    didSet { sharedCleanUp?.value = cleanUp }
   }
-  /// Where a copy of `cleanUp` is kept for a forked process, which can run it even after a SIGKILL.
-  nonisolated(unsafe) package static var sharedCleanUp: UnsafeMutablePointer<(@convention(c) () -> Void)?>?
+  /// Holds a copy of `cleanUp` for a forked process, which can run it even after a SIGKILL.
+  nonisolated(unsafe) package static var sharedCleanUp: SharedValue<(@convention(c) () -> Void)?>?
 
+  /// What has been said so far. A background child has no standard error, so its parent says this again.
+  nonisolated(unsafe) private static var lastWords = InlineArray<128, UInt8>(repeating: 0)
+  nonisolated(unsafe) private static var lastWordsLength = 0
   nonisolated(unsafe) private static var earlierActions: UnsafeMutablePointer<sigaction>?
 
   /// Catches the fatal signals, and passes each on afterwards. Further calls do nothing.
@@ -31,7 +34,15 @@ package enum CrashHandler {
   /// Ends the process with status 1. It allocates nothing, and may be called from a signal handler.
   package static func giveUp(_ cause: StaticString) -> Never {
     announce(cause)
-    write("\n")
+    endLine()
+    _exit(1)
+  }
+
+  /// Ends the process because a child that shares its memory has died.
+  static func giveUpAfterChild() -> Never {
+    if lastWordsLength == 0 { giveUp("a background job was killed") }
+    cleanUp?()
+    sayLastWords()
     _exit(1)
   }
 
@@ -48,7 +59,7 @@ package enum CrashHandler {
       announce("signal ")
       write(UInt(signal), radix: 10)
     }
-    write("\n")
+    endLine()
     sigaction(signal, earlierActions! + Int(signal), nil)
     // A fault happens again by itself, where a debugger or a core dump can see it.
     if !isFault { raise(signal) }
@@ -70,11 +81,26 @@ package enum CrashHandler {
   }
 
   private static func write(_ text: StaticString) {
-    CSystem.write(STDERR_FILENO, text.utf8Start, text.utf8CodeUnitCount)
+    for index in 0..<text.utf8CodeUnitCount { write(byte: text.utf8Start[index]) }
   }
 
   private static func write(_ number: UInt, radix: UInt) {
     if number >= radix { write(number / radix, radix: radix) }
-    CSystem.write(STDERR_FILENO, ("0123456789abcdef" as StaticString).utf8Start + Int(number % radix), 1)
+    write(byte: ("0123456789abcdef" as StaticString).utf8Start[Int(number % radix)])
+  }
+
+  private static func write(byte: UInt8) {
+    guard lastWordsLength < lastWords.count else { return }
+    lastWords[lastWordsLength] = byte
+    lastWordsLength += 1
+  }
+
+  private static func endLine() {
+    write("\n")
+    sayLastWords()
+  }
+
+  private static func sayLastWords() {
+    withUnsafeBytes(of: &lastWords) { _ = CSystem.write(STDERR_FILENO, $0.baseAddress, lastWordsLength) }
   }
 }

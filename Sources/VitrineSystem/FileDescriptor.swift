@@ -3,6 +3,8 @@ import CSystem
 /// An open file, socket or device. It is closed when the last reference goes.
 package final class FileDescriptor {
   package let number: Int32
+  /// Set it where closing may take long, as for a serial port whose output has yet to drain.
+  package var closesInBackground = false
 
   /// Takes over a descriptor that a C call returned.
   package init(owning number: Int32) { self.number = number }
@@ -17,7 +19,21 @@ package final class FileDescriptor {
     self.init(owning: try systemCall { vitrine_fcntl(number, F_DUPFD_CLOEXEC, 3) })
   }
 
-  deinit { close(number) }
+  deinit {
+    if closesInBackground { Background.runOnThread { [number] in close(number) } } else { close(number) }
+  }
+
+  /// Closes every other descriptor of this process. It is for a child, which must not keep its parent's files open.
+  package static func closeAll(except kept: [Int32]) {
+    var first: UInt32 = 0
+    for end in kept.sorted().map({ UInt32($0) }) + [.max] {
+      // Linux before 5.9 has no such call.
+      if first < end && vitrine_close_range(first, end - 1) != 0 {
+        for number in (first..<end).prefix(1024) { close(Int32(number)) }
+      }
+      first = end &+ 1
+    }
+  }
 
   /// A new pipe, whose ends are not inherited.
   package static func pipe() throws(Errno) -> (reading: FileDescriptor, writing: FileDescriptor) {
@@ -31,6 +47,14 @@ package final class FileDescriptor {
     var status = stat()
     try systemCall { fstat(number, &status) }
     return status
+  }
+
+  /// Waits until a read would not block, and returns whether that came in time. With no `patience`, it waits for ever.
+  @discardableResult
+  package func waitUntilReadable(atMost patience: Int64? = nil) -> Bool {
+    var request = pollfd(fd: number, events: Int16(POLLIN), revents: 0)
+    var timeout = timespec(nanoseconds: max(patience ?? .seconds(Int64(Int32.max)), 0))
+    return (try? systemCall { ppoll(&request, 1, &timeout, nil) }) == 1
   }
 
   /// One `read` of at most `limit` bytes. Empty at the end of the file.

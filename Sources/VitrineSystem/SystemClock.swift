@@ -2,11 +2,11 @@ import CSystem
 
 /// The kernel's clocks, in nanoseconds.
 package enum SystemClock {
-  /// Never jumps, and stands still in suspend. Display events are stamped with it.
+  /// This clock never jumps, and stands still in suspend. Display events are stamped with it.
   package static var monotonic: Int64 { read(CLOCK_MONOTONIC) }
-  /// Since boot, suspend included.
+  /// The time since boot, suspend included.
   package static var uptime: Int64 { read(CLOCK_BOOTTIME) }
-  /// Since 1970, UTC. It may jump either way.
+  /// The time since 1970, UTC. It may jump either way.
   package static var wall: Int64 { read(CLOCK_REALTIME) }
 
   /// `clock_gettime`.
@@ -18,8 +18,14 @@ package enum SystemClock {
 }
 
 extension Int64 {
-  /// In nanoseconds.
+  /// So many milliseconds, in nanoseconds.
   package static func milliseconds(_ count: Int64) -> Int64 { count * 1_000_000 }
-  /// In nanoseconds.
+  /// So many seconds, in nanoseconds.
   package static func seconds(_ count: Int64) -> Int64 { count * 1_000_000_000 }
+}
+
+extension timespec {
+  init(nanoseconds: Int64) {
+    self.init(tv_sec: Int(nanoseconds / .seconds(1)), tv_nsec: Int(nanoseconds % .seconds(1)))
+  }
 }

@@ -74,8 +74,8 @@ private func bytes(_ text: String) -> ArraySlice<UInt8> { Array(text.utf8)[...] 
 
 @Suite struct PromptTests {
   @Test func sequencesAreNotTyped() {
-    let (a, bracket) = (Key.byte(0x61), Key.byte(0x5B))
-    let table: [(String, [Key])] = [
+    let (a, bracket) = (KeyPress.byte(0x61), KeyPress.byte(0x5B))
+    let table: [(String, [KeyPress])] = [
       ("a\r\na\n\r", [a, .enter, a, .enter, .enter]), ("\u{1B}", [.escape]), ("[a", [bracket, a]),
       ("\u{1B}[Aa", [a]), ("\u{1B}[3~a", [a]), ("\u{1B}[[Aa", [a]), ("\u{1B}OPa", [a]), ("\u{1B}[1;5Ca", [a]),
       ("\u{1B}[\r", [.enter]),

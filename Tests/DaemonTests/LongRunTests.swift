@@ -4,44 +4,6 @@ import VitrineModel
 import VitrinePlayer
 import VitrineRuntime
 
-@testable import VitrineDaemon
-@testable import VitrineScene
-
-private let second: Nanoseconds = 1_000_000_000
-private let day = 86_400 * second
-
-/// A scene that plays offscreen on the virtual clock.
-private final class Kiosk {
-  let loop = EventLoop(clock: .virtual)
-  let folder = FileManager.default.temporaryDirectory.appending(path: "kiosk-\(UUID())")
-  var wallClockOffset = Nanoseconds(Date().timeIntervalSince1970) * second
-  private(set) var player: ScenePlayer!
-
-  init(_ scene: String) throws {
-    try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
-    try write(scene, to: "scene.yaml")
-    var (options, display) = (Scene.Options(), DisplayOptions())
-    options.sensors = DeviceSensors { [unowned self] in wallClockOffset + loop.now }
-    (display.backend, display.mode.fallback) = (.offscreen, .size(PixelSize(width: 96, height: 64)))
-    player = try ScenePlayer(source: folder.path + "/scene.yaml", options: options, values: []) {
-      Runtime(options: display, loop: loop, content: $0)
-    }
-  }
-
-  deinit { try? FileManager.default.removeItem(at: folder) }
-
-  func write(_ text: String, to name: String) throws { try Data(text.utf8).write(to: folder.appending(path: name)) }
-
-  func run(for span: Nanoseconds) { loop.run(until: loop.now + span) }
-
-  func value(_ name: String) -> String? { player.scene.values.first { $0.name == name }?.text }
-
-  var pixels: [UInt32] { player.runtime.snapshot()!.withUnsafePixels { Array($0) } }
-  var frames: (shown: Int, missed: Int) {
-    (player.runtime.screens[0].statistics.shown, player.runtime.screens[0].statistics.missed)
-  }
-}
-
 @Suite struct LongRunTests {
   /// Every period in it divides a day.
   let moving = """
@@ -61,7 +23,6 @@ private final class Kiosk {
     for (kiosk, age) in [(young, 0), (old, 400 * day)] {
       kiosk.run(for: second)
       // Resuming starts the beat of the frames afresh, so that the two have theirs at the same instants.
-      kiosk.player.runtime.onStateChange = { [unowned kiosk] in kiosk.player.planRefresh() }
       kiosk.player.runtime.release(patience: 0)
       kiosk.run(for: second)
       kiosk.loop.skip(age)
@@ -83,7 +44,7 @@ private final class Kiosk {
 
   @Test(arguments: [-3650 * day, 3650 * day]) func aJumpOfTheWallClockMovesOnlyTheClock(jump: Nanoseconds) throws {
     let (steady, jumpy) = (try Kiosk(moving), try Kiosk(moving))
-    jumpy.wallClockOffset += jump + 3 * 3600 * second
+    jumpy.loop.skipWallClock(jump + 3 * 3600 * second, suspended: false)
     for kiosk in [steady, jumpy] {
       kiosk.loop.skip(60 * second)
       kiosk.run(for: second / 2)
@@ -97,14 +58,13 @@ private final class Kiosk {
     try kiosk.write("printing", to: "job")
     kiosk.run(for: 3 * second)
     #expect(kiosk.value("job") == "printing")
-    kiosk.wallClockOffset -= 3650 * day
+    kiosk.loop.skipWallClock(-3650 * day, suspended: false)
     kiosk.run(for: 3 * second)
     #expect(kiosk.value("job") == "--")
   }
 
   @Test func aValueAgesWhileTheDisplayIsReleased() throws {
     let kiosk = try Kiosk("values: {pump: {default: unknown, staleAfter: 10s}}")
-    kiosk.player.runtime.onStateChange = { [unowned kiosk] in kiosk.player.planRefresh() }
     kiosk.player.runtime.release(patience: 0)
     kiosk.run(for: second)
     try kiosk.player.set([("pump", "ok")])
@@ -112,6 +72,19 @@ private final class Kiosk {
     kiosk.player.runtime.resume()
     kiosk.run(for: second)
     #expect(kiosk.value("pump") == "--")
+  }
+
+  @Test(arguments: [(true, "--"), (false, "ok")])
+  func aValueAgesInSuspendButNotWhenTheClockIsSet(isSuspend: Bool, expected: String) throws {
+    let kiosk = try Kiosk("values: {pump: {default: unknown, staleAfter: 8s}}")
+    try kiosk.player.set([("pump", "ok")])
+    kiosk.run(for: second)
+    kiosk.loop.skipWallClock(20 * second, suspended: isSuspend)
+    kiosk.run(for: 1)
+    #expect(kiosk.value("pump") == expected)
+    try kiosk.player.set([("pump", "again")])
+    kiosk.run(for: 7 * second)
+    #expect(kiosk.value("pump") == "again")
   }
 
   @Test func aReloadNeitherRevivesAValueNorAgesIt() throws {
@@ -122,7 +95,7 @@ private final class Kiosk {
     for _ in 0..<3 {
       kiosk.run(for: 6 * second)
       seen.append(kiosk.value("pump"))
-      try kiosk.player.reload()
+      try kiosk.reload()
       seen.append(kiosk.value("pump"))
     }
     #expect(seen == ["ok", "ok", "--", "--", "--", "--"])
@@ -135,7 +108,7 @@ private final class Kiosk {
     for level in ["1", "5", "2", "4"] { try kiosk.player.set([("level", level)]) }
     kiosk.run(for: second)
     let before = kiosk.pixels
-    try kiosk.player.reload()
+    try kiosk.reload()
     kiosk.run(for: second)
     let isKept = kiosk.pixels == before && before != empty
     #expect(isKept)

@@ -59,9 +59,8 @@ final class ServerTests {
 
   @Test func aClientThatNeverReadsIsNoLongerServed() throws {
     let server = try makeServer(replying: .ok([String(repeating: "x", count: 10_000)]))
-    let (flooder, polite) = (
-      try connect(sending: String(repeating: "status\n", count: 10_000)), try connect(sending: "resume\n")
-    )
+    let flooder = try connect(sending: String(repeating: "status\n", count: 10_000))
+    let polite = try connect(sending: "resume\n")
     settle()
     #expect(handled.count < 1000 && handled.contains("resume"))
     withExtendedLifetime((flooder, polite)) { server.close() }
@@ -88,11 +87,30 @@ final class ServerTests {
     settle()
     let silent = try (0..<ControlServer.connectionLimit).map { _ in try connect() }
     settle()
+    settle()
     try feeder.write(Array("reload\n".utf8))
     let late = try connect(sending: "quit\n")
     settle()
     #expect(try received(by: late) == "ok\n" && received(by: silent[0]) == "")
     #expect(handled == ["resume", "reload", "quit"])
+    server.close()
+  }
+
+  @Test func briefClientsPushOutNeitherEachOtherNorTheFeeders() throws {
+    let server = try makeServer()
+    let feeders = try (0..<ControlServer.connectionLimit).map { _ in try connect(sending: "resume\n") }
+    settle()
+    let brief = try (0..<100).map { _ in try connect() }
+    loop.run(until: loop.now + .milliseconds(100))
+    for client in brief {
+      try client.write(Array("reload\n".utf8))
+      shutdown(client.number, Int32(SHUT_WR))
+    }
+    settle()
+    for feeder in feeders { try feeder.write(Array("status\n".utf8)) }
+    settle()
+    #expect(try brief.allSatisfy { try received(by: $0) == "ok\n" })
+    #expect(try feeders.allSatisfy { try received(by: $0) == "ok\nok\n" })
     server.close()
   }
 

@@ -72,7 +72,9 @@ import VitrinePlayer
       let display = OffscreenDisplay(options: DisplayOptions(), paintsFrames: false)
       (display.isPluggedIn, display.info.size) = (false, PixelSize(width: 64, height: 48))
       let loop = EventLoop(clock: .virtual)
-      let player = try ScenePlayer(source: "retro", values: []) { Runtime(display: display, loop: loop, content: $0) }
+      let player = ScenePlayer(try SceneRequest(name: "retro").load()) {
+        Runtime(display: display, loop: loop, content: $0)
+      }
       let recorder = try ScriptRecorder(path: folder + "/boot.script", sparing: InputFiles([]))
       try recorder.start(following: player, startingValues: [("progress", "5%")])
       let events: [() -> Void] = [

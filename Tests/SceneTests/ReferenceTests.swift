@@ -30,7 +30,8 @@ import VitrineModel
       Document.keys, LayerType.structuralKeys, LayerType.table.compactMap(\.childKey), ValueTable.keys,
       ExpressionReader.keys, Stage.shiftKeys, Kind<Color>.keys, Kind<Gradient>.keys, Kind<Path>.keys,
       Kind<VitrineModel.AffineTransform>.keys, Kind<KeyframeAnimation<Image>>.keys, AnimationReader.keys(of: .spring),
-      AnimationReader.keys(of: .keyframe), Source.Sensor.allCases.map { $0 == .file ? "source" : $0.rawValue },
+      AnimationReader.keys(of: .keyframe),
+      SourceDeclaration.Sensor.allCases.map { $0 == .file ? "source" : $0.rawValue },
     ]
     #expect(lists.joined().flatMap { $0.words() }.filter { !page.contains("`\($0)`") } == [])
   }

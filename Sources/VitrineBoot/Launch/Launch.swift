@@ -55,7 +55,7 @@ package struct Launch {
       daemon.values = given
       values.removeAll { value in given.contains { $0.name == value.assignment.name } }
     }
-    boot.values = values.map { $0.assignment }
+    daemon.offeredValues = values.map { $0.assignment }
   }
 
   /// The daemon that stands in for Plymouth's, in one of its modes.

@@ -2,6 +2,8 @@ import VitrineSystem
 
 /// What systemd-fsckd says, as the status `fsckd:DISKS:PERCENT:TEXT`.
 package struct DiskCheck: Equatable {
+  /// Whether no disk is being checked any more. fsckd stays connected for half a minute after that.
+  package let isOver: Bool
   package let percent: String
   package let text: String
 
@@ -9,6 +11,7 @@ package struct DiskCheck: Equatable {
     let parts = Array(status.utf8)[...].after("fsckd:")?
       .split(separator: UInt8(ascii: ":"), maxSplits: 2, omittingEmptySubsequences: false)
     guard let parts, parts.count == 3 else { return nil }
+    isOver = parts[0].text == "0"
     // The number is written in the system's language.
     percent = parts[1].map { $0 == UInt8(ascii: ",") ? UInt8(ascii: ".") : $0 }[...].text
     text = parts[2].text
@@ -29,20 +32,28 @@ package struct PlymouthMessages {
 
   /// What the screen should say, or nil if the scene's own message should be back.
   package var text: String? {
-    guard let diskCheck else { return shown.last }
+    guard let diskCheck, !diskCheck.isOver else { return shown.last }
     return diskCheck.text + (hint.map { "\n" + $0 } ?? "")
   }
+
+  /// Whether a message only tells how to cancel a disk check, and so is not shown by itself.
+  static func isHint(_ message: String) -> Bool { message.hasPrefix(hintPrefix) }
+
+  private static var hintPrefix: String { "fsckd-cancel-msg:" }
 
   /// An empty message clears them all.
   package mutating func show(_ message: String) {
     if message.isEmpty {
       self = PlymouthMessages()
-    } else if let text = Array(message.utf8)[...].after("fsckd-cancel-msg:") {
+    } else if let text = Array(message.utf8)[...].after(Self.hintPrefix) {
       hint = text.text
     } else {
       hide(message)
-      if awaitsVerdict { (verdict, awaitsVerdict) = (message, false) }
-      // Most are never hidden.
+      if awaitsVerdict {
+        verdict = message
+        awaitsVerdict = false
+      }
+      // Most messages are never hidden, so only the latest are kept.
       shown = shown.suffix(15) + [message]
     }
   }
@@ -51,9 +62,12 @@ package struct PlymouthMessages {
 
   /// Returns what was said of the answer before.
   mutating func noteAnswer() -> String? {
-    defer { (verdict, awaitsVerdict) = (nil, true) }
-    return verdict
+    awaitsVerdict = true
+    return verdict.take()
   }
 
-  package mutating func endDiskCheck() { (diskCheck, hint) = (nil, nil) }
+  package mutating func endDiskCheck() {
+    diskCheck = nil
+    hint = nil
+  }
 }

@@ -2,7 +2,7 @@ import VitrineSystem
 
 /// One request on Plymouth's socket.
 package struct PlymouthRequest: Equatable {
-  /// By the letters that stand for them.
+  /// The requests, by the letters that stand for them.
   package enum Kind: Unicode.Scalar {
     case ping = "P"
     case hasActiveTerminal = "V"
@@ -25,17 +25,21 @@ package struct PlymouthRequest: Equatable {
     case question = "W"
     case watchKeys = "K"
     case ignoreKeys = "L"
+    case reload = "l"
     case quit = "Q"
   }
 
-  /// Nil for a letter that we do not know.
+  /// The kind is nil for a letter that we do not know.
   package let kind: Kind?
   package let argument: String?
 
-  /// In the abstract namespace.
+  /// The name is in the abstract namespace.
   static var socketName: String { "\0/org/freedesktop/plymouthd" }
 
-  package init(_ kind: Kind?, _ argument: String? = nil) { (self.kind, self.argument) = (kind, argument) }
+  package init(_ kind: Kind?, _ argument: String? = nil) {
+    self.kind = kind
+    self.argument = argument
+  }
 
   /// Takes the first request from `bytes`, if all of it is there.
   ///
@@ -60,4 +64,8 @@ package enum PlymouthReply: UInt8 {
   case noAnswer = 0x05
   case yes = 0x06
   case no = 0x15
+
+  /// The answer that stands for Ctrl-C or Ctrl-D. systemd asks again after it, but takes `noAnswer` to mean that the
+  /// question has been withdrawn, and then never asks again.
+  static var cancellation: UInt8 { 0x03 }
 }

@@ -5,7 +5,7 @@ import VitrineSystem
 
 /// Serves Plymouth's socket to root, without ever waiting for a client.
 package final class PlymouthServer {
-  /// Must reply to each request once, now or later. Later requests are served meanwhile.
+  /// The handler must reply to each request once, now or later. Later requests are served meanwhile.
   package var handler: (PlymouthRequest, PlymouthConnection) -> Void = { $1.reply(.no) }
   package var onHangUp: (PlymouthConnection) -> Void = { _ in }
 
@@ -64,13 +64,13 @@ package final class PlymouthConnection {
     flush()
   }
 
-  /// Replies with what was typed, or with nil that nothing was. No copy of it stays behind.
-  package func reply(answer: Secret?) {
-    guard let answer, let packet = try? Secret(), output.isEmpty else { return reply(.noAnswer) }
+  /// Replies with what was typed. No copy of it stays behind.
+  package func reply(answer: some Collection<UInt8>) {
+    guard let packet = try? Secret(), output.isEmpty else { return reply(.noAnswer) }
     packet.append(PlymouthReply.answer.rawValue)
-    for shift in stride(from: 0, to: 32, by: 8) { packet.append(UInt8(truncatingIfNeeded: answer.count >> shift)) }
-    for byte in answer.bytes { packet.append(byte) }
-    withExtendedLifetime((answer, packet)) {
+    withUnsafeBytes(of: UInt32(answer.count).littleEndian) { $0.forEach(packet.append) }
+    answer.forEach(packet.append)
+    withExtendedLifetime(packet) {
       if send(socket.number, packet.bytes.baseAddress, packet.count, Int32(MSG_NOSIGNAL)) != packet.count {
         shutdown(socket.number, Int32(SHUT_RDWR))
       }

@@ -12,8 +12,10 @@ final class PlymouthService {
   private let progress: BootProgress
   private let prompter: Prompter
   private let boot: BootOptions
-  /// What a shutdown starts from, in place of the boot's last `state` and `progress`.
+  /// What a shutdown or another boot starts from, in place of the last `state`, `progress` and `message`.
   private let startingValues: [Assignment]
+  private var mode = BootMode.bootUp
+  private var rootCheck: BackgroundJob?
   private var messages = PlymouthMessages()
   /// The scene's own message, kept while one of ours covers it.
   private var coveredMessage: String?
@@ -23,8 +25,11 @@ final class PlymouthService {
   private var player: ScenePlayer { daemon.player }
 
   init(listener: FileDescriptor, daemon: Daemon, progress: BootProgress, prompter: Prompter, boot: BootOptions) {
-    (self.daemon, self.progress, self.prompter, self.boot) = (daemon, progress, prompter, boot)
-    startingValues = daemon.player.scene.values.filter { $0.name == "state" || $0.name == "progress" }
+    self.daemon = daemon
+    self.progress = progress
+    self.prompter = prompter
+    self.boot = boot
+    startingValues = daemon.player.scene.values.filter { ["state", "progress", "message"].contains($0.name) }
     server = PlymouthServer(listener: listener, loop: daemon.player.runtime.loop)
     server.handler = { [unowned(unsafe) self] in handle($0, from: $1) }
     server.onHangUp = { [unowned(unsafe) self] in forget($0) }
@@ -63,7 +68,7 @@ final class PlymouthService {
       return prompter.showConsole { client.reply(.yes) }
     case .deactivate: return daemon.release(now: false) { client.reply(.yes) }
     case .updateStatus: update(status: text, from: client)
-    case .showMessage: changeMessages { $0.show(text) }
+    case .showMessage: show(message: text, from: client)
     case .hideMessage: changeMessages { $0.hide(text) }
     case .systemUpdate:
       guard let percent = Int(text), 0...100 ~= percent else { return client.reply(.no) }
@@ -71,7 +76,7 @@ final class PlymouthService {
     case .changeMode:
       guard let mode = BootMode(rawValue: text) else { return client.reply(.no) }
       enter(mode)
-    case .newRoot: return client.reply(switchRoot(to: text) ? .yes : .no)
+    case .newRoot: return switchRoot(to: text) { client.reply($0 ? .yes : .no) }
     case .pauseProgress, .unpauseProgress: progress.setHold(.request, request.kind == .pauseProgress)
     case .reportError: player.offer("error", "true")
     // Passwords are wiped as soon as they are sent, so there are never any.
@@ -79,6 +84,7 @@ final class PlymouthService {
     case .password, .question: return prompter.ask(text, hidesAnswer: request.kind == .password, for: client)
     case .watchKeys: return prompter.watch(keys: text, for: client)
     case .ignoreKeys: prompter.ignore(keys: text)
+    case .reload: return daemon.reload { client.reply($0 == nil ? .yes : .no) }
     case .quit:
       quitters.append(client)
       return daemon.quit(retain: text == "\u{1}")
@@ -91,15 +97,26 @@ final class PlymouthService {
     if client === diskChecker { changeMessages { $0.endDiskCheck() } }
   }
 
-  private func enter(_ mode: BootMode) {
-    player.offer("mode", mode.rawValue)
-    guard mode != .bootUp else { return }
+  private func enter(_ new: BootMode) {
+    player.offer("mode", new.rawValue)
+    // The real root's units say that it is boot-up once more, which must change nothing.
+    guard new != .bootUp || mode != .bootUp else { return }
+    mode = new
+    ProcessName.setSurvival(in: new)
     progress.stop()
-    guard mode.isEnding else { return player.offer("state", "updating") }
-    ProcessName.markAsSurvivor()
-    for (name, text) in startingValues { player.offer(name, text) }
-    (messages, coveredMessage) = (PlymouthMessages(), nil)
-    player.offer("message", mode == .reboot ? boot.rebootMessage : boot.shutdownMessage)
+    guard new.isEnding || new == .bootUp else { return player.offer("state", "updating") }
+    messages = PlymouthMessages()
+    coveredMessage = nil
+    for (name, text) in startingValues where name != "message" || !new.isEnding { player.offer(name, text) }
+    guard new.isEnding else { return progress.restart() }
+    player.offer("message", new == .reboot ? boot.rebootMessage : boot.shutdownMessage)
+  }
+
+  private func show(message: String, from client: PlymouthConnection) {
+    // fsckd's last word is an empty message, long after its check. That must not clear what others have said since.
+    guard !message.isEmpty || client !== diskChecker else { return changeMessages { $0.endDiskCheck() } }
+    changeMessages { $0.show(message) }
+    if !message.isEmpty && !PlymouthMessages.isHint(message) { prompter.announce(message) }
   }
 
   private func update(status: String, from client: PlymouthConnection) {
@@ -115,12 +132,22 @@ final class PlymouthService {
     if let text = messages.text ?? coveredMessage { player.offer("message", text) }
     prompter.note = messages.text ?? ""
     if messages.diskCheck == nil { diskChecker = nil }
-    progress.setHold(.diskCheck, diskChecker != nil)
+    progress.setHold(.diskCheck, messages.diskCheck?.isOver == false)
   }
 
   /// The old root is about to be emptied. Descriptors stay open, and whatever is opened later comes from the new one.
-  private func switchRoot(to path: String) -> Bool {
-    prompter.preload()
+  private func switchRoot(to path: String, completion: @escaping (_ hasMoved: Bool) -> Void) {
+    prompter.preload { [unowned(unsafe) self] in
+      // The new root may be a network's, so it is first looked up where waiting for it does no harm.
+      rootCheck = BackgroundJob(on: player.runtime.loop) {
+        access(FilePath.join(path, "."), X_OK)
+      } completion: { _ in
+        completion(Self.changeRoot(to: path))
+      }
+    }
+  }
+
+  private static func changeRoot(to path: String) -> Bool {
     do {
       try systemCall { chdir(path) }
       try systemCall { chroot(".") }

@@ -4,51 +4,62 @@ import VitrineSystem
 /// A second process, which sleeps until the daemon has gone and then undoes whatever the daemon could not.
 ///
 /// Without it, a SIGKILL would leave a dead picture, a terminal with no line editing, and a pid file that keeps systemd
-/// from asking for passwords itself.
+/// from asking for passwords itself. Given a watchdog, it also ends a daemon that is stuck.
 final class Guardian {
-  /// What is to be undone, in memory that both processes share.
-  private struct Will {
-    var restoreConsole: (@convention(c) () -> Void)?
-    var ownsFiles = true
-    var terminals = InlineArray<8, RawTerminal>(repeating: RawTerminal())
-  }
-
   private struct RawTerminal {
-    /// Ends in NUL. Empty while the slot is free.
+    /// The path ends in NUL, and is empty while the slot is free.
     var path = InlineArray<128, UInt8>(repeating: 0)
     var saved = termios()
 
     var name: String { withUnsafeBytes(of: path) { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) } }
   }
 
-  /// Never unmapped, since the crash handler writes to it for as long as the process lives.
-  private let will: UnsafeMutablePointer<Will>
+  private struct CleanUp {
+    /// Whether the daemon has closed by itself, and so has removed its files.
+    var hasClosed = false
+    var terminals = InlineArray<8, RawTerminal>(repeating: RawTerminal())
+  }
+
+  private let cleanUp: SharedValue<CleanUp>
+  private let restoreConsole: SharedValue<(@convention(c) () -> Void)?>
+  private let files: [OwnedFile]
+  private let servesPasswords: Bool
+
+  /// The daemon is ended once it has been stuck for this many seconds.
+  private static var patience: Int { 10 }
 
   /// Call it before any thread starts and before much is loaded: the new process keeps a copy of this one's memory.
-  init(files: [OwnedFile], servesPasswords: Bool) throws(Errno) {
-    let page = mmap(nil, MemoryLayout<Will>.size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)
-    guard let page, Int(bitPattern: page) != -1 else { throw .current }
-    will = page.initializeMemory(as: Will.self, repeating: Will(), count: 1)
+  init(files: [OwnedFile], servesPasswords: Bool, watchdog: Watchdog?) throws(Errno) {
+    self.files = files
+    self.servesPasswords = servesPasswords
+    cleanUp = try SharedValue(CleanUp())
+    restoreConsole = try SharedValue(nil)
     let lifeline = try FileDescriptor.pipe()
+    let daemon = getpid()
     // With one root between them, the guardian follows the daemon through switch-root.
     if try systemCall(vitrine_fork_sharing_root) == 0 {
-      Self.detach(keeping: files.map { $0.folder.number } + [lifeline.reading.number])
-      Self.sleep(untilClosed: lifeline.reading.number)
-      Self.carryOut(will.pointee, files: files, servesPasswords: servesPasswords)
+      detach(keeping: [lifeline.reading, watchdog?.alarm].compactMap { $0 } + files.map { $0.folder })
+      let isStuck = sleep(untilClosed: lifeline.reading, orStuckBy: watchdog)
+      if isStuck {
+        kill(daemon, SIGKILL)
+        // A daemon that is stuck in a driver may not die, but it will do nothing more.
+        lifeline.reading.waitUntilReadable(atMost: .seconds(1))
+      }
+      undo(because: isStuck ? "was stuck for \(Self.patience) seconds and has been ended" : "ended abruptly")
       _exit(0)
     }
     // Only the end of the process closes this.
     _ = Unmanaged.passRetained(lifeline.writing)
-    CrashHandler.sharedCleanUp = page.assumingMemoryBound(to: Optional<@convention(c) () -> Void>.self)
+    CrashHandler.sharedCleanUp = restoreConsole
   }
 
   /// Says that the daemon has removed its files itself.
-  func forgetFiles() { will.pointee.ownsFiles = false }
+  func noteClosing() { cleanUp.value.hasClosed = true }
 
   /// Says what a terminal's settings were before it was made raw, or with nil that they have been put back.
   func remember(_ saved: termios?, ofTerminal path: String) {
-    let slots = will.pointee.terminals.indices
-    guard let slot = slots.first(where: { will.pointee.terminals[$0].name == (saved == nil ? path : "") }) else {
+    let terminals = cleanUp.value.terminals
+    guard let slot = terminals.indices.first(where: { terminals[$0].name == (saved == nil ? path : "") }) else {
       return
     }
     var entry = RawTerminal()
@@ -56,52 +67,47 @@ final class Guardian {
       entry.saved = saved
       withUnsafeMutableBytes(of: &entry.path) { $0.copyBytes(from: path.utf8) }
     }
-    will.pointee.terminals[slot] = entry
+    cleanUp.value.terminals[slot] = entry
   }
 
+  // MARK: In the guardian's process
+
   /// Takes another name and ignores polite signals, so that what is aimed at the daemon misses.
-  private static func detach(keeping kept: [Int32]) {
+  private func detach(keeping kept: [FileDescriptor]) {
     ProcessName.replace(by: "@guard")
     setsid()
     for signal in [SIGTERM, SIGINT, SIGHUP] { vitrine_ignore_signal(signal) }
-    for number in 3..<Int32(256) where !kept.contains(number) { close(number) }
+    FileDescriptor.closeAll(except: [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO] + kept.map { $0.number })
   }
 
-  /// Meanwhile it lets go of the pages of code that getting here has touched, once the daemon has had time to start.
-  private static func sleep(untilClosed lifeline: Int32) {
-    var request = pollfd(fd: lifeline, events: Int16(POLLIN), revents: 0)
-    if poll(&request, 1, 250) > 0 { return }
-    // Nothing is freed before the sleep, as that would touch more code.
-    codeRanges().withUnsafeBufferPointer { ranges in
-      for range in ranges { madvise(UnsafeMutableRawPointer(bitPattern: range.lowerBound), range.count, MADV_DONTNEED) }
-      while poll(&request, 1, -1) <= 0 {}
+  /// Returns whether the daemon is stuck, and not gone.
+  private func sleep(untilClosed lifeline: FileDescriptor, orStuckBy watchdog: Watchdog?) -> Bool {
+    var requests = [lifeline.number, watchdog?.alarm.number ?? -1].map {
+      pollfd(fd: $0, events: Int16(POLLIN), revents: 0)
     }
+    // The pause lets the daemon start before this process takes any of its time.
+    while !lifeline.waitUntilReadable(atMost: .milliseconds(250)) {
+      CodePages.release(before: &requests)
+      if requests[0].revents != 0 { break }
+      let isStuck = watchdog?.isStuck(throughout: Self.patience) { lifeline.waitUntilReadable(atMost: .seconds(1)) }
+      if isStuck == true { return !lifeline.waitUntilReadable(atMost: 0) }
+    }
+    return false
   }
 
-  /// The addresses that hold the program and its libraries just as they are in their files.
-  private static func codeRanges() -> [Range<Int>] {
-    let maps = (try? Files.read("/proc/self/maps", limit: 1 << 20)) ?? []
-    return maps.split(separator: UInt8(ascii: "\n")).compactMap { line -> Range<Int>? in
-      let fields = line.split(separator: UInt8(ascii: " ")).map { $0.text }
-      guard fields.count > 5, fields[5].hasPrefix("/") else { return nil }
-      // Other read-only parts of a file hold relocations, which would be lost.
-      guard fields[1] == "r-xp" || (fields[1] == "r--p" && Int(fields[2], radix: 16) == 0) else { return nil }
-      let ends = fields[0].split(separator: "-").compactMap { Int($0, radix: 16) }
-      return ends.count == 2 ? ends[0]..<ends[1] : nil
+  private func undo(because cause: String) {
+    let terminals = cleanUp.value.terminals
+    for slot in terminals.indices where !terminals[slot].name.isEmpty {
+      Terminal.restore(terminals[slot].saved, at: terminals[slot].name)
     }
-  }
-
-  private static func carryOut(_ will: Will, files: [OwnedFile], servesPasswords: Bool) {
-    for slot in will.terminals.indices where !will.terminals[slot].name.isEmpty {
-      Terminal.restore(will.terminals[slot].saved, at: will.terminals[slot].name)
-    }
-    will.restoreConsole?()
-    guard will.ownsFiles else { return }
+    restoreConsole.value?()
+    guard !cleanUp.value.hasClosed else { return }
     for file in files { file.remove() }
-    Log.write("the daemon ended abruptly; the console has been given back")
     // systemd passed over its own password agent when it saw the pid file, and does not look again.
     if servesPasswords && Files.kind(at: "/run/systemd/system") != nil {
       _ = system("systemctl --no-block start systemd-ask-password-console.path")
     }
+    // The log comes last, since it may block.
+    Log.write("the daemon \(cause); the console has been given back")
   }
 }

@@ -4,7 +4,7 @@ import VitrineSystem
 /// A name that must not outlast the daemon, such as the pid file's.
 struct OwnedFile {
   let path: String
-  /// Held open, so that the name can be removed after the folder has moved, as /run does at switch-root.
+  /// The folder is held open, so that the name can be removed after the folder has moved, as /run does at switch-root.
   let folder: FileDescriptor
 
   /// Makes the folder if it is missing, but not the file.

@@ -5,14 +5,13 @@ import VitrineSystem
 struct Starter {
   private let pipe: FileDescriptor
 
-  /// Returns in the daemon only.
+  /// Forks, and returns in the daemon only.
   init(logFile: String?) throws(Errno) {
     let (reading, writing) = try FileDescriptor.pipe()
     if try systemCall(vitrine_fork) != 0 {
       close(writing.number)
       // Boot goes on whatever becomes of the daemon.
-      var request = pollfd(fd: reading.number, events: Int16(POLLIN), revents: 0)
-      let hasFailed = poll(&request, 1, 5000) > 0 && (try? reading.read(upTo: 1))?.isEmpty != false
+      let hasFailed = reading.waitUntilReadable(atMost: .seconds(5)) && (try? reading.read(upTo: 1))?.isEmpty != false
       _exit(hasFailed ? 1 : 0)
     }
     pipe = writing

@@ -1,5 +1,5 @@
 /// What a key that was pressed means to a prompt.
-package enum Key: Equatable {
+package enum KeyPress: Equatable {
   /// One byte of a character, as the console's keymap made it.
   case byte(UInt8)
   case enter
@@ -15,7 +15,7 @@ package struct KeyDecoder {
   package init() {}
 
   /// `isLast` says that no byte came after this one, which tells the Esc key from the start of a sequence.
-  package mutating func decode(_ byte: UInt8, isLast: Bool) -> Key? {
+  package mutating func decode(_ byte: UInt8, isLast: Bool) -> KeyPress? {
     let before = state
     state = .plain
     switch (before, byte) {

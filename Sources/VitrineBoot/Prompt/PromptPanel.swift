@@ -16,11 +16,20 @@ final class PromptPanel: Layer {
     super.init()
     disablesActions = true
     backgroundColor = Color(hex: 0x000000, alpha: 0.6)
-    (card.backgroundColor, card.borderColor) = (Color(hex: 0x1B1D26), Color(hex: 0x363A4A))
-    (field.backgroundColor, field.borderColor) = (Color(hex: 0x0D0E14), Color(hex: 0x6C9EFF))
-    (caret.backgroundColor, note.foregroundColor) = (Color(hex: 0x6C9EFF), Color(hex: 0xF2C063))
-    for text in [question, note] { (text.isWrapped, text.alignmentMode, text.truncationMode) = (true, .center, .end) }
-    (typed.truncationMode, typed.verticalAlignment, typed.alignmentMode) = (.start, .center, .left)
+    card.backgroundColor = Color(hex: 0x1B1D26)
+    card.borderColor = Color(hex: 0x363A4A)
+    field.backgroundColor = Color(hex: 0x0D0E14)
+    field.borderColor = Color(hex: 0x6C9EFF)
+    caret.backgroundColor = Color(hex: 0x6C9EFF)
+    note.foregroundColor = Color(hex: 0xF2C063)
+    for text in [question, note] {
+      text.isWrapped = true
+      text.alignmentMode = .center
+      text.truncationMode = .end
+    }
+    typed.truncationMode = .start
+    typed.verticalAlignment = .center
+    typed.alignmentMode = .left
     for text in [question, typed, note] { text.font = font }
     add([card], to: self)
     add([question, field, note], to: card)
@@ -33,8 +42,12 @@ final class PromptPanel: Layer {
     question.string = new.question
     note.string = new.hasCapsLock ? "Caps Lock is on" : new.note
     switch new.entry {
-    case .hidden(let count): (dotCount, typed.string) = (count, "")
-    case .plain(let text): (dotCount, typed.string) = (0, text)
+    case .hidden(let count):
+      dotCount = count
+      typed.string = ""
+    case .plain(let text):
+      dotCount = 0
+      typed.string = text
     }
     setNeedsLayout()
   }
@@ -60,18 +73,22 @@ final class PromptPanel: Layer {
     let size = Size(width: width + 2 * margin, height: bottom - em + margin)
     let origin = Point(x: ((bounds.width - size.width) / 2).rounded(), y: ((bounds.height - size.height) / 2).rounded())
     card.frame = Rect(origin: origin, size: size)
-    (card.cornerRadius, card.borderWidth) = (0.8 * em, 1)
-    (field.cornerRadius, field.borderWidth) = (0.45 * em, max(em / 15, 1).rounded())
+    card.cornerRadius = 0.8 * em
+    card.borderWidth = 1
+    field.cornerRadius = 0.45 * em
+    field.borderWidth = max(em / 15, 1).rounded()
     layOutEntry(em: em)
   }
 
   private func layOutEntry(em: Double) {
-    let (inset, middle) = ((0.8 * em).rounded(), field.bounds.height / 2)
+    let inset = (0.8 * em).rounded()
+    let middle = field.bounds.height / 2
     let room = Size(width: max(field.bounds.width - 2 * inset, 0), height: field.bounds.height)
     typed.fontSize = em
     typed.frame = Rect(origin: Point(x: inset, y: 0), size: room)
 
-    let (diameter, pitch) = ((0.5 * em).rounded(), (0.85 * em).rounded())
+    let diameter = (0.5 * em).rounded()
+    let pitch = (0.85 * em).rounded()
     let count = Int(min(Double(dotCount), room.width / pitch))
     while dots.count > count { dots.removeLast().removeFromSuperlayer() }
     while dots.count < count {
@@ -80,7 +97,8 @@ final class PromptPanel: Layer {
     }
     for (index, dot) in dots.enumerated() {
       dot.frame = Rect(x: inset + Double(index) * pitch, y: middle - diameter / 2, width: diameter, height: diameter)
-      (dot.cornerRadius, dot.backgroundColor) = (diameter / 2, .white)
+      dot.cornerRadius = diameter / 2
+      dot.backgroundColor = .white
     }
     let end = typed.string.isEmpty ? Double(count) * pitch : (typed.preferredSize(fitting: room)?.width ?? 0) + 1
     caret.frame = Rect(x: inset + end, y: middle - 0.6 * em, width: field.borderWidth, height: 1.2 * em)

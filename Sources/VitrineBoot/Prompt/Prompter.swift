@@ -4,7 +4,7 @@ import VitrineRuntime
 
 /// Puts clients' questions to the person at the machine, one at a time, and decides who gets each key.
 final class Prompter {
-  /// Called when the first question opens and when the last one closes.
+  /// Is called when the first question opens and when the last one closes.
   var onAsking: (Bool) -> Void = { _ in }
   var onAnswer: () -> Void = {}
   /// The latest message, which may say why the last answer was wrong.
@@ -17,47 +17,64 @@ final class Prompter {
     let client: PlymouthConnection
   }
 
+  private struct Watcher {
+    let keys: String
+    let client: PlymouthConnection
+    /// A watcher from before the keyboard was lent must not take keys from the program that has it now.
+    var predatesLending = false
+  }
+
   private let runtime: Runtime
-  private let keyboard: Keyboard
+  private let consoles: Consoles
   private let watchesEscape: Bool
   private let screenPrompt: ScreenPrompt
   private let textPrompt = TextPrompt()
   private var questions: [Question] = []
-  private var watchers: [(keys: String, client: PlymouthConnection)] = []
+  private var watchers: [Watcher] = []
   /// The bytes so far of a character for the watchers.
   private var character: [UInt8] = []
   private var isConsoleShown = false
   private var isClosed = false
-  /// Set once others have been given the console. A script or a getty may be reading it, so we stop watching for Esc.
+  /// This is set once others have been given the console. A script or a getty may be reading it, so we stop watching for Esc.
   private var isKeyboardLent = false
   /// Screens, scenes and Caps Lock all change without telling us, so an open prompt looks again now and then.
   private var timer: EventLoop.Timer?
 
-  init(player: ScenePlayer, keyboard: Keyboard, watchesEscape: Bool) {
-    (runtime, self.keyboard, self.watchesEscape) = (player.runtime, keyboard, watchesEscape)
+  init(player: ScenePlayer, consoles: Consoles, watchesEscape: Bool) {
+    runtime = player.runtime
+    self.consoles = consoles
+    self.watchesEscape = watchesEscape
     screenPrompt = ScreenPrompt(player: player)
-    keyboard.onKey = { [unowned(unsafe) self] in press($0) }
+    screenPrompt.onFontLoaded = { [unowned(unsafe) self] in timer?.fire(after: 0) }
+    consoles.onKey = { [unowned(unsafe) self] in press($0) }
     timer = EventLoop.Timer(on: runtime.loop) { [unowned(unsafe) self] in present() }
   }
 
-  var hasVirtualTerminal: Bool { keyboard.terminals.contains { $0.hasCapsLock != nil } }
+  var hasVirtualTerminal: Bool { consoles.terminals.contains { $0.hasCapsLock != nil } }
 
   func ask(_ text: String, hidesAnswer: Bool, for client: PlymouthConnection) {
     // Registers and the stack see the secret too, so from here on there is no core dump at all.
     if hidesAnswer { vitrine_forbid_core_dumps() }
-    guard let answer = try? Secret() else { return client.reply(.noAnswer) }
+    guard let answer = try? Secret() else { return client.reply(answer: [PlymouthReply.cancellation]) }
     let words = text.isEmpty && hidesAnswer ? "Password" : text
     questions.append(Question(text: words, hidesAnswer: hidesAnswer, answer: answer, client: client))
     runtime.wake()
     present()
-    guard keyboard.terminals.isEmpty else { return }
+    guard consoles.terminals.isEmpty else { return }
     Log.write("there is no console to ask on")
     finishQuestion(isAnswered: false)
   }
 
+  /// Writes a message on every console. An open question is written again below it.
+  func announce(_ message: String) {
+    textPrompt.end(on: consoles.terminals)
+    consoles.write(TextPrompt.lines(of: message))
+    present()
+  }
+
   /// Replies with the first of `keys` to be pressed, or with any key if there are none.
   func watch(keys: String, for client: PlymouthConnection) {
-    watchers.append((keys, client))
+    watchers.append(Watcher(keys: keys, client: client))
     updateKeyboard()
   }
 
@@ -69,7 +86,7 @@ final class Prompter {
 
   /// Withdraws what a client that has gone was waiting for.
   func forget(_ client: PlymouthConnection) {
-    if questions.first?.client === client { textPrompt.end(on: keyboard.terminals) }
+    if questions.first?.client === client { textPrompt.end(on: consoles.terminals) }
     questions.removeAll { $0.client === client }
     watchers.removeAll { $0.client === client }
     present()
@@ -87,7 +104,7 @@ final class Prompter {
   }
 
   /// Loads what a later prompt will need.
-  func preload() { screenPrompt.preload() }
+  func preload(completion: @escaping () -> Void) { screenPrompt.preload(completion: completion) }
 
   func stateChanged() {
     if runtime.state != .released { isConsoleShown = false }
@@ -96,6 +113,7 @@ final class Prompter {
 
   func setKeyboardLent(_ isLent: Bool) {
     isKeyboardLent = isLent
+    for index in watchers.indices { watchers[index].predatesLending = isLent }
     updateKeyboard()
   }
 
@@ -106,19 +124,25 @@ final class Prompter {
   }
 
   func close() {
-    textPrompt.end(on: keyboard.terminals)
-    (questions, watchers, isClosed) = ([], [], true)
+    textPrompt.end(on: consoles.terminals)
+    questions = []
+    watchers = []
+    isClosed = true
     present()
   }
 
-  func updateKeyboard() {
-    let isOurs = isConsoleShown || runtime.state == .showing || runtime.state == .blanked
-    let glances =
-      !isClosed && ((watchesEscape && isOurs && !isKeyboardLent) || (!watchers.isEmpty && runtime.state != .released))
-    keyboard.keep(for: !questions.isEmpty ? .everyConsole : glances ? .glancing : .none)
+  func updateKeyboard() { consoles.listen(for: wantedKeys) }
+
+  private var wantedKeys: Consoles.Listening {
+    guard questions.isEmpty else { return .answers }
+    // A program that has been handed the display has its keyboard too.
+    guard !isClosed, isConsoleShown || runtime.state != .released else { return .nothing }
+    if watchers.contains(where: { !$0.predatesLending }) { return .keystrokes }
+    let isOnScreen = isConsoleShown || runtime.state == .showing || runtime.state == .blanked
+    return watchesEscape && isOnScreen && !isKeyboardLent ? .escapeKey : .nothing
   }
 
-  private func press(_ key: Key) {
+  private func press(_ key: KeyPress) {
     runtime.wake()
     if key == .escape { return isConsoleShown ? runtime.resume() : showConsole() }
     guard let answer = questions.first?.answer else { return tellWatchers(of: key) }
@@ -130,29 +154,28 @@ final class Prompter {
     case .byte(let byte) where byte >= 0x20 && answer.count < Secret.lengthLimit: answer.append(byte)
     default: break
     }
-    // Once for all that was read, so never in the middle of a character.
+    // The prompt is shown once for all that was read, and so never in the middle of a character.
     timer?.fire(after: 0)
   }
 
-  private func tellWatchers(of key: Key) {
+  private func tellWatchers(of key: KeyPress) {
     let byte = if case .byte(let byte) = key { byte } else { UInt8(ascii: "\n") }
     character = (UTF8.isContinuation(byte) ? character.prefix(3) : []) + [byte]
     guard let scalar = String(validating: character, as: UTF8.self)?.unicodeScalars.first,
       let index = watchers.firstIndex(where: { $0.keys.isEmpty || $0.keys.unicodeScalars.contains(scalar) })
     else { return }
-    let answer = try? Secret()
-    for byte in character { answer?.append(byte) }
-    watchers.remove(at: index).client.reply(answer: answer)
+    watchers.remove(at: index).client.reply(answer: character)
     updateKeyboard()
   }
 
   private func finishQuestion(isAnswered: Bool) {
     let question = questions.removeFirst()
-    textPrompt.end(on: keyboard.terminals)
-    // The terminals first, in case the client goes on to use one.
+    textPrompt.end(on: consoles.terminals)
+    // The terminals are put right first, in case the client goes on to use one.
     present()
-    if isAnswered { onAnswer() }
-    question.client.reply(answer: isAnswered ? question.answer : nil)
+    onAnswer()
+    guard isAnswered else { return question.client.reply(answer: [PlymouthReply.cancellation]) }
+    withExtendedLifetime(question) { question.client.reply(answer: question.answer.bytes) }
   }
 
   private func present() {
@@ -166,11 +189,12 @@ final class Prompter {
     let entry: PromptContent.Entry =
       question.hidesAnswer
       ? .hidden(count: question.answer.characterCount) : .plain(String(decoding: question.answer.bytes, as: UTF8.self))
-    let content = PromptContent(question: question.text, entry: entry, note: note, hasCapsLock: keyboard.hasCapsLock)
-    textPrompt.show(content, on: keyboard.terminals)
+    let content = PromptContent(question: question.text, entry: entry, note: note, hasCapsLock: consoles.hasCapsLock)
+    textPrompt.show(content, on: consoles.terminals)
     if !screenPrompt.show(content) && !isConsoleShown { showConsole() }
     timer?.fire(after: .milliseconds(250))
   }
 
-  private static func control(_ letter: Unicode.Scalar) -> UInt8 { UInt8(ascii: letter) & 0x1F }
+  /// The byte that Ctrl and a capital letter send: 1 for A, 2 for B, and so on.
+  private static func control(_ letter: Unicode.Scalar) -> UInt8 { UInt8(ascii: letter) - UInt8(ascii: "A") + 1 }
 }

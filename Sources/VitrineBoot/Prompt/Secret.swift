@@ -17,10 +17,10 @@ package final class Secret {
 
   deinit { removeAll() }
 
-  /// Valid for as long as the secret is.
+  /// The bytes are valid for as long as the secret is.
   package var bytes: UnsafeRawBufferPointer { UnsafeRawBufferPointer(start: memory.start, count: count) }
 
-  /// Of Unicode scalars, each of which took one key.
+  /// The number of Unicode scalars, each of which took one key.
   package var characterCount: Int { bytes.count { !UTF8.isContinuation($0) } }
 
   /// A byte that does not fit is dropped.
@@ -30,12 +30,15 @@ package final class Secret {
     count += 1
   }
 
-  /// One `read`, straight into the page. Returns how many bytes arrived.
+  /// Makes one `read`, straight into the page. Returns how many bytes arrived.
   package func read(from file: FileDescriptor, upTo limit: Int) throws(Errno) -> Int {
     let arrived = try systemCall { CSystem.read(file.number, memory.start + count, min(limit, memory.size - count)) }
     count += arrived
     return arrived
   }
+
+  /// Writes the bytes as they are, through no buffer. Returns whether all were taken.
+  func write(to descriptor: Int32) -> Bool { CSystem.write(descriptor, memory.start, count) == count }
 
   package func removeLastCharacter() { truncate(to: bytes.lastIndex { !UTF8.isContinuation($0) } ?? 0) }
 

@@ -4,7 +4,7 @@ import VitrineSystem
 /// A console that we read keys from one by one, unechoed. Its settings are put back when the last reference goes.
 final class Terminal {
   let path: String
-  /// Set when another program, such as a getty, has taken the terminal from us.
+  /// This is set when another program, such as a getty, has taken the terminal from us.
   private(set) var isHungUp = false
 
   private let file: FileDescriptor
@@ -14,11 +14,14 @@ final class Terminal {
   private var decoder = KeyDecoder()
   private var watch: EventLoop.Watch?
 
-  init(path: String, loop: EventLoop, guardian: Guardian?, onKey: @escaping (Key) -> Void) throws(Errno) {
-    let file = try FileDescriptor(path: path, flags: O_RDWR | O_NONBLOCK)
+  init(path: String, loop: EventLoop, guardian: Guardian?, onKey: @escaping (KeyPress) -> Void) throws(Errno) {
+    let file = try Self.open(path)
     var saved = termios()
     try systemCall { tcgetattr(file.number, &saved) }
-    (self.path, self.file, self.guardian, self.saved) = (path, file, guardian, saved)
+    self.path = path
+    self.file = file
+    self.guardian = guardian
+    self.saved = saved
     guardian?.remember(saved, ofTerminal: path)
     keepRaw()
     // What was typed before has been echoed, and was not meant for us.
@@ -33,7 +36,7 @@ final class Terminal {
     guardian?.remember(nil, ofTerminal: path)
   }
 
-  /// Nil if this is not a virtual terminal.
+  /// It is nil if this is not a virtual terminal.
   var hasCapsLock: Bool? {
     var flags: UInt8 = 0
     return vitrine_ioctl(file.number, UInt(KDGKBLED), &flags) == 0 ? Int32(flags) & K_CAPSLOCK != 0 : nil
@@ -45,29 +48,52 @@ final class Terminal {
     guard tcgetattr(file.number, &settings) == 0, settings.c_lflag & Self.cooking != 0 || !isRaw else { return }
     settings.c_lflag &= ~Self.cooking
     settings.c_iflag &= ~tcflag_t(IXON | ISTRIP)
-    withUnsafeMutableBytes(of: &settings.c_cc) { ($0[Int(VMIN)], $0[Int(VTIME)]) = (1, 0) }
+    withUnsafeMutableBytes(of: &settings.c_cc) { characters in
+      characters[Int(VMIN)] = 1
+      characters[Int(VTIME)] = 0
+    }
     isRaw = tcsetattr(file.number, TCSANOW, &settings) == 0
   }
 
   /// What a stuck line does not take is lost.
   func write(_ text: String) { try? file.write(Array(text.utf8)) }
 
-  static func restore(_ saved: termios, at path: String) {
-    if let file = try? FileDescriptor(path: path, flags: O_RDWR | O_NONBLOCK) { restore(saved, on: file) }
+  /// Writes to a terminal, and leaves its settings alone.
+  static func write(_ text: String, at path: String) {
+    guard let file = try? open(path), isatty(file.number) == 1 else { return }
+    try? file.write(Array(text.utf8))
   }
 
+  /// This is for the guardian's process, which can start no thread.
+  static func restore(_ saved: termios, at path: String) {
+    if let file = try? FileDescriptor(path: path, flags: O_RDWR | O_NONBLOCK) {
+      restore(saved, on: file)
+      // Closing could wait for a stuck line, so it is left to the end of the process.
+      _ = Unmanaged.passRetained(file)
+    }
+  }
+
+  private static func open(_ path: String) throws(Errno) -> FileDescriptor {
+    let file = try FileDescriptor(path: path, flags: O_RDWR | O_NONBLOCK)
+    // Closing a serial port waits up to 30 seconds for a slow or stopped line to take its output.
+    file.closesInBackground = true
+    return file
+  }
+
+  /// The settings by which the kernel edits and echoes lines, and turns keys into signals.
   private static var cooking: tcflag_t { tcflag_t(ICANON | ECHO | ECHONL | ISIG | IEXTEN) }
 
   /// Settings that another program has made since are left alone.
   private static func restore(_ saved: termios, on file: FileDescriptor) {
-    var (saved, current) = (saved, termios())
+    var saved = saved
+    var current = termios()
     guard tcgetattr(file.number, &current) == 0, current.c_lflag & cooking == 0 else { return }
     // The rest of a password must not reach the next reader.
     tcflush(file.number, TCIFLUSH)
     tcsetattr(file.number, TCSANOW, &saved)
   }
 
-  private func read(onKey: (Key) -> Void) {
+  private func read(onKey: (KeyPress) -> Void) {
     // Only a virtual terminal delivers a key's bytes together. Elsewhere, a lone Esc may be the start of an arrow key.
     let hasEscapeKey = hasCapsLock != nil
     do throws(Errno) {
@@ -79,7 +105,9 @@ final class Terminal {
         }
       }
     } catch {
-      if error.code != EAGAIN { (isHungUp, watch) = (true, nil) }
+      guard error.code != EAGAIN else { return }
+      isHungUp = true
+      watch = nil
     }
   }
 }

@@ -31,8 +31,7 @@ final class TextPrompt {
     for terminal in terminals {
       if typed[terminal.path] == nil {
         let question = Self.printable(content.question)
-        let note = content.note.isEmpty ? "" : Self.printable(content.note) + "\r\n"
-        terminal.write("\r\n" + note + question + (question.hasSuffix(":") || question.hasSuffix("?") ? " " : ": "))
+        terminal.write("\r\n" + question + (question.hasSuffix(":") || question.hasSuffix("?") ? " " : ": "))
       }
       let old = (typed.updateValue(new, forKey: terminal.path) ?? "").unicodeScalars
       let kept = zip(old, new.unicodeScalars).prefix { $0 == $1 }.reduce(0) { count, _ in count + 1 }
@@ -44,6 +43,11 @@ final class TextPrompt {
   func end(on terminals: [Terminal]) {
     for terminal in terminals where typed[terminal.path] != nil { terminal.write("\r\n") }
     typed = [:]
+  }
+
+  /// Returns a message as lines for a terminal.
+  static func lines(of message: String) -> String {
+    Array(message.utf8)[...].lines.map { printable($0.text) + "\r\n" }.joined()
   }
 
   /// A disk's label may hold anything, and must not be able to command the terminal.

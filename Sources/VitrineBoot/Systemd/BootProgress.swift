@@ -2,16 +2,20 @@ import VitrineControl
 import VitrineModel
 import VitrinePlayer
 import VitrineRuntime
+import VitrineSystem
 
 /// Moves the scene's `progress` and `state` with the boot. It leaves either alone once somebody else has set it.
 final class BootProgress {
   /// While the boot waits for a person or a long job, the bar stands still and the time does not count.
   enum Hold { case request, prompt, diskCheck }
 
-  /// Runs twice a second while there is progress to follow or a timeout to come.
+  /// Is called twice a second while there is progress to follow or a timeout to come.
   var onTick: () -> Void = {}
 
   private let player: ScenePlayer
+  private let options: BootOptions
+  /// The values that it may move.
+  private let names: [String]
   private var estimate: ProgressEstimate?
   private var manager: SystemdManager?
   private var holds: Set<Hold> = []
@@ -23,30 +27,49 @@ final class BootProgress {
   private static var interval: Nanoseconds { .milliseconds(500) }
   private static var secondsUntilStalled: Double { 45 }
 
-  init(player: ScenePlayer, options: BootOptions) {
+  /// `givenNames` are the values that the user has chosen the start of.
+  init(player: ScenePlayer, options: BootOptions, leavingAlone givenNames: [String]) {
     self.player = player
-    guard options.mode == .bootUp else { return }
-    timeLeft = options.timeout
-    if options.followsSystemd { (estimate, manager) = (ProgressEstimate(), SystemdManager()) }
-    for name in ["progress", "state"] where !options.values.contains(where: { $0.name == name }) {
-      ours[name] = player.value(of: name)
-    }
+    self.options = options
+    names = ["progress", "state"].filter { !givenNames.contains($0) }
     timer = EventLoop.Timer(on: player.runtime.loop) { [unowned(unsafe) self] in tick() }
+    if options.mode == .bootUp { prepare() }
   }
 
   func start() { if estimate != nil || timeLeft != nil { timer?.fire(after: Self.interval) } }
 
+  /// Follows another boot, from the values as they are now.
+  func restart() {
+    prepare()
+    start()
+  }
+
   func setHold(_ hold: Hold, _ isOn: Bool) { if isOn { holds.insert(hold) } else { holds.remove(hold) } }
 
-  /// Stops for good, with the values as they are.
-  func stop() { (estimate, manager, timeLeft, timer, ours) = (nil, nil, nil, nil, [:]) }
+  /// Stops, with the values as they are.
+  func stop() {
+    estimate = nil
+    manager = nil
+    timeLeft = nil
+    timer?.deadline = nil
+    ours = [:]
+  }
 
-  /// Fills the bar, as the boot is over. Returns whether there is a change to wait for.
-  func complete() -> Bool {
+  /// Fills the bar, as the boot is over.
+  func complete() {
     defer { stop() }
-    guard estimate != nil, ours["state"] != "failed" else { return false }
+    guard estimate != nil, ours["state"] != "failed" else { return }
     set("state", "ready")
-    return set("progress", "1")
+    set("progress", "1")
+  }
+
+  private func prepare() {
+    timeLeft = options.timeout
+    if options.followsSystemd {
+      estimate = ProgressEstimate()
+      manager = SystemdManager(loop: player.runtime.loop)
+    }
+    for name in names { ours[name] = player.value(of: name) }
   }
 
   private func tick() {
@@ -72,19 +95,17 @@ final class BootProgress {
       set("state", "booting")
       return
     }
-    set("progress", "0." + String("\(10_000 + Int(estimate.shown * 10_000))".dropFirst()))
+    set("progress", estimate.shown.decimalText(decimals: 4))
     if manager.isConnected { set("state", estimate.stalledFor < Self.secondsUntilStalled ? "booting" : "stalled") }
   }
 
-  /// Returns whether the value is still ours.
-  @discardableResult
-  private func set(_ name: String, _ text: String) -> Bool {
+  /// Sets a value, unless somebody else has since we last did.
+  private func set(_ name: String, _ text: String) {
     guard let last = ours[name], last == player.value(of: name) else {
       ours[name] = nil
-      return false
+      return
     }
     player.offer(name, text)
     ours[name] = player.value(of: name)
-    return true
   }
 }

@@ -28,11 +28,19 @@ struct SDBus {
       return unsafeBitCast(address, to: Function.self)
     }
     do {
-      (new, setAddress, start) = (try find("new"), try find("set_address"), try find("start"))
-      (process, send, close, release) = (try find("process"), try find("send"), try find("close"), try find("unref"))
-      (newCall, append) = (try find("message_new_method_call"), try find("message_append_basic"))
-      (replyCookie, enter) = (try find("message_get_reply_cookie"), try find("message_enter_container"))
-      (read, releaseMessage) = (try find("message_read_basic"), try find("message_unref"))
+      new = try find("new")
+      setAddress = try find("set_address")
+      start = try find("start")
+      process = try find("process")
+      send = try find("send")
+      close = try find("close")
+      release = try find("unref")
+      newCall = try find("message_new_method_call")
+      append = try find("message_append_basic")
+      replyCookie = try find("message_get_reply_cookie")
+      enter = try find("message_enter_container")
+      read = try find("message_read_basic")
+      releaseMessage = try find("message_unref")
     } catch { return nil }
   }
 }

@@ -12,7 +12,8 @@ final class ServiceNotifier {
 
   /// With no display free, the daemon counts as ready at once: it must not hold up the boot.
   init(runtime: Runtime, onReady: @escaping () -> Void) {
-    (self.runtime, self.onReady) = (runtime, onReady)
+    self.runtime = runtime
+    self.onReady = onReady
     readiness = EventLoop.Timer(on: runtime.loop) { [unowned(unsafe) self] in checkReadiness() }
     readiness?.fire(after: 0)
     sender = EventLoop.Timer(on: runtime.loop) { [unowned(unsafe) self] in send() }
@@ -37,7 +38,7 @@ final class ServiceNotifier {
     onReady()
   }
 
-  /// The protocol of `sd_notify`. That call waits for room in the manager's queue, where we try again.
+  /// Speaks the protocol of `sd_notify`. That call would wait for room in the manager's queue, where this tries again.
   private func send() {
     guard let socket = Environment["NOTIFY_SOCKET"] else { return }
     do {

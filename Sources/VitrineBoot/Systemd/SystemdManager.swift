@@ -12,15 +12,19 @@ final class SystemdManager {
   private(set) var hasAppeared = false
   var isConnected: Bool { bus != nil }
 
+  private let loop: EventLoop
   private var library: SDBus?
+  private var libraryJob: BackgroundJob?
   private var bus: OpaquePointer?
   private var isWaiting = false
-  /// Noted on connecting, since we move to the new root while the initrd's systemd is still answering.
+  /// This is noted on connecting, since we move to the new root while the initrd's systemd is still answering.
   private var isInitrd = false
 
   private static var socket: String { "/run/systemd/private" }
   /// The share of the bar for the systemd of an initrd, whose count starts again after it.
   private static var initrdShare: Double { 0.3 }
+
+  init(loop: EventLoop) { self.loop = loop }
 
   deinit { disconnect() }
 
@@ -41,7 +45,10 @@ final class SystemdManager {
       if result == 0 { break }
       guard let message else { continue }
       var cookie: UInt64 = 0
-      if library.replyCookie(message, &cookie) >= 0 { (isWaiting, reading) = (false, read(message, with: library)) }
+      if library.replyCookie(message, &cookie) >= 0 {
+        isWaiting = false
+        reading = read(message, with: library)
+      }
       _ = library.releaseMessage(message)
     }
     // Progress is also 1 before the first job, so that alone does not mean the end.
@@ -72,26 +79,33 @@ final class SystemdManager {
 
   private func connect() {
     guard Files.kind(at: Self.socket) != nil else { return }
-    defer { hasAppeared = true }
+    guard let library else { return loadLibrary() }
+    hasAppeared = true
     isInitrd = Files.isSystemdInitrd
-    // An initrd may lack the library where the real root has it, so we keep trying.
-    library = library ?? SDBus()
-    guard let library else {
-      if !hasAppeared { Log.write("cannot load libsystemd.so.0, so progress is a guess") }
-      return
-    }
     if library.new(&bus) < 0 || library.setAddress(bus, "unix:path=" + Self.socket) < 0 || library.start(bus) < 0 {
       disconnect()
+    }
+  }
+
+  /// An initrd may lack the library where the real root has it, so this is tried again at each poll.
+  private func loadLibrary() {
+    guard libraryJob?.isRunning != true else { return }
+    libraryJob = BackgroundJob(on: loop, work: SDBus.init) { [unowned(unsafe) self] loaded in
+      library = loaded
+      guard loaded == nil else { return connect() }
+      if !hasAppeared { Log.write("cannot load libsystemd.so.0, so progress is a guess") }
+      hasAppeared = true
     }
   }
 
   private func disconnect() {
     library?.close(bus)
     _ = library?.release(bus)
-    (bus, isWaiting) = (nil, false)
+    bus = nil
+    isWaiting = false
   }
 
-  /// One of D-Bus's letters for types.
+  /// Returns one of D-Bus's letters for types.
   private static func code(_ letter: Unicode.Scalar) -> CChar { CChar(letter.value) }
 }
 

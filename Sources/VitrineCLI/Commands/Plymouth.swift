@@ -9,7 +9,7 @@ extension Command {
       details: """
         COMMAND is show-splash, hide-splash, display-message, hide-message, update, system-update, change-mode,
         update-root-fs, pause-progress, unpause-progress, report-error, ask-for-password, ask-question,
-        watch-keystroke, ignore-keystroke, deactivate, reactivate or quit.
+        watch-keystroke, ignore-keystroke, deactivate, reactivate, reload or quit.
         """,
       options: PlymouthCall.options
     ) { arguments throws(Failure) in
@@ -45,7 +45,9 @@ private struct PlymouthCall {
       Option(name: "progress", value: "0-100", help: "For system-update"),
       Option(name: "new-root-dir", value: "PATH", help: "For update-root-fs"),
       Option(name: "read-write", help: "For update-root-fs"),
-      Option(name: "command", value: "COMMAND", help: "Give the answer to this command, and not to standard output"),
+      Option(
+        name: "command", value: "COMMAND", help: "Give the answer to this program. It is split at spaces, with no shell"
+      ),
       Option(
         name: "number-of-tries", value: "N", help: "Ask for a password at most this often while the command fails"),
       Option(name: "dont-pause-progress", help: "Accepted and ignored"),
@@ -63,12 +65,16 @@ private struct PlymouthCall {
     let command = arguments.operands.first ?? Self.shorthands.first { has($0.name) }?.command
     let request = try request(for: command)
     guard request != nil || has("wait") else { throw .usage("plymouth needs a command") }
-    guard let client = PlymouthClient() else {
-      if request == nil { return }
-      throw .reported
+    let tries = try arguments.integer(option("number-of-tries"), in: 0...1_000_000).flatMap { $0 > 0 ? $0 : nil }
+    let client = PlymouthClient()
+    // With no daemon there is nothing to wait for, whatever else was asked.
+    if client == nil && has("wait") { return }
+    if let request {
+      let answerCommand = text("command").map { AnswerCommand(line: $0) }
+      let status = PlymouthClient.perform(request, with: client, command: answerCommand, tries: tries ?? .max)
+      if status != 0 { exit(status) }
     }
-    if let request, !(try perform(request, with: client)) { throw .reported }
-    if has("wait") { client.waitForHangUp() }
+    if has("wait") { client?.waitForHangUp() }
   }
 
   private func request(for command: String?) throws(Failure) -> PlymouthRequest? {
@@ -106,33 +112,10 @@ private struct PlymouthCall {
     case "ignore-keystroke": return PlymouthRequest(.ignoreKeys, text("keys"))
     case "deactivate": return PlymouthRequest(.deactivate)
     case "reactivate": return PlymouthRequest(.reactivate)
+    case "reload": return PlymouthRequest(.reload)
     case "quit": return PlymouthRequest(.quit, has("retain-splash") ? "\u{1}" : "")
     case let unknown?: throw .usage("plymouth has no command \(unknown)")
     }
-  }
-
-  /// Returns whether it succeeded. The daemon holds the bar during a prompt by itself.
-  private func perform(_ request: PlymouthRequest, with client: PlymouthClient) throws(Failure) -> Bool {
-    guard [.password, .question, .watchKeys].contains(request.kind) else { return client.tell(request) }
-    let limit = try arguments.integer(option("number-of-tries"), in: 0...1_000_000).flatMap { $0 > 0 ? $0 : nil }
-    for _ in 0..<(request.kind == .password && has("command") ? limit ?? .max : 1) {
-      guard let answer = client.ask(request) else { return false }
-      if deliver(answer) { return true }
-    }
-    return false
-  }
-
-  /// Writes the answer as it is, with no newline and through no buffer.
-  private func deliver(_ answer: Secret) -> Bool {
-    defer { answer.removeAll() }
-    guard let command = text("command") else {
-      return write(STDOUT_FILENO, answer.bytes.baseAddress, answer.count) == answer.count
-    }
-    guard let input = popen(command, "w") else { return false }
-    // The command need not read it.
-    vitrine_ignore_signal(SIGPIPE)
-    write(fileno(input), answer.bytes.baseAddress, answer.count)
-    return pclose(input) == 0
   }
 
   private func option(_ name: String) -> Option { Option(name: name, help: "") }

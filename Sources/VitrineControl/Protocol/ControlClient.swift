@@ -8,7 +8,7 @@ package final class ControlClient {
   /// `status json` puts every value on one line.
   private var input = LineBuffer(limit: 256 << 20)
 
-  /// In seconds.
+  /// How long to wait for the daemon, in seconds.
   private static var patience: Int { 10 }
 
   /// Connects to `path`, or else to the first of the default sockets that is served.
@@ -43,7 +43,8 @@ package final class ControlClient {
     while !lines.isAtEnd {
       do { try lines.fill(from: file) } catch { throw VitrineError("cannot read the values: \(error.description)") }
       // A batch is smaller than the socket's buffer, so sending it never waits for the replies to be read.
-      var (batch, numbers) = ([UInt8](), [Int]())
+      var batch: [UInt8] = []
+      var numbers: [Int] = []
       while let line = lines.next() {
         number += 1
         guard case .text(let text) = line else {

@@ -3,9 +3,9 @@ import VitrineSystem
 /// Cuts a stream into lines, and never holds much more than one.
 package struct LineBuffer {
   package enum Line: Equatable {
-    /// Without its newline.
+    /// The text comes without its newline.
     case text(ArraySlice<UInt8>)
-    /// Reported as soon as the limit is passed. The rest of that line is dropped.
+    /// This is reported as soon as the limit is passed. The rest of that line is dropped.
     case tooLong
   }
 
@@ -23,7 +23,8 @@ package struct LineBuffer {
   /// Reads once. Call it when `next` has returned nil.
   package mutating func fill(from file: FileDescriptor) throws(Errno) {
     bytes.removeFirst(start)
-    (start, searched) = (0, searched - start)
+    searched -= start
+    start = 0
     isAtEnd = try file.read(upTo: 16 << 10, appendingTo: &bytes) == 0
   }
 
@@ -35,7 +36,8 @@ package struct LineBuffer {
       searched = newline.map { $0 + 1 } ?? bytes.count
       guard newline != nil || isAtEnd || isDropping || line.count > limit else { return nil }
       let wasDropping = isDropping
-      (start, isDropping) = (searched, newline == nil)
+      start = searched
+      isDropping = newline == nil
       if !wasDropping { return line.count > limit ? .tooLong : .text(line) }
     }
     return nil
@@ -44,7 +46,8 @@ package struct LineBuffer {
   /// Takes up to `count` bytes that have been read already, whatever they are.
   mutating func take(upTo count: Int) -> ArraySlice<UInt8> {
     let taken = bytes[start...].prefix(count)
-    (start, searched) = (taken.endIndex, max(searched, taken.endIndex))
+    start = taken.endIndex
+    searched = max(searched, start)
     return taken
   }
 }
@@ -53,6 +56,7 @@ extension ArraySlice<UInt8> {
   /// A line without its byte-order mark, or nil if it is blank or a `#` comment.
   package var commandText: ArraySlice<UInt8>? {
     let line = withoutByteOrderMark
-    return line.first { $0 > 0x20 } ?? UInt8(ascii: "#") == UInt8(ascii: "#") ? nil : line
+    guard let first = line.first(where: { $0 > UInt8(ascii: " ") }), first != UInt8(ascii: "#") else { return nil }
+    return line
   }
 }

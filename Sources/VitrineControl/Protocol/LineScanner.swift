@@ -11,10 +11,10 @@ package struct LineScanner {
 
   package var isAtEnd: Bool { rest.isEmpty }
 
-  /// Up to the next space; empty at the end of the line.
+  /// Reads up to the next space. The word is empty at the end of the line.
   package mutating func word() -> String { take(rest.prefix { !$0.isSpace }) }
 
-  /// `NAME=VALUE`.
+  /// Reads `NAME=VALUE`.
   package mutating func assignment() throws(VitrineError) -> Assignment {
     guard let nameEnd = endOfName(from: rest.startIndex) else {
       throw VitrineError("expected NAME=VALUE, not \(String(word().prefix(40)).jsonQuoted)")
@@ -24,7 +24,7 @@ package struct LineScanner {
     return (name, try value(of: name))
   }
 
-  /// "A JSON string", 'any text but this quote', or bare text up to the next ` NAME=`. Errors call it `name`.
+  /// Reads "a JSON string", 'any text but this quote', or bare text up to the next ` NAME=`. Errors call it `name`.
   package mutating func value(of name: String) throws(VitrineError) -> String {
     guard let quote = rest.first, quote == UInt8(ascii: "\"") || quote == UInt8(ascii: "'") else { return bareValue() }
     guard let text = quotedValue(closedBy: quote), rest.first?.isSpace ?? true else {
@@ -63,7 +63,7 @@ package struct LineScanner {
     return nil
   }
 
-  /// A run of `\uXXXX` escapes, less its first backslash. One character may take two.
+  /// Reads a run of `\uXXXX` escapes, less its first backslash. One character may take two.
   private mutating func codeUnits() -> String? {
     var units: [UInt16] = []
     while true {
@@ -93,7 +93,10 @@ package struct LineScanner {
   private mutating func skipSpaces() { rest = rest.drop { $0.isSpace } }
 }
 
-/// Letters of any script, digits, `_`, `-` and `.`.
+/// A name holds letters of any script, digits, `_`, `-` and `.`.
 func isInProtocolName(_ byte: UInt8) -> Bool {
-  byte >= 0x80 || (0x61...0x7A).contains(byte | 0x20) || (0x30...0x39).contains(byte) || "_-.".utf8.contains(byte)
+  switch Unicode.Scalar(byte) {
+  case "a"..."z", "A"..."Z", "0"..."9", "_", "-", ".", "\u{80}"...: true
+  default: false
+  }
 }

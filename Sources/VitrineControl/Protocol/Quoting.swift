@@ -1,5 +1,5 @@
 extension String {
-  /// As a JSON string, which is also how the control protocol quotes text.
+  /// The text as a JSON string, which is also how the control protocol quotes text.
   package var jsonQuoted: String {
     var bytes = [UInt8(ascii: "\"")]
     for byte in utf8 {

@@ -6,6 +6,8 @@ import VitrineSystem
 /// One client. We stop reading from it while it has replies to collect, so it cannot make us hold more.
 final class ControlConnection {
   let socket: FileDescriptor
+  /// When it connected.
+  let start: Nanoseconds
   var watch: EventLoop.Watch?
   /// When it last sent a command or took part of a picture; nil if it never has.
   private(set) var lastActivity: Nanoseconds?
@@ -20,7 +22,11 @@ final class ControlConnection {
 
   private static var batchSize: Int { 64 << 10 }
 
-  init(socket: FileDescriptor, loop: EventLoop) { (self.socket, self.loop) = (socket, loop) }
+  init(socket: FileDescriptor, loop: EventLoop) {
+    self.socket = socket
+    self.loop = loop
+    start = loop.now
+  }
 
   /// Handles at least one request if there is one, and more until `deadline`. Returns false when the client has gone.
   func serve(until deadline: Nanoseconds, handler: (Request, @escaping (Reply) -> Void) -> Void) -> Bool {
@@ -50,7 +56,9 @@ final class ControlConnection {
     do {
       output.removeFirst(try socket.send(output[...]))
     } catch {
-      if error.code != EAGAIN { (output, image) = ([], nil) }
+      guard error.code != EAGAIN else { return }
+      output = []
+      image = nil
     }
   }
 

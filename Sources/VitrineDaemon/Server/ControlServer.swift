@@ -4,19 +4,26 @@ import VitrineSystem
 
 /// Serves the control protocol on a Unix socket, without ever waiting for a client.
 package final class ControlServer {
-  /// Must reply exactly once, now or later.
+  /// The handler must reply exactly once, now or later.
   package var handler: (Request, @escaping (Reply) -> Void) -> Void = { $1(.error("not ready")) }
 
+  /// The most connections that may stay open. As many again may be new, so that brief clients push nobody out.
   package static var connectionLimit: Int { 64 }
+  /// How long a connection counts as new.
+  private static var trialPeriod: Nanoseconds { .seconds(1) }
   private static var screenshotLimit: Int { 4 }
 
   private let loop: EventLoop
   private var listener: SocketListener?
   private var acceptor: Acceptor?
+  /// The oldest comes first.
   private var connections: [ControlConnection] = []
+  private var limitTimer: EventLoop.Timer?
 
   package init(listener: SocketListener, loop: EventLoop) {
-    (self.listener, self.loop) = (listener, loop)
+    self.listener = listener
+    self.loop = loop
+    limitTimer = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in applyLimits() }
     acceptor = Acceptor(listener: listener.socket, loop: loop) { [unowned(unsafe) self] in add($0) }
   }
 
@@ -24,7 +31,8 @@ package final class ControlServer {
 
   /// Frees the socket's name, and only then hangs up, so that a client that waits for that can start a new daemon.
   package func close() {
-    (acceptor, listener) = (nil, nil)
+    acceptor = nil
+    listener = nil
     for connection in connections {
       connection.flush()
       connection.watch = nil
@@ -33,10 +41,10 @@ package final class ControlServer {
   }
 
   private func add(_ socket: FileDescriptor) {
-    makeRoom(among: connections, limit: Self.connectionLimit)
     let connection = ControlConnection(socket: socket, loop: loop)
     connection.watch = EventLoop.Watch(socket.number, on: loop) { [unowned(unsafe) self] in serve(connection) }
     connections.append(connection)
+    applyLimits()
   }
 
   private func serve(_ connection: ControlConnection) {
@@ -44,18 +52,29 @@ package final class ControlServer {
     let deadline = loop.now + .milliseconds(1) / Int64(max(connections.count, 1))
     let isOpen = connection.serve(until: deadline) { request, reply in
       if case .screenshot = request {
-        makeRoom(among: connections.filter { $0.isSendingImage }, limit: Self.screenshotLimit)
+        dropQuietest(of: connections.filter { $0.isSendingImage }, keeping: Self.screenshotLimit - 1)
       }
       handler(request, reply)
     }
-    if !isOpen { drop(connection) }
+    guard !isOpen else { return }
+    drop(connection)
+    applyLimits()
   }
 
-  /// Hangs up on whoever has been quiet the longest, so that stuck clients cannot lock others out.
-  private func makeRoom(among group: [ControlConnection], limit: Int) {
-    if group.count >= limit, let idlest = group.min(by: { $0.lastActivity ?? .min < $1.lastActivity ?? .min }) {
-      drop(idlest)
-    }
+  private func applyLimits() {
+    let now = loop.now
+    let standing = Array(connections.prefix { $0.start + Self.trialPeriod <= now })
+    let new = connections.dropFirst(standing.count)
+    dropQuietest(of: standing, keeping: Self.connectionLimit)
+    acceptor?.isFull = new.count >= Self.connectionLimit
+    limitTimer?.deadline =
+      connections.count < Self.connectionLimit ? nil : new.first.map { $0.start + Self.trialPeriod }
+  }
+
+  /// Hangs up on those who have been quiet the longest, so that stuck clients cannot lock others out.
+  private func dropQuietest(of group: [ControlConnection], keeping count: Int) {
+    guard group.count > count else { return }
+    group.sorted { $0.lastActivity ?? .min < $1.lastActivity ?? .min }.dropLast(count).forEach(drop)
   }
 
   private func drop(_ connection: ControlConnection) {

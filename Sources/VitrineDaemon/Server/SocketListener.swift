@@ -11,7 +11,7 @@ package final class SocketListener {
 
   let socket: FileDescriptor
   private let name: String
-  /// Held open, so that the name can be removed after the folder has moved, as /run does at switch-root.
+  /// The folder is held open, so that the name can be removed after the folder has moved, as /run does at switch-root.
   private let folder: FileDescriptor
   private var inode = ino_t(0)
 
@@ -30,7 +30,8 @@ package final class SocketListener {
       defer { flock(folder.number, LOCK_UN) }
       try Self.removeStaleSocket(at: path)
       socket = try UnixSocket.listen(at: path)
-      (self.folder, name) = (folder, FilePath.name(of: path))
+      self.folder = folder
+      name = FilePath.name(of: path)
       inode = currentInode ?? 0
       if let groupID {
         try systemCall { chown(path, geteuid(), groupID) }

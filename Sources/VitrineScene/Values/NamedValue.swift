@@ -44,7 +44,7 @@ final class NamedValue {
   var format: NumberFormat?
   var easing = Easing()
   var formula: Expression?
-  var source: Source?
+  var source: SourceDeclaration?
   var staleAfter: Nanoseconds?
   var staleValue: Node?
   var historyLimit = 0

@@ -1,43 +1,36 @@
 import VitrineModel
 
-/// When values are next read from the device or go stale, and when the pixel shift next moves.
+/// When values go stale, and when the pixel shift next moves.
 struct Schedule {
   private struct Watch {
     let value: NamedValue
-    var nextReading: Nanoseconds?
     var expiry: Nanoseconds?
     /// It has been set since the last `advance(to:)`, which will say when that was.
     var isRenewed = false
   }
 
   private var watches: [Watch]
-  private let sensors: any Sensors
   private let shiftInterval: Nanoseconds?
   private var time: Nanoseconds = 0
 
-  init(_ values: [NamedValue], sensors: any Sensors, shiftInterval: Nanoseconds?) {
-    watches = values.filter { $0.source != nil || $0.staleAfter != nil }.map {
-      Watch(value: $0, nextReading: $0.source == nil ? nil : 0, expiry: $0.staleAfter)
+  init(_ values: [NamedValue], shiftInterval: Nanoseconds?) {
+    watches = values.filter { $0.staleAfter != nil }.map {
+      Watch(value: $0, expiry: $0.source == nil ? $0.staleAfter : nil)
     }
-    (self.sensors, self.shiftInterval) = (sensors, shiftInterval)
+    self.shiftInterval = shiftInterval
   }
 
   var shiftStep: Int { shiftInterval.map { Int(time / $0) } ?? 0 }
 
   var next: Nanoseconds? {
-    let times = watches.flatMap { [$0.nextReading, $0.isRenewed ? time : $0.expiry] }
+    let times = watches.map { $0.isRenewed ? time : $0.expiry }
     return (times + [shiftInterval.map { (time / $0 + 1) * $0 }]).compactMap { $0 }.min()
   }
 
   mutating func noteSetting(of value: NamedValue) {
-    guard value.source != nil || value.staleAfter != nil, let index = watches.firstIndex(where: { $0.value === value })
+    guard value.staleAfter != nil, let index = watches.firstIndex(where: { $0.value === value })
     else { return }
-    watches[index].nextReading = nil
     watches[index].isRenewed = value.staleAfter != nil
-  }
-
-  mutating func expireReadings() {
-    for index in watches.indices where watches[index].nextReading != nil { watches[index].nextReading = time }
   }
 
   /// Setting a value again after a reload is no sign of life from its feeder.
@@ -59,12 +52,6 @@ struct Schedule {
     for index in watches.indices {
       var watch = watches[index]
       let value = watch.value
-      if let source = value.source, let due = watch.nextReading, due <= time {
-        let reading = sensors.read(source, for: value.name)
-        watch.nextReading = reading.lifetime.map { time + $0 }
-        watch.expiry = nil
-        changes.append((value, reading.text))
-      }
       if watch.isRenewed { (watch.expiry, watch.isRenewed) = (value.staleAfter.map { time + $0 }, false) }
       if let expiry = watch.expiry, expiry <= time {
         watch.expiry = nil

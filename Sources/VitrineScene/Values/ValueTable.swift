@@ -4,7 +4,8 @@ import VitrineModel
 final class ValueTable {
   static var standardStates: [String] { ["booting", "updating", "stalled", "failed", "ready"] }
   static var keys: [String] {
-    ["default value", "type", "min", "max", "options", "format", "staleAfter", "staleValue"] + Easing.keys + Source.keys
+    ["default value", "type", "min", "max", "options", "format", "staleAfter", "staleValue"] + Easing.keys
+      + SourceDeclaration.keys
   }
 
   /// In the order of their declarations, and then the built-in ones that the scene uses.
@@ -82,7 +83,7 @@ final class ValueTable {
       throw site.problem("values follow each other in a circle, or more than \(Limits.chain) deep, at \(name.quoted)")
     }
     guard let declaration = declarations[name] ?? implicitDeclaration(of: name, at: site) else {
-      let known = declaredNames + Source.Sensor.allCases.map { $0.rawValue }.filter { $0 != "file" }
+      let known = declaredNames + SourceDeclaration.Sensor.allCases.map { $0.rawValue }.filter { $0 != "file" }
       let advice = name.nearest(among: known).map { "did you mean \($0.quoted)?" }
       throw site.problem(
         "undeclared value \(name.quoted); " + (advice ?? "list it under `values`, or write $$ for a dollar sign"))
@@ -97,12 +98,12 @@ final class ValueTable {
 
   private func implicitDeclaration(of name: String, at site: Node) -> Node? {
     if name == "state" { return Node(mapping: [], at: site.place) }
-    guard let sensor = Source.Sensor(rawValue: name), sensor != .file else { return nil }
+    guard let sensor = SourceDeclaration.Sensor(rawValue: name), sensor != .file else { return nil }
     return Node(mapping: [site.entry("source", Node(name, at: site.place))], at: site.place)
   }
 
   private func read(_ name: String, _ fields: Fields) throws(Problem) -> NamedValue {
-    let source = try Source(fields, reader)
+    let source = try SourceDeclaration(fields, reader)
     var options = fields.get("options", Kind<String>.text.list) ?? []
     if name == "state" && options.isEmpty {
       options =

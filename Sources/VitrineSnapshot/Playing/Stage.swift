@@ -87,7 +87,8 @@ public final class Stage {
   /// Stops short of the first frame.
   convenience init(loading scene: String, values: [Assignment], on setup: Setup) throws(VitrineError) {
     let display = try Self.makeDisplay(setup)
-    let player = try ScenePlayer(source: scene, values: values) { Self.makeRuntime(display, setup, content: $0) }
+    let loaded = try VitrineError.wrapping(SceneRequest(name: scene, values: values).load)
+    let player = ScenePlayer(loaded) { Self.makeRuntime(display, setup, content: $0) }
     self.init(display, player.runtime, player: player, on: setup)
   }
 
@@ -156,7 +157,7 @@ public final class Stage {
   // MARK: What is on it
 
   /// The files that its scene was read from.
-  package var sourceFiles: [String] { player?.files ?? [] }
+  package var sourceFiles: [String] { player?.scene.sourceFiles ?? [] }
 
   /// The layers on the screen, with all changes so far committed. There are none while the screen is unplugged.
   public var tree: LayerTree? {

@@ -26,10 +26,10 @@ package final class ScriptRecorder {
 
   /// Begins with the player's scene, the values that it started with and the screen as it is now.
   package func start(following player: ScenePlayer, startingValues: [Assignment]) throws(FileError) {
-    try InputFiles(player.files).checkReplacing(path, by: "script")
+    try InputFiles(player.scene.sourceFiles).checkReplacing(path, by: "script")
     self.player = player
-    let isFile = Files.kind(at: player.source) == .regular
-    var lines = ["scene " + ((isFile ? Files.resolve(player.source) : nil) ?? player.source).jsonQuoted]
+    let isFile = Files.kind(at: player.sceneName) == .regular
+    var lines = ["scene " + ((isFile ? Files.resolve(player.sceneName) : nil) ?? player.sceneName).jsonQuoted]
     if !startingValues.isEmpty { lines.append(Script.Action.set(startingValues).text) }
     let changes = displayChanges().filter { if case .resize = $0 { false } else { true } }
     lines += ["size \(screen.size.description)"] + changes.map { $0.text }

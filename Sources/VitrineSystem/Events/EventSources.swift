@@ -3,7 +3,7 @@ import CSystem
 extension EventLoop {
   /// Runs an action once each time that its deadline is set and reached.
   public final class Timer {
-    /// On the loop's clock; nil when the timer is off.
+    /// The deadline is on the loop's clock, and is nil while the timer is off.
     public var deadline: Int64? { didSet { isDue = false } }
 
     let action: () -> Void
@@ -12,7 +12,8 @@ extension EventLoop {
 
     /// Makes a timer that is off.
     public init(on loop: EventLoop, action: @escaping () -> Void) {
-      (self.loop, self.action) = (loop, action)
+      self.loop = loop
+      self.action = action
       loop.timers.append(.passUnretained(self))
     }
 
@@ -45,7 +46,10 @@ extension EventLoop {
     public init(
       _ descriptor: Int32, for interest: Interest = .reading, on loop: EventLoop, action: @escaping () -> Void
     ) {
-      (self.descriptor, self.interest, self.loop, self.action) = (descriptor, interest, loop, action)
+      self.descriptor = descriptor
+      self.interest = interest
+      self.loop = loop
+      self.action = action
       loop.watches.append(.passUnretained(self))
     }
 

@@ -5,6 +5,7 @@ import select
 import socket
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -50,7 +51,7 @@ def test_a_broken_scene_gives_way_to_the_built_in_one(box):
     (box.folder / "boot.yaml").write_text("vitrine: 1\nsublayers: [{type: nonsense}]")
     box.plymouthd()
     assert b"scene: retro" in box.run("vitrine status; plymouth quit")
-    assert "/run/boot.yaml:2:" in (box.folder / "log").read_text()
+    wait_until(lambda: "/run/boot.yaml:2:" in box.log(), "the cause is logged")
     box.run("vitrine show /run/boot.yaml", status=1)
 
 
@@ -74,6 +75,42 @@ def test_psplash(box):
     fifo.write_bytes(b"QUIT\0")
     finish(daemon)
     assert not fifo.exists()
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        r"printf 'PROGRESS 100\nQUIT\n' >/run/psplash_fifo",
+        "vitrine set progress=1; vitrine quit",
+        "plymouth system-update --progress=100; plymouth quit",
+    ],
+)
+def test_the_bar_fills_before_the_daemon_ends(box, ending):
+    scene = "values: {progress: {default: 0, duration: 1}}\nsublayers: [{type: bar, value: $progress}]"
+    (box.folder / "boot.yaml").write_text(scene)
+    daemon = show(box, "--psplash --plymouth --progress none")
+    start = time.monotonic()
+    box.run(ending)
+    finish(daemon)
+    assert time.monotonic() - start >= 1
+
+
+def test_a_change_that_would_take_an_hour_does_not_hold_up_the_end(box):
+    scene = "values: {progress: {default: 0, duration: 3600}}\nsublayers: [{type: bar, value: $progress}]"
+    (box.folder / "boot.yaml").write_text(scene)
+    daemon = show(box, "")
+    box.run("vitrine set progress=1; vitrine quit")
+    finish(daemon)
+
+
+def test_a_boot_that_follows_a_reboot_starts_afresh(box):
+    manager = Manager(box.folder)
+    manager.progress = 0.5
+    daemon = box.plymouthd()
+    box.run("vitrine release; plymouth change-mode --reboot; plymouthd --mode=boot")
+    assert (box.value("message"), box.value("state")) == ("Own", "booting")
+    assert Path(f"/proc/{daemon}/cmdline").read_text().startswith("plymouthd")
+    wait_until(lambda: 0.4 < float(box.value("progress")) < 1, "the bar follows systemd again")
 
 
 def test_readiness_follows_the_first_frame_and_the_watchdog_is_fed(box):

@@ -145,6 +145,40 @@ def test_a_reload_keeps_values_and_survives_a_broken_edit(show, scene, trigger):
     wait_until(lambda: daemon.screenshot() == expected, "the new scene shows")
 
 
+@pytest.mark.parametrize(
+    "deploy",
+    [
+        "rm -r site/one; sleep 0.2; mkdir -p site/one; cp -r next/. site/one",
+        "mv site/one site/old; cp -r next site/one",
+        "cp -r next site/two; ln -sfn two site/now",
+        "cp -r next site/two; rm site/now; sleep 0.2; ln -s two site/now",
+        "mv site old; sleep 0.2; mkdir site; cp -r next site/now",
+    ],
+)
+def test_a_watch_follows_a_folder_that_is_replaced(show, tmp_path, deploy):
+    for folder, word in [("site/one", "old"), ("next", "new")]:
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "scene.yaml").write_text(f"values: {{word: {word}}}")
+    (tmp_path / "site/now").symlink_to("one")
+    daemon = show(tmp_path / "site/now/scene.yaml", "--watch")
+    daemon.status()
+    subprocess.run(deploy, shell=True, cwd=tmp_path, check=True)
+    wait_until(lambda: daemon.status()["values"]["word"] == "new", "the new folder's scene shows")
+    (tmp_path / "site/now/scene.yaml").write_text("values: {word: newer}")
+    wait_until(lambda: daemon.status()["values"]["word"] == "newer", "it is still watched")
+
+
+def test_many_clients_at_once_are_all_served_beside_standing_ones(show):
+    daemon = show("retro")
+    with contextlib.ExitStack() as stack:
+        feeders = [stack.enter_context(daemon.connect()) for _ in range(63)]
+        clients = [subprocess.Popen([BINARY, "set", "progress=1"]) for _ in range(200)]
+        assert {client.wait(PATIENCE) for client in clients} == {0}
+        for feeder in feeders:
+            feeder.sendall(b"set progress=0\n")
+            assert feeder.recv(9) == b"ok\n"
+
+
 def test_a_log_that_nobody_reads_is_survived(socket_path):
     with subprocess.Popen([BINARY, "show", "retro", "--output", "offscreen"], stderr=subprocess.PIPE) as process:
         try:

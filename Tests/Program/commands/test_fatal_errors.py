@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from support import debian
 from support.program import BINARY, PATIENCE, wait_until
@@ -20,6 +21,12 @@ def run(*command):
 def test_running_out_of_memory():
     done = run("sh", "-c", 'ulimit -v 100000; exec "$0" render retro --size 8192x8192 -o -', BINARY)
     assert (done.returncode, done.stdout, done.stderr) == (1, b"", b"vitrine: fatal error: out of memory\n")
+
+
+def test_running_out_of_memory_in_the_background(tmp_path):
+    Image.new("L", (8000, 8000)).save(tmp_path / "large.png", compress_level=1)
+    done = run("sh", "-c", 'ulimit -v 200000; exec "$0" show "$1" --output offscreen', BINARY, tmp_path / "large.png")
+    assert (done.returncode, done.stderr) == (1, b"vitrine: fatal error: out of memory\n")
 
 
 @pytest.mark.parametrize(
@@ -55,5 +62,5 @@ def test_a_splash_screen_that_takes_for_ever_gives_way(box):
     (box.folder / "boot.yaml").write_text(f"{{type: replicator, instanceCount: 99999, sublayers: {shape}}}")
     box.plymouthd()
     wait_until(lambda: not (box.folder / "plymouth/pid").exists(), "the guardian has cleaned up")
-    assert "fatal error: loading or drawing the scene took over ten seconds" in (box.folder / "log").read_text()
+    wait_until(lambda: "was stuck for 10 seconds and has been ended" in box.log(), "the cause is logged")
     box.run("plymouth --ping", status=1)

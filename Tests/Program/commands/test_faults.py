@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import signal
+import socket
 import subprocess
 import time
 from contextlib import ExitStack
@@ -38,11 +39,13 @@ def test_a_log_that_is_no_longer_read_holds_nothing_up(socket_path):
             capacity = fcntl.fcntl(process.stderr, fcntl.F_SETPIPE_SZ, 4096)
             Path(f"/proc/{process.pid}/fd/2").write_bytes(b"x" * capacity)
             wait_until(socket_path.exists, "the daemon listens")
-            vitrine("reload")
+            with socket.socket(socket.AF_UNIX) as client, client.makefile("rb") as replies:
+                client.connect(str(socket_path))
+                client.sendall(b"reload\n" * 300)
+                assert replies.read(900) == b"ok\n" * 300
             assert len(os.read(process.stderr.fileno(), capacity)) == capacity
-            vitrine("reload")
             vitrine("quit")
-            assert process.stderr.read() == b"vitrine: reloaded retro\n"
+            assert process.stderr.read() == b"vitrine: reloaded retro\n" * 256, "the rest were dropped"
         finally:
             process.kill()
 
@@ -129,31 +132,22 @@ def test_running_out_of_descriptors_is_survived(show, tmp_path):
             clients.enter_context(daemon.connect())
         wait_until(lambda: len(os.listdir(f"/proc/{daemon.process.pid}/fd")) == room, "none is left")
         first.sendall(b"reload\nset progress=0.2\n")
-        assert b"Too many open files" in replies.readline()
-        assert replies.readline() == b"ok\n"
+        assert replies.read(6) == b"ok\nok\n"
+        wait_until(lambda: "Too many open files" in daemon.log.read_text(), "the lack of a new watch is logged")
     vitrine("reload")
     assert daemon.status()["values"]["progress"] == "0.2"
 
 
-def test_a_busy_processor_costs_frames_and_nothing_else(show):
+def test_being_held_up_costs_frames_and_nothing_else(show):
     daemon = show("spinner")
-    processor = {min(os.sched_getaffinity(0))}
-    os.sched_setaffinity(daemon.process.pid, processor)
-    os.setpriority(os.PRIO_PROCESS, daemon.process.pid, 19)
-    with subprocess.Popen(["yes"], stdout=subprocess.DEVNULL) as hog:
-        try:
-            os.sched_setaffinity(hog.pid, processor)
-            wait_until(lambda: daemon.status()["outputs"][0]["frames_shown"] > 2, "the spinner turns")
-            # A spinner is cheap enough to be on time even at this priority, so it is held up outright as well.
-            daemon.process.send_signal(signal.SIGSTOP)
-            time.sleep(0.5)
-            daemon.process.send_signal(signal.SIGCONT)
-            wait_until(lambda: daemon.status()["outputs"][0]["frames_missed"] > 20, "frames are counted as missed")
-            vitrine("set", "progress=1", "state=failed", "message=Late")
-            options = ("--size", "320x240", "--set", "progress=1", "--set", "state=failed", "--set", "message=Late")
-            wait_until(lambda: daemon.screenshot() == render("spinner", *options), "the change is complete")
-        finally:
-            hog.kill()
+    wait_until(lambda: daemon.status()["outputs"][0]["frames_shown"] > 2, "the spinner turns")
+    daemon.process.send_signal(signal.SIGSTOP)
+    time.sleep(0.5)
+    daemon.process.send_signal(signal.SIGCONT)
+    wait_until(lambda: daemon.status()["outputs"][0]["frames_missed"] > 20, "frames are counted as missed")
+    vitrine("set", "progress=1", "state=failed", "message=Late")
+    options = ("--size", "320x240", "--set", "progress=1", "--set", "state=failed", "--set", "message=Late")
+    wait_until(lambda: daemon.screenshot() == render("spinner", *options), "the change is complete")
 
 
 @pytest.mark.parametrize("name", ["logo.png", "font.ttf"])

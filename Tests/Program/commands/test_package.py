@@ -4,6 +4,7 @@ import gzip
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -37,6 +38,28 @@ def test_dependencies(package):
     names = {entry.split()[0] for entry in debian.run("dpkg-deb", "--field", package, "Depends").split(",")}
     assert names >= {"libc6", "libdrm2", "fonts-dejavu-core"}
     assert debian.run("dpkg-deb", "--field", package, "Conflicts").strip() == "plymouth"
+
+
+@pytest.mark.parametrize("wanted", ["lightdm", "sddm"])
+def test_what_pulls_in_plymouth_does_not_push_us_out(package, tmp_path, wanted):
+    """apt plans the installation on a copy of this machine's state in which our package is installed."""
+    installed = debian.run("dpkg-deb", "--field", package) + "Status: install ok installed\n"
+    (tmp_path / "status").write_text(Path("/var/lib/dpkg/status").read_text() + "\n" + installed)
+    options = [f"Dir::State::status={tmp_path}/status", "Dir::Cache::pkgcache=", "APT::Install-Recommends=true"]
+    plan = debian.run("apt-get", "--simulate", *(f"-o{option}" for option in options), "install", wanted)
+    assert f"Inst {wanted} " in plan
+    assert "Remv vitrine" not in plan
+
+
+@pytest.mark.parametrize(
+    ("target", "mode"), [("reboot", "--reboot"), ("kexec", "--reboot"), ("poweroff", "--shutdown"), ("soft-reboot", "")]
+)
+def test_the_drop_in_tells_how_the_machine_is_going_down(tree, target, mode):
+    drop_in = (tree / "usr/share/vitrine/hand-over.conf").read_text().replace("\\\n", "").replace("$$", "$")
+    script = re.findall(r"'(case .*esac)'", drop_in)[0]
+    jobs = f"12 shutdown.target start waiting\n13 {target}.target start waiting"
+    stand_ins = f'systemctl() {{ echo "{jobs}"; }}; plymouth() {{ echo "$2"; }}'
+    assert debian.run("sh", "-c", f"{stand_ins}; {script}").strip() == mode
 
 
 def test_the_program_never_waits_for_entropy():

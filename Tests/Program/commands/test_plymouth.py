@@ -26,7 +26,7 @@ def is_raw(box):
 
 
 def test_with_no_daemon(box, plymouth):
-    for command, status in [("--ping", 1), ("show-splash", 1), ("quit", 1), ("--wait", 0)]:
+    for command, status in [("--ping", 1), ("show-splash", 1), ("quit", 1), ("--wait", 0), ("--wait quit", 0)]:
         box.run(f"{plymouth} {command}", status)
 
 
@@ -54,10 +54,30 @@ def test_commands_become_values(box, plymouth):
         ("change-mode --shutdown", "state", "booting"),
         ("change-mode --shutdown", "progress", "0"),
         ("change-mode --reboot", "message", "Restarting"),
+        ("change-mode --boot-up", "message", "Own"),
+        ("system-update --progress=7", "progress", "7%"),
+        ("change-mode --boot-up", "progress", "7%"),
     ]:
         box.run(f"{plymouth} {command}")
         assert box.value(name) == text, command
     box.run(f"{plymouth} --has-active-vt", status=1)
+
+
+@pytest.mark.parametrize(
+    ("reload", "reset"),
+    [
+        pytest.param("plymouth reload", "plymouth change-mode --system-reset", id="ours"),
+        # These bytes were captured from Plymouth 24.004.60's client.
+        pytest.param(rf"printf 'l\0' | {SOCAT}", rf"printf 'C\2\rsystem-reset\0' | {SOCAT}", id="plymouth-24"),
+    ],
+)
+def test_what_plymouth_24_added(box, reload, reset):
+    box.plymouthd()
+    scene = box.folder / "boot.yaml"
+    scene.write_text(scene.read_text().replace("Own", "Edited"))
+    box.run(f"{reload} && {reset}")
+    box.wait_for_value("message", "Edited")
+    assert (box.value("mode"), box.value("state")) == ("system-reset", "updating")
 
 
 def test_the_display_and_the_keyboard_go_together(box, plymouth):
@@ -132,6 +152,60 @@ def test_a_command_gets_its_tries(box, plymouth, second, status):
         box.wait_for_text("Key: ", times=number)
         box.type(word + "\r")
     finish(asker, status)
+
+
+def test_a_command_is_split_at_spaces_and_no_shell_reads_it(box, plymouth):
+    box.plymouthd()
+    asker = box.start(rf"{plymouth} ask-for-password --prompt=Key --command='tee  /run/my\x20disk;$HOME'")
+    box.wait_for_text("Key: ")
+    box.type("word\r")
+    finish(asker)
+    assert (box.folder / r"my\x20disk;$HOME").read_text() == "word"
+
+
+@pytest.mark.parametrize(("words", "status"), [("wrong\rright\r", 0), ("wrong\rworse\r", 7)])
+def test_with_no_daemon_a_password_command_asks_on_the_terminal(box, plymouth, words, status):
+    (box.folder / "unlock").write_text('read -r word; [ "$word" = right ] || exit 7')
+    box.type(words)
+    terminal = os.ttyname(box.terminal)
+    box.run(f"{plymouth} ask-for-password --number-of-tries=2 --command='sh /run/unlock' <{terminal}", status)
+
+
+@pytest.mark.parametrize(("command", "status"), [("false", 1), ("missing-program", 127)])
+def test_with_nobody_to_ask_a_password_command_is_not_tried_for_ever(box, command, status):
+    box.run(f"plymouth ask-for-password --command={command}", status)
+
+
+def test_a_password_command_asks_on_the_terminal_if_the_daemon_dies(box):
+    daemon = box.plymouthd()
+    (box.folder / "unlock").write_text('echo Asking >&0; read -r word; [ "$word" = right ]')
+    asker = box.start(f"plymouth ask-for-password --prompt=Key --command='sh /run/unlock' <>{os.ttyname(box.terminal)}")
+    box.wait_for_text("Key: ")
+    os.kill(daemon, 9)
+    box.wait_for_text("Asking")
+    box.type("right\r")
+    finish(asker)
+
+
+def test_messages_reach_the_console_and_cannot_command_it(box, plymouth):
+    box.plymouthd()
+    box.run(f"{plymouth} display-message --text='Waiting for \x1b[2Jsda'")
+    box.wait_for_text("Waiting for  [2Jsda\r")
+    asker = box.start(f"{plymouth} ask-for-password --prompt=Key")
+    box.wait_for_text("Key: ")
+    box.type("ab")
+    box.wait_for_text("Key: **")
+    box.run(f"{plymouth} display-message --text=Meanwhile")
+    box.wait_for_text("Key: **", times=2)
+    box.type("c\r")
+    assert finish(asker) == b"abc"
+
+    box.run(f"{plymouth} hide-splash && {plymouth} display-message --text='Retry? [Y/n]'")
+    watcher = box.start(f"{plymouth} watch-keystroke --keys=yn")
+    wait_until(lambda: is_raw(box), "keys are read")
+    box.type("y")
+    assert finish(watcher) == b"y"
+    assert [box.console().count(text) for text in ("Waiting for", "Meanwhile", "Retry? [Y/n]")] == [1, 1, 1]
 
 
 def test_keystrokes(box, plymouth):

@@ -38,9 +38,12 @@ def image(tmp_path_factory):
 def power_on(image, tmp_path):
     with ExitStack() as guests:
 
-        def power_on(generator, arguments=""):
-            cmdline = f"console=tty0 root=/dev/mapper/root ro splash {RED_CONSOLE} {arguments}"
-            machine = Machine("VGA,vgamem_mb=32,xres=800,yres=600", cmdline=cmdline)
+        def power_on(generator, arguments="", *, has_screen=True):
+            cmdline = f"root=/dev/mapper/root ro splash {RED_CONSOLE} {arguments}"
+            if has_screen:
+                machine = Machine("VGA,vgamem_mb=32,xres=800,yres=600", cmdline=f"console=tty0 {cmdline}")
+            else:
+                machine = Machine(None, console="ttyS2", cmdline=cmdline)
             guest = guests.enter_context(start(machine, tmp_path, image / "vmlinuz", image / generator, image / "disk"))
             return guest, Film(guest)
 

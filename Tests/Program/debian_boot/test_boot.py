@@ -112,6 +112,42 @@ def test_killed_at_the_prompt(power_on, generator):
     expect_login(film)
 
 
+def test_ctrl_d_at_the_prompt(power_on):
+    guest, film = power_on("dracut")
+    film.until("prompt")
+    guest.press("s", "e")
+    film.until("half-typed", lambda frame: dots(frame) == 2)
+    guest.press("ctrl-d")
+    enter_password(film, PASSWORD, "password")
+    guest.wait_for_shell()
+    expect_login(film)
+
+
+def test_a_scene_that_reads_a_mount_that_never_answers(power_on):
+    guest, film = power_on("dracut", "rd.systemd.wants=stall-mount.service vitrine.scene=/etc/stalled.yaml")
+    film.until("stale", lambda frame: "data: there has been no answer" in guest.attempt("vitrine status")[1])
+    enter_password(film, "wrong", "wrong-password")
+    enter_password(film, PASSWORD, "right-password")
+    guest.wait_for_shell()
+    expect_login(film)
+    assert guest.attempt("pgrep -x plymouthd")[0], "the daemon has ended"
+    assert guest.attempt("timeout -s KILL 2 stat -f /run/stalled")[0] == 137, "the mount still does not answer"
+
+
+@pytest.mark.parametrize(
+    ("generator", "question", "complaint"),
+    [("initramfs-tools", b"Please unlock disk root:", b"bad password"), ("dracut", b"Please enter passphrase", b"")],
+)
+def test_on_a_serial_console_with_no_screen(power_on, generator, question, complaint):
+    guest, _ = power_on(generator, has_screen=False)
+    guest.read_serial(until=question)
+    guest.run("plymouth --ping")
+    guest.serial.sendall(b"\4")
+    assert complaint in guest.read_serial(until=question)
+    guest.serial.sendall(PASSWORD.encode() + b"\r")
+    assert PASSWORD.encode() not in guest.read_serial(until=b"kiosk login:")
+
+
 def test_killed_later(power_on):
     guest, film = power_on("initramfs-tools")
     enter_password(film, PASSWORD, "password")

@@ -44,3 +44,11 @@ def test_the_picture_and_its_animation_go_on_after_a_suspend(screen, guest):
     suspend(guest)
     screen.expect(picture(SIZE, 0.7))
     screen.expect_progress(SIZE, 0.2)
+
+
+def test_a_value_goes_stale_in_suspend(screen, guest):
+    guest.run("echo 'values: {pump: {default: unknown, staleAfter: 6s}}' >/tmp/pump.yaml")
+    screen.show(scene="/tmp/pump.yaml")
+    sleep = "echo +9 >/sys/class/rtc/rtc0/wakealarm && echo mem >/sys/power/state"
+    lines = guest.run(f"vitrine set pump=ok; vitrine status; {sleep}; vitrine status >/dev/null; vitrine status")
+    assert [line for line in lines.splitlines() if "pump=" in line] == ['value pump="ok"', 'value pump="--"']

@@ -71,6 +71,19 @@ class Guest:
         for chord in chords:
             self._ask_qemu("send-key", keys=[{"type": "qcode", "data": key} for key in chord.split("-")])
 
+    def read_serial(self, until: bytes) -> bytes:
+        """Return what /dev/ttyS2 sends, as soon as that holds `until`."""
+        text = b""
+        while until not in text:
+            piece = self.serial.recv(999)
+            assert piece, "the guest has stopped"
+            text += piece
+        return text
+
+    def set_cable(self, *, plugged_in: bool) -> None:
+        """Plug or unplug the machine's device, if that is a network card."""
+        self._ask_qemu("set_link", name="gpu", up=plugged_in)
+
     def _read_result(self) -> tuple[int, str]:
         lines: list[str] = []
         for line in self._shell:

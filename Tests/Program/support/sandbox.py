@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from support.program import BINARY, PATIENCE, wait_until
 
@@ -20,6 +21,8 @@ mount --bind "$1" /run
 mkdir -p /run/dev/pts
 touch /run/dev/null
 mount --bind /dev/null /run/dev/null
+touch /run/dev/fuse
+[ ! -e /dev/fuse ] || mount --bind /dev/fuse /run/dev/fuse
 mount --bind /dev/pts /run/dev/pts
 mount --rbind /run/dev /dev
 mount --bind /run/cmdline /proc/cmdline
@@ -67,8 +70,15 @@ class Sandbox:
         self._groups.append(int((self.folder / "plymouth/pid").read_text()))
         return self._groups[-1]
 
+    def status(self) -> Any:
+        return json.loads(self.run("vitrine status --json"))
+
+    def log(self) -> str:
+        """Return what the daemons that `plymouthd` started have logged."""
+        return (self.folder / "log").read_text()
+
     def value(self, name: str) -> str:
-        return str(json.loads(self.run("vitrine status --json"))["values"][name])
+        return str(self.status()["values"][name])
 
     def wait_for_value(self, name: str, text: str) -> None:
         wait_until(lambda: self.value(name) == text, f"{name} is {text}")

@@ -26,7 +26,8 @@ package func startThread(_ body: @escaping () -> Void) throws(Errno) -> pthread_
   return thread
 }
 
-private final class ThreadBody {
+/// Carries a closure through a C callback's pointer.
+final class ThreadBody {
   let run: () -> Void
 
   init(_ run: @escaping () -> Void) { self.run = run }

@@ -14,22 +14,22 @@ package protocol Worker: AnyObject {
 
 /// A worker with a thread of its own, which sleeps between jobs.
 package final class WorkerThread: Worker {
-  private let mailbox: Mailbox
+  private let queue: JobQueue
   private var completions: [() -> Void] = []
   private var watch: EventLoop.Watch?
 
   package init(on loop: EventLoop) throws(Errno) {
-    let mailbox = try Mailbox()
-    self.mailbox = mailbox
-    pthread_detach(try startThread { mailbox.serve() })
-    watch = EventLoop.Watch(mailbox.finishedCount.number, on: loop) { [unowned(unsafe) self] in runCompletions() }
+    let queue = try JobQueue()
+    self.queue = queue
+    pthread_detach(try startThread { queue.serve() })
+    watch = EventLoop.Watch(queue.finishedCount.number, on: loop) { [unowned(unsafe) self] in runCompletions() }
   }
 
-  deinit { mailbox.close() }
+  deinit { queue.close() }
 
   package func run(_ job: consuming @escaping () -> Void, then completion: @escaping () -> Void) {
     completions.append(completion)
-    mailbox.post(consume job)
+    queue.post(consume job)
   }
 
   package func finish(within patience: Int64) -> Bool {
@@ -37,7 +37,7 @@ package final class WorkerThread: Worker {
     while !completions.isEmpty {
       let remaining = deadline - SystemClock.monotonic
       guard remaining > 0 else { return false }
-      var request = pollfd(fd: mailbox.finishedCount.number, events: Int16(POLLIN), revents: 0)
+      var request = pollfd(fd: queue.finishedCount.number, events: Int16(POLLIN), revents: 0)
       poll(&request, 1, Int32(clamping: remaining / .milliseconds(1) + 1))
       runCompletions()
     }
@@ -46,7 +46,7 @@ package final class WorkerThread: Worker {
 
   private func runCompletions() {
     var count: eventfd_t = 0
-    eventfd_read(mailbox.finishedCount.number, &count)
+    eventfd_read(queue.finishedCount.number, &count)
     // A completion may drop the last other reference to this object.
     withExtendedLifetime(self) {
       for _ in 0..<count { completions.removeFirst()() }
@@ -55,7 +55,7 @@ package final class WorkerThread: Worker {
 }
 
 /// What a worker's thread shares with its owner.
-private final class Mailbox {
+private final class JobQueue {
   /// An eventfd that counts the jobs whose completions are due.
   let finishedCount: FileDescriptor
 

@@ -2,7 +2,7 @@ import CSystem
 import VitrineModel
 
 /// Where on the device a built-in value comes from.
-package struct Source {
+package struct SourceDeclaration: Equatable {
   package enum Sensor: String, CaseIterable {
     case clock, date, hostname, ip, ipv6, addresses, link, uptime, cpu, memory, disk, temperature, file
   }
@@ -77,7 +77,7 @@ package struct Source {
   }
 
   /// A time in seconds since 1970, in `timeFormat`.
-  func time(at seconds: Int, isLocal: Bool) -> String {
+  package func time(at seconds: Int, isLocal: Bool) -> String {
     var (seconds, parts) = (time_t(seconds), tm())
     if isLocal {
       // The zone may have been set, or the real root mounted, since the last reading.
@@ -92,31 +92,22 @@ package struct Source {
   }
 }
 
-/// The one way by which built-in values reach a scene.
-package protocol Sensors: AnyObject {
-  /// The text is nil if the device has no such reading at the moment. It holds for `lifetime`, or if that is nil for
-  /// ever. `name` tells apart values that have the same source.
-  func read(_ source: Source, for name: String) -> (text: String?, lifetime: Nanoseconds?)
-}
-
-/// Readings that never change, so that a picture of a scene is the same on every machine.
-final class SampleSensors: Sensors {
-  func read(_ source: Source, for name: String) -> (text: String?, lifetime: Nanoseconds?) {
-    let text: String =
-      switch source.sensor {
-      case .clock, .date: source.time(at: 1_767_606_060, isLocal: false)
-      case .hostname: "kiosk"
-      case .ip: "192.0.2.10"
-      case .ipv6: "2001:db8::10"
-      case .addresses: "192.0.2.10 2001:db8::10"
-      case .link: "up"
-      case .uptime: "273600"
-      case .cpu: "0.23"
-      case .memory: "0.41"
-      case .disk: "0.62"
-      case .temperature: "48"
-      case .file: source.sample
-      }
-    return (text, nil)
+extension SourceDeclaration {
+  /// A reading that never changes, so that a picture of a scene is the same on every machine.
+  var sampleReading: String {
+    switch sensor {
+    case .clock, .date: time(at: 1_767_606_060, isLocal: false)
+    case .hostname: "kiosk"
+    case .ip: "192.0.2.10"
+    case .ipv6: "2001:db8::10"
+    case .addresses: "192.0.2.10 2001:db8::10"
+    case .link: "up"
+    case .uptime: "273600"
+    case .cpu: "0.23"
+    case .memory: "0.41"
+    case .disk: "0.62"
+    case .temperature: "48"
+    case .file: sample
+    }
   }
 }

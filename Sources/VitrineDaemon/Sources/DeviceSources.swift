@@ -1,0 +1,26 @@
+import VitrinePlayer
+import VitrineScene
+
+/// The sources behind a scene's built-in values.
+final class DeviceSources {
+  /// A source outlives a reload that leaves its declaration alone, and so do its reading and any read that hangs.
+  private var sources: [String: (declaration: SourceDeclaration, source: PolledSource)] = [:]
+
+  /// Detaches the sources that `scene` has no use for. Call it before the player is given that scene.
+  func detachUnused(by scene: Scene, from player: ScenePlayer) {
+    let wanted = Dictionary(scene.sources) { first, _ in first }
+    for (name, entry) in sources where wanted[name] != entry.declaration {
+      player.detachSource(from: name)
+      sources[name] = nil
+    }
+  }
+
+  /// Attaches a source to each value of the player's scene that declares one.
+  func attach(to player: ScenePlayer) {
+    for (name, declaration) in player.scene.sources {
+      let source = sources[name]?.source ?? PolledSource(interval: declaration.interval, read: Sensor(declaration).read)
+      sources[name] = (declaration, source)
+      try? player.attach(source, to: name)
+    }
+  }
+}

@@ -1,0 +1,139 @@
+import CSystem
+import VitrineModel
+import VitrinePlayer
+import VitrineScene
+import VitrineSystem
+
+/// Reads one built-in value from Linux. It runs in the background, so it may block.
+final class Sensor {
+  private let declaration: SourceDeclaration
+  /// The folder that holds `proc` and `sys`.
+  private let root: String
+  /// The processors' time at the last reading, in ticks.
+  private var lastTicks = (busy: 0.0, total: 0.0)
+
+  /// The most bytes that a value's file may hold, which is the most that a value may.
+  private static var fileLimit: Int { 64 << 10 }
+
+  init(_ declaration: SourceDeclaration, root: String = "/") {
+    self.declaration = declaration
+    self.root = root
+  }
+
+  /// `wallTime` is in nanoseconds since 1970.
+  func read(at wallTime: Nanoseconds) -> Reading {
+    do { return try text(at: wallTime).map { .text($0) } ?? .missing(cause: nil) } catch {
+      return .missing(cause: error.description)
+    }
+  }
+
+  /// Returns nil where having no reading is no fault, as for the address of a machine that is offline.
+  private func text(at wallTime: Nanoseconds) throws(VitrineError) -> String? {
+    switch declaration.sensor {
+    case .clock, .date: declaration.time(at: Int(wallTime / .seconds(1)), isLocal: true)
+    case .hostname: try kernelFile("proc/sys/kernel/hostname").text
+    case .ip: interfaces.flatMap { $0.ipv4Addresses }.first
+    case .ipv6: interfaces.flatMap { $0.ipv6Addresses }.first
+    case .addresses: allAddresses
+    case .link: interfaces.isEmpty ? "down" : "up"
+    case .uptime: try uptime()
+    case .cpu: share(try processorLoad())
+    case .memory: share(try memoryUse())
+    case .disk: share(try diskUse(at: declaration.path ?? root))
+    case .temperature: try temperature()
+    case .file: try file(at: declaration.path ?? "", wallTime: wallTime)
+    }
+  }
+
+  // MARK: Files
+
+  private func file(at path: String, wallTime: Nanoseconds) throws(VitrineError) -> String? {
+    let text = try contents(of: path).text
+    var status = stat()
+    guard let maximumAge = declaration.maximumAge, stat(path, &status) == 0 else { return text }
+    let written = Double(status.st_mtim.tv_sec) + Double(status.st_mtim.tv_nsec) / 1e9
+    // A file from the future was written before the clock was put back, and would otherwise stay fresh until then.
+    return abs(Double(wallTime) / 1e9 - written) < maximumAge ? text : nil
+  }
+
+  private func temperature() throws(VitrineError) -> String {
+    if let path = declaration.path { return try temperature(in: path) }
+    for path in ["sys/class/thermal/thermal_zone0/temp", "sys/class/hwmon/hwmon0/temp1_input"] {
+      if let text = try? temperature(in: FilePath.join(root, path)) { return text }
+    }
+    throw VitrineError("this machine has no thermal zone or hardware monitor")
+  }
+
+  private func temperature(in path: String) throws(VitrineError) -> String {
+    guard let thousandths = DecimalScanner.number(try contents(of: path).text) else {
+      throw VitrineError("\(path): expected a number, in thousandths of a degree")
+    }
+    return "\(thousandths / 1000)"
+  }
+
+  private func contents(of path: String, limit: Int = fileLimit) throws(VitrineError) -> ArraySlice<UInt8> {
+    do { return try Files.read(path, limit: limit)[...].withoutByteOrderMark.trimmed } catch {
+      throw VitrineError(error.description)
+    }
+  }
+
+  private func kernelFile(_ path: String) throws(VitrineError) -> ArraySlice<UInt8> {
+    try contents(of: FilePath.join(root, path), limit: 1 << 20)
+  }
+
+  // MARK: The machine's load
+
+  /// It counts whole intervals, so that it does not show seconds that it will not keep up.
+  private func uptime() throws(VitrineError) -> String? {
+    let step = Double(declaration.interval) / 1e9
+    return numbers(in: try kernelFile("proc/uptime")).first.map { "\(($0 / step).rounded(.down) * step)" }
+  }
+
+  /// It is measured since the last reading, or since boot for the first.
+  private func processorLoad() throws(VitrineError) -> Double? {
+    // The ticks are user, nice, system, idle, waiting, interrupts, soft interrupts and stolen. Later ones count twice.
+    let ticks = numbers(in: try kernelFile("proc/stat").lines.first ?? []).prefix(8)
+    guard ticks.count >= 5 else { return nil }
+    let total = ticks.reduce(0, +)
+    let busy = total - ticks[3] - ticks[4]
+    guard total > lastTicks.total else { return busy / total }
+    defer { lastTicks = (busy, total) }
+    return (busy - lastTicks.busy) / (total - lastTicks.total)
+  }
+
+  private func memoryUse() throws(VitrineError) -> Double? {
+    let lines = try kernelFile("proc/meminfo").lines
+    func amount(_ label: String) -> Double? { lines.compactMap { $0.after(label) }.flatMap(numbers).first }
+    guard let total = amount("MemTotal:"), let available = amount("MemAvailable:") else { return nil }
+    return 1 - available / total
+  }
+
+  /// It is reckoned as `df` does, leaving out the blocks that are reserved for root.
+  private func diskUse(at path: String) throws(VitrineError) -> Double {
+    var disk = statvfs()
+    guard statvfs(path, &disk) == 0 else { throw VitrineError("\(path): \(Errno.current.description)") }
+    let used = Double(disk.f_blocks) - Double(disk.f_bfree)
+    return used / (used + Double(disk.f_bavail))
+  }
+
+  private func numbers(in line: ArraySlice<UInt8>) -> [Double] { line.words.compactMap { DecimalScanner.number($0) } }
+
+  /// Writes a share to three decimals.
+  private func share(_ number: Double?) -> String? {
+    number.flatMap { $0.isFinite ? "\(($0.clamped(to: 0...1) * 1000).rounded() / 1000)" : nil }
+  }
+
+  // MARK: The network
+
+  /// The declared interface if it is running, or else those that lead out of the machine, the best first.
+  private var interfaces: [Network.Interface] {
+    let network = Network(root: root)
+    return declaration.interface.map { name in network.running.filter { $0.name == name } } ?? network.uplinks
+  }
+
+  private var allAddresses: String? {
+    let interfaces = interfaces
+    let all = interfaces.flatMap { $0.ipv4Addresses } + interfaces.flatMap { $0.ipv6Addresses }
+    return all.isEmpty ? nil : all.joined(separator: " ")
+  }
+}

@@ -1,0 +1,55 @@
+import VitrineControl
+import VitrineScene
+
+/// Which scene to load, and its starting values.
+package struct SceneRequest {
+  /// A theme's name or a file's path.
+  package var name: String
+  package var options = Scene.Options()
+  /// Values that are passed over, with a note, if the scene refuses them. They are set first.
+  package var offeredValues: [Assignment] = []
+  /// Values that the scene must take.
+  package var values: [Assignment] = []
+  /// What an earlier scene was set to while it played. These are set last, and may be refused too.
+  var carriedValues: [String: String] = [:]
+
+  package init(name: String, values: [Assignment] = []) {
+    self.name = name
+    self.values = values
+  }
+
+  /// Reads files, so it may block. It logs nothing, and may run in the background.
+  package func load() throws(LoadFailure) -> LoadedScene {
+    var loaded: LoadedScene
+    do { loaded = LoadedScene(request: self, scene: try Scene.load(name, options: options)) } catch {
+      let files = [name] + error.problems.map { $0.file } + error.unreadFiles
+      throw LoadFailure(description: error.description, files: files)
+    }
+    for value in offeredValues { loaded.offer(value) }
+    do { try loaded.scene.set(values, animated: false) } catch {
+      throw LoadFailure(description: error.description, files: loaded.scene.sourceFiles)
+    }
+    for (name, text) in carriedValues.sorted(by: { $0.key < $1.key }) { loaded.offer((name, text)) }
+    return loaded
+  }
+}
+
+/// A scene that has its starting values and is not yet on a screen.
+package struct LoadedScene {
+  let request: SceneRequest
+  package let scene: Scene
+  /// The offered and carried values that the scene did not take.
+  private(set) var refusals: [(value: Assignment, cause: String)] = []
+
+  /// Only an unanimated value may name a file that the scene has yet to read.
+  mutating func offer(_ value: Assignment, animated: Bool = false) {
+    do { try scene.set([value], animated: animated) } catch { refusals.append((value, error.description)) }
+  }
+}
+
+/// Why a scene could not be loaded.
+package struct LoadFailure: Error, CustomStringConvertible {
+  package let description: String
+  /// The files whose change might mend it.
+  package let files: [String]
+}
