@@ -109,8 +109,8 @@ package final class OutputFile {
 }
 
 /// Keeps signals from this thread while files have temporary names. They are delivered when the hold ends.
-package struct SignalHold: ~Copyable {
-  private var earlierMask = sigset_t()
+@frozen @usableFromInline package struct SignalHold: ~Copyable {
+  @usableFromInline var earlierMask = sigset_t()
 
   package init() {
     var all = sigset_t()
@@ -118,7 +118,8 @@ package struct SignalHold: ~Copyable {
     pthread_sigmask(SIG_BLOCK, &all, &earlierMask)
   }
 
-  deinit {
+  // Embedded Swift must be able to see this from the modules that use the type.
+  @inlinable deinit {
     var mask = earlierMask
     pthread_sigmask(SIG_SETMASK, &mask, nil)
   }
