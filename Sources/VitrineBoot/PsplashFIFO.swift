@@ -1,7 +1,7 @@
 import CSystem
 import VitrineDaemon
+import VitrineDisplay
 import VitrinePlayer
-import VitrineRuntime
 import VitrineSystem
 
 /// One of psplash's commands.

@@ -1,5 +1,6 @@
 import CSystem
 import VitrineControl
+import VitrineDisplay
 import VitrineModel
 import VitrinePlayer
 import VitrineRuntime

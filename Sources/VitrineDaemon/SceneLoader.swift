@@ -1,5 +1,6 @@
 import VitrineModel
 import VitrinePlayer
+import VitrineScene
 import VitrineSystem
 
 /// Loads a daemon's scene in the background, one load at a time, and can watch its files for the next.

@@ -1,8 +1,9 @@
 import VitrineControl
+import VitrineDisplay
 import VitrineModel
 import VitrinePlayer
-import VitrineRuntime
 import VitrineScene
+import VitrineSystem
 
 /// What `vitrine status` prints.
 struct StatusReport {

@@ -2,6 +2,7 @@ import CSystem
 import VitrineCompositor
 import VitrineControl
 import VitrineDaemon
+import VitrineDisplay
 import VitrinePlayer
 import VitrineScene
 import VitrineSnapshot

@@ -1,9 +1,10 @@
 import CSystem
 import VitrineControl
 import VitrineDaemon
+import VitrineDisplay
 import VitrinePlayer
-import VitrineRuntime
 import VitrineScene
+import VitrineSystem
 
 /// Carries out Plymouth's requests.
 final class PlymouthService {

@@ -1,6 +1,7 @@
 import CSystem
+import VitrineDisplay
 import VitrinePlayer
-import VitrineRuntime
+import VitrineSystem
 
 /// Puts clients' questions to the person at the machine, one at a time, and decides who gets each key.
 final class Prompter {

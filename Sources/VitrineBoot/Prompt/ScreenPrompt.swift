@@ -1,8 +1,9 @@
 import VitrineAssets
+import VitrineDisplay
 import VitrineModel
 import VitrinePlayer
-import VitrineRuntime
 import VitrineScene
+import VitrineSystem
 
 /// The prompt on the screens: the scene's own if it has the values `prompt` and `answer`, or else a panel over it.
 final class ScreenPrompt {

@@ -1,7 +1,7 @@
 import VitrineControl
+import VitrineDisplay
 import VitrineModel
 import VitrinePlayer
-import VitrineRuntime
 import VitrineSystem
 
 /// Moves the scene's `progress` and `state` with the boot. It leaves either alone once somebody else has set it.

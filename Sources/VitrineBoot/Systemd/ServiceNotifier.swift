@@ -1,6 +1,7 @@
 import CSystem
+import VitrineDisplay
 import VitrineModel
-import VitrineRuntime
+import VitrineSystem
 
 /// Tells the service manager that the first frame is on screen, and then that the daemon is still alive.
 final class ServiceNotifier {

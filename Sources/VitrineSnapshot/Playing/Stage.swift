@@ -3,6 +3,7 @@ import VitrineControl
 @_exported import VitrineDisplay
 @_exported import VitrineModel
 import VitrinePlayer
+import VitrineScene
 import VitrineSystem
 
 /// A screen in memory, with the device's runtime and compositor behind it and a clock that moves only when told to.

@@ -2,6 +2,7 @@ import VitrineControl
 import VitrineDisplay
 import VitrineModel
 import VitrinePlayer
+import VitrineScene
 import VitrineSystem
 
 /// Writes the values that a player is given, and what happens to its first screen, as a script.
