@@ -8,7 +8,7 @@ final class DeviceSources {
 
   /// Detaches the sources that `scene` has no use for. Call it before the player is given that scene.
   func detachUnused(by scene: Scene, from player: ScenePlayer) {
-    let wanted = Dictionary(scene.sources) { first, _ in first }
+    let wanted = Dictionary(uniqueKeysWithValues: scene.sources.map { ($0.name, $0.declaration) })
     for (name, entry) in sources where wanted[name] != entry.declaration {
       player.detachSource(from: name)
       sources[name] = nil
