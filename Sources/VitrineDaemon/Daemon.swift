@@ -175,6 +175,8 @@ package final class Daemon {
 
   /// A daemon that went on waiting would snatch the display whenever the other program restarts.
   private func giveUpResuming() {
+    // A slow driver is no reason to give up.
+    guard runtime.display.isInUse else { return answerResumers(.ok()) }
     answerResumers(.error("the display is in use by another program"))
     runtime.release(patience: 0)
   }

@@ -101,6 +101,22 @@ struct SlowDriverTests {
     #expect(rig.kernel.now - start <= .milliseconds(600) && rig.kernel.consoleMode == .text)
   }
 
+  /// The program that had the display may end as soon as it hears of this state, and take its own picture with it.
+  @Test func resumingCountsAsShowingOnlyOnceTheModeSetIsOver() {
+    let gpu = rig.kernel.addGPU()
+    rig.run(milliseconds: 100)
+    rig.runtime.release()
+    rig.run(milliseconds: 100)
+    gpu.sleeps = [.resources: .milliseconds(100), .modeSet: .seconds(1)]
+    var states: [Runtime.State] = []
+    rig.runtime.onStateChange = { states.append(rig.runtime.state) }
+    rig.runtime.resume()
+    rig.run(milliseconds: 1000)
+    #expect(states.isEmpty)
+    rig.run(milliseconds: 1000)
+    #expect(states == [.showing])
+  }
+
   @Test func releaseCompletesOnlyOnceTheDisplayIsFree() {
     let gpu = rig.kernel.addGPU { $0.sleeps[.modeSet] = .seconds(4) }
     rig.run(milliseconds: 100)

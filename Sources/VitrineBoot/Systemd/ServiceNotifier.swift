@@ -31,7 +31,9 @@ final class ServiceNotifier {
 
   /// Timers run after the runtime's turn, so every output has been given a frame by now.
   private func checkReadiness() {
-    guard !runtime.display.isChanging, runtime.display.outputs.allSatisfy({ $0.isSettled || $0.lastFlip != nil }) else {
+    let isShown = !runtime.display.isChanging && runtime.display.outputs.allSatisfy { $0.isLit || $0.isSettled }
+    // The boot does not wait long for a slow driver.
+    guard isShown || runtime.loop.now - runtime.epoch > .seconds(2) else {
       readiness?.fire(after: .milliseconds(2))
       return
     }

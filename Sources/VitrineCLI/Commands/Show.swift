@@ -9,7 +9,7 @@ extension Command {
     Command(
       name: "show", operands: "[SCENE]", operandCount: 0...1, summary: "Show a scene and take commands",
       details: """
-        SCENE is a theme's name, a scene file, or a PNG or JPEG. It stays in the foreground, waits for a display if
+        SCENE is a theme's name, a scene file, or a picture. It stays in the foreground, waits for a display if
         there is none, and reloads the scene on SIGHUP. --mode and --rotate also take CONNECTOR=VALUE.
         """,
       options: [

@@ -258,13 +258,14 @@ public final class Runtime {
   }
 
   private func publishState() {
-    // Halfway through a change, the display would seem to have no screen.
-    guard !display.isChanging else { return }
+    // Halfway through a change or a mode set, the display would seem to have no screen.
+    let isLit = allScreens.contains { $0.output?.isLit == true }
+    guard !display.isChanging, isLit || allScreens.allSatisfy({ $0.output?.isSettled != false }) else { return }
     let new: State =
       switch display.use {
       case .released: .released
       case .blanked: .blanked
-      case .shown: allScreens.contains { $0.hasPresented } ? .showing : display.isInUse ? .busy : .waiting
+      case .shown: isLit ? .showing : display.isInUse ? .busy : .waiting
       }
     let retains = new == .released && display.retainsPicture
     guard new != state || retains != retainsPicture else { return }

@@ -34,7 +34,6 @@ public final class Screen {
   private struct Attachment {
     let output: any Output
     var pacer: FramePacer
-    var hasPresented = false
   }
 
   private var content: ScreenContent
@@ -63,7 +62,6 @@ public final class Screen {
   deinit { content.close() }
 
   var output: (any Output)? { attachment?.output }
-  var hasPresented: Bool { attachment?.hasPresented ?? false }
   /// Whether the output shows anything other than the tree as it is now, or is about to.
   var isMoving: Bool { attachment != nil && (wantsFrameAtOnce || attachment?.output.isSettled == false) }
   /// While this is set, a frame is made whether or not the tree asks for one.
@@ -137,10 +135,9 @@ public final class Screen {
     if let output = attachment?.output, let time = planFrame(now: now) {
       let start = SystemClock.monotonic
       owesFrame = false
-      if let compositor = compose(at: time, isFrame: true), compositor.hasDamage || !hasPresented {
+      if let compositor = compose(at: time, isFrame: true), compositor.hasDamage || !output.isLit {
         present(compositor, on: output)
         compositor.clearDamage()
-        attachment?.hasPresented = true
         record(frameTime: SystemClock.monotonic - start)
       }
     } else {

@@ -46,6 +46,8 @@ package protocol Output: AnyObject {
   var canPresent: Bool { get }
   /// Whether every presented frame has reached the screen, or never will.
   var isSettled: Bool { get }
+  /// Whether the first frame that was presented has reached the screen.
+  var isLit: Bool { get }
   /// The driver's latest report of a frame reaching the screen.
   var lastFlip: Flip? { get }
 

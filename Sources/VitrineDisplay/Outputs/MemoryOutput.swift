@@ -7,6 +7,7 @@ package final class MemoryOutput: Output {
   /// The owner clears this while another thread is at work on the device.
   package var canPresent = true
   package var isSettled: Bool { true }
+  package private(set) var isLit = false
   package var lastFlip: Flip? { nil }
   /// With none, nothing is painted.
   package var memory: MappedMemory?
@@ -27,6 +28,7 @@ package final class MemoryOutput: Output {
 
   package func present(damage: [PixelRect], paint: (ScanoutBuffer) -> Void) {
     if let memory { paint(ScanoutBuffer(pixels: memory.start + offset, pitch: pitch, index: 0)) }
+    isLit = true
     onPresent?(damage)
   }
 

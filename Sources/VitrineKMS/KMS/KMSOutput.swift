@@ -55,6 +55,7 @@ final class KMSOutput: Output {
   }
 
   var canPresent: Bool { freeBuffer != nil }
+  var isLit: Bool { phase != .firstFrame }
   var isSettled: Bool { queue != nil && flipping == nil && queued == nil }
 
   func takeLossOfContents() -> Bool {
