@@ -1,4 +1,5 @@
 import CSystem
+import VitrineControl
 import VitrineDaemon
 import VitrineDisplay
 import VitrinePlayer
