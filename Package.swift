@@ -99,7 +99,8 @@ let device: [Target] = [
   module("VitrineRuntime", ["VitrineDisplay", "VitrineKMS", "VitrineModel", "VitrineSystem"]),
   withThemes(
     module(
-      "VitrineScene", ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineControl", "VitrineSystem", "CYAML"],
+      "VitrineScene",
+      ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineControl", "VitrineSystem", "CSystem", "CYAML"],
       settings: fastInDebug)),
   module("VitrineControl", ["VitrineModel", "VitrineSystem", "CSystem"], settings: fastInDebug),
   module("VitrinePlayer", ["VitrineScene", "VitrineDisplay", "VitrineControl"], settings: fastInDebug),
@@ -137,7 +138,12 @@ let development: [Target] = [
     name: "FakeKernel",
     dependencies: ["VitrineKMS", "VitrineDisplay", "VitrineModel", "VitrineSystem", "CSystem", "CDRM"],
     path: "Tests/FakeKernel", swiftSettings: strict),
-  tests("SceneTests", ["VitrineScene", "VitrineCompositor"]),
+  tests(
+    "SceneTests",
+    [
+      "VitrineScene", "VitrineCompositor", "VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineSystem",
+      "TestSupport",
+    ]),
   tests(
     "DisplayTests", ["VitrineKMS", "VitrineDisplay", "VitrineModel", "VitrineSystem", "FakeKernel", "CSystem", "CDRM"]),
   tests("RuntimeTests", ["VitrineRuntime", "VitrineKMS", "VitrineModel", "FakeKernel", "CSystem", "CDRM"]),

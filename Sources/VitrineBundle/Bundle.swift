@@ -69,6 +69,7 @@ package struct Bundle {
     var options = Scene.Options()
     options.fontFinder.folders = options.fontFinder.folders.map { $0 + mark }
     var paths = try Self.load(isTheme ? source : home + mark + FilePath.name(of: source), options: options).sourceFiles
+      .map { $0.path }
     // The built-in prompt, and the scene that stands in for a broken one, use the default font.
     do { paths.append(try options.fontFinder.locate(FontList.defaultName).path) } catch {
       throw VitrineError(error.description)

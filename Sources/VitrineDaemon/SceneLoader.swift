@@ -86,7 +86,7 @@ final class SceneLoader {
       let scene = Result { () throws(LoadFailure) in try request.load() }
       let files =
         switch scene {
-        case .success(let loaded): Set(loaded.scene.sourceFiles)
+        case .success(let loaded): Set(loaded.scene.sourceFiles.map { $0.path })
         case .failure(let failure): watched.union(failure.files)
         }
       unwatched = files.subtracting(watched)

@@ -55,7 +55,7 @@ public final class ScenePlayer {
 
   /// Changes all of the values or none. A value that is set loses its source.
   public func set(_ values: [(name: String, text: String)]) throws(VitrineError) {
-    do { try scene.set(values, animated: true) } catch { throw VitrineError(error.description) }
+    try scene.set(values, animated: true)
     for (name, text) in values {
       assigned[name] = text
       detachSource(from: name)
@@ -85,7 +85,7 @@ public final class ScenePlayer {
   package var awaitsReadings: Bool { feeds.values.contains { $0.latest == nil } }
 
   /// Returns nil if the scene has no such value.
-  package func value(of name: String) -> String? { scene.values.first { $0.name == name }?.text }
+  package func value(of name: String) -> String? { scene.value(of: name) }
 
   /// Sets a value if the scene takes it. Scenes choose which of a boot's values they show.
   package func offer(_ name: String, _ text: String) {

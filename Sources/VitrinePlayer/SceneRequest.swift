@@ -1,5 +1,6 @@
 import VitrineControl
 import VitrineScene
+import VitrineSystem
 
 /// Which scene to load, and its starting values.
 package struct SceneRequest {
@@ -27,7 +28,7 @@ package struct SceneRequest {
     }
     for value in offeredValues { loaded.offer(value) }
     do { try loaded.scene.set(values, animated: false) } catch {
-      throw LoadFailure(description: error.description, files: loaded.scene.sourceFiles)
+      throw LoadFailure(description: error.description, files: loaded.scene.sourceFiles.map { $0.path })
     }
     for (name, text) in carriedValues.sorted(by: { $0.key < $1.key }) { loaded.offer((name, text)) }
     return loaded

@@ -9,6 +9,10 @@ public struct Problem: Error, Hashable, Sendable, CustomStringConvertible {
 
   /// `FILE:LINE:COLUMN: message`.
   public var description: String { line == 0 ? "\(file): \(message)" : "\(file):\(line):\(column): \(message)" }
+
+  package func hasSamePlace(as other: Problem) -> Bool {
+    line == other.line && column == other.column && file == other.file
+  }
 }
 
 extension Problem {
@@ -24,9 +28,4 @@ public struct SceneError: Error, Sendable, CustomStringConvertible {
 
   /// One problem a line.
   public var description: String { problems.map { $0.description }.joined(separator: "\n") }
-}
-
-/// Why values could not be set.
-public struct ValueError: Error, Sendable, CustomStringConvertible {
-  public let description: String
 }

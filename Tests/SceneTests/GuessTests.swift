@@ -1,5 +1,6 @@
 import Testing
 import VitrineModel
+import VitrineSystem
 
 @testable import VitrineScene
 
@@ -24,6 +25,23 @@ import VitrineModel
     }
   }
 
+  @Test func otherToolkitsWordsAreTakenWithAHint() throws {
+    let guesses = [
+      ("align: centre", "center"), ("backgroundColor: nil", "none"), ("borderColor: clear", "transparent"),
+      ("animation: {keyPath: opacity, to: 0, repeatCount: forever}", "infinity"),
+    ]
+    for (keys, word) in guesses {
+      #expect(try load("sublayers: [{\(keys)}]").warnings.map { $0.hasSuffix("did you mean '\(word)'?") } == [true])
+    }
+  }
+
+  @Test func widgetsCountWithTheirPartsWhenTheyAreCopied() throws {
+    let copier = "type: replicator, instanceCount: 200, sublayers"
+    let grid = "sublayers: [{\(copier): [{\(copier): [{type: TYPE}]}]}]"
+    #expect(try problems(in: grid.replacing("TYPE", with: "layer")) == [])
+    #expect(try problems(in: grid.replacing("TYPE", with: "statusLight")).map { $0.contains("100,000") } == [true])
+  }
+
   @Test func aNumberThatLacksItsUnitIsPointedOut() throws {
     let slips = [
       ("rotation: 45", "45deg"), ("animation: {keyPath: transform.rotation.z, to: -360}", "-360deg"),
@@ -40,7 +58,7 @@ import VitrineModel
   @Test func aPercentageThatLacksItsSignIsRefused() throws {
     let scene = try Scene.load("retro")
     #expect(
-      #expect(throws: ValueError.self) { try scene.set(["progress": "60"]) }?.description.contains("60%?") == true)
+      #expect(throws: VitrineError.self) { try scene.set(["progress": "60"]) }?.description.contains("60%?") == true)
     for overshoot in ["1.02", "2", "60%", "150%"] { try scene.set(["progress": overshoot]) }
   }
 
@@ -64,7 +82,7 @@ import VitrineModel
     let copier = "type: replicator, instanceCount: $n, sublayers"
     let scene = try load("values: {n: 2}\nsublayers: [{\(copier): [{\(copier): [{}]}]}]")
     try scene.set(["n": "300"])
-    let error = #expect(throws: ValueError.self) { try scene.set(["n": "400"]) }
+    let error = #expect(throws: VitrineError.self) { try scene.set(["n": "400"]) }
     #expect(error?.description.contains("100,000") == true && scene["n"] == "300")
   }
 

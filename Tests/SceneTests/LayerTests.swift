@@ -87,7 +87,7 @@ import VitrineModel
     let scene = try Scene.load(folder.path + "/logo.png")
     #expect(scene.show(8, 4).tree.root.sublayers[0].frame == Rect(x: 2, y: 1, width: 4, height: 2))
     #expect(scene.show(2, 5).tree.root.sublayers[0].frame == Rect(x: 0, y: 2, width: 2, height: 1))
-    #expect(scene.sourceFiles == [folder.path + "/logo.png"])
+    #expect(scene.sourceFiles.map(\.path) == [folder.path + "/logo.png"])
   }
 
   @Test func anExtensionChangesOnlyWhatItNames() throws {
@@ -99,7 +99,7 @@ import VitrineModel
     let scene = try Scene.load(top)
     let screen = scene.show()
     #expect(screen["a"].opacity == 1 && screen["a"].zPosition == 7 && screen.tree.root.sublayers.count == 2)
-    #expect(scene.sourceFiles == [top, base, folder.path + "/base/../logo.png"])
+    #expect(scene.sourceFiles.map(\.path) == [top, base, folder.path + "/base/../logo.png"])
   }
 
   @Test func framesPlayInTurn() throws {

@@ -36,7 +36,7 @@ import Testing
       ("values: {a: $a}", "1:13: values follow each other in a circle"),
       ("opacity: {value: $state, cases: {booting: 1}}", "1:33: no case for 'updating'"),
       ("when: {faild: {opacity: 0}}", "1:8: unknown state 'faild'; did you mean 'failed'?"),
-      ("when: {failed: {speed: 2}}", "1:17: give the layer its own 'speed' too"),
+      ("when: {failed: {mask: {}}}", "1:17: 'mask' cannot be changed by `when`"),
       ("opacity: 1\nopacity: 0", "2:1: the key 'opacity' is given twice"),
       ("hidden: no\nisHidden: no", "2:1: the key 'isHidden' is given twice"),
       ("animations: [{keyPath: strokeEnd, to: 1}]", "1:24: unknown animatable property 'strokeEnd'"),
@@ -92,7 +92,8 @@ import Testing
 
   @Test func aLiveSceneSurvivesAMissingFont() throws {
     var options = Scene.Options()
-    (options.toleratesMissingFonts, options.fontFinder.folders) = (true, [])
+    options.toleratesMissingFonts = true
+    options.fontFinder.folders = []
     let scene = try load("backgroundColor: red\nsublayers: [{type: text, text: Hi}]", options: options)
     #expect(scene.warnings.count == 1 && Set(scene.show().pixels) == [0xFFFF_0000])
   }

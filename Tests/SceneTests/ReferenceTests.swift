@@ -12,25 +12,26 @@ import VitrineModel
 
   @Test func everyTypeListsExactlyItsKeys() {
     let sections = page.components(separatedBy: "\n#")
-    func check(_ keys: [Key], under names: [String]) {
+    func check(_ keys: [SceneKey], under names: [String]) {
       let section = sections.first { section in names.allSatisfy { section.prefix { $0 != "\n" }.contains($0) } }
       let listed = section?.split(separator: "\n").filter { $0.hasPrefix("| `") }
         .map { $0.split(separator: " | ").prefix(2).joined(separator: " | ").trimmingCharacters(in: ["|", " "]) }
       let declared = keys.map {
-        $0.names.map { "`\($0)`" }.joined(separator: ", ") + ($0.property == nil ? "" : " *") + " | " + $0.kind
+        $0.names.map { "`\($0)`" }.joined(separator: ", ") + ($0.animation == nil ? "" : " *") + " | " + $0.kindName
       }
       #expect(listed == declared, "\(names)")
     }
     check(LayerKeys.common(), under: ["Every layer"])
-    for type in LayerType.table { check(type.ownKeys(), under: type.names.map { "`\($0)`" }) }
+    for type in LayerTypes.builtIn { check(type.ownKeys(), under: type.names.map { "`\($0)`" }) }
   }
 
   @Test func everyOtherKeyIsMentioned() {
     let lists = [
-      Document.keys, LayerType.structuralKeys, LayerType.table.compactMap(\.childKey), ValueTable.keys,
-      ExpressionReader.keys, Stage.shiftKeys, Kind<Color>.keys, Kind<Gradient>.keys, Kind<Path>.keys,
+      Document.keys, LayerType.structuralKeys.map(\.name), LayerTypes.builtIn.compactMap(\.members?.key),
+      ValueTable.keys,
+      ExpressionCompiler.keys, DesignViewport.shiftKeys, Kind<Color>.keys, Kind<Gradient>.keys, Kind<Path>.keys,
       Kind<VitrineModel.AffineTransform>.keys, Kind<KeyframeAnimation<Image>>.keys, AnimationReader.keys(of: .spring),
-      AnimationReader.keys(of: .keyframe),
+      AnimationReader.keys(of: .keyframe), WidgetKeys.statusWords.map(\.0),
       SourceDeclaration.Sensor.allCases.map { $0 == .file ? "source" : $0.rawValue },
     ]
     #expect(lists.joined().flatMap { $0.words() }.filter { !page.contains("`\($0)`") } == [])

@@ -33,6 +33,48 @@ import VitrineModel
     #expect(codes["b"].bounds.size == Size(width: 60, height: 40))
   }
 
+  @Test func aFrameInAStackIsHonoured() throws {
+    let screen = try load(
+      """
+      type: column
+      sublayers:
+        - {name: rest}
+        - {name: badge, frame: [150, 10, 40, 40]}
+        - {name: half, frame: [50%, 50%, 10, 10]}
+        - {name: member, type: text, text: Hi, frame: [0, 0, 120, 20]}
+      """
+    ).show()
+    #expect(screen["rest"].frame == Rect(x: 0, y: 0, width: 200, height: 80))
+    #expect(screen["badge"].frame == Rect(x: 150, y: 10, width: 40, height: 40))
+    #expect(screen["half"].frame == Rect(x: 100, y: 50, width: 10, height: 10))
+    #expect(screen["member"].frame == Rect(x: 40, y: 80, width: 120, height: 20))
+  }
+
+  @Test func longTextGivesWayInAColumn() throws {
+    let scene = try load(
+      """
+      values: {reason: ""}
+      type: column
+      sublayers:
+        - {name: heading, type: text, text: Update failed, fontSize: 20}
+        - {name: reason, type: text, text: $reason, isWrapped: true, fontSize: 10}
+        - {name: advice, type: text, text: Switch it off and on again or call us, isWrapped: true, fontSize: 14}
+      """)
+    let screen = scene.show()
+    let advice = screen["advice"].bounds.size
+    try scene.set(["reason": String(repeating: "It went wrong. ", count: 40)])
+    screen.run(to: 0)
+    #expect(screen["heading"].frame.minY >= 0 && screen["advice"].frame.maxY <= 100 && screen.layoutProblems == [])
+    #expect(screen["advice"].bounds.size == advice && screen["reason"].bounds.height > 30)
+  }
+
+  @Test func whatStillSpillsIsNamed() throws {
+    let scene = try load("sublayers:\n  - {type: row, sublayers: [{width: 150}, {width: 150}]}")
+    let message = "at 200x100, this stack's members spill: they are 300 pixels wide, and have room for 200"
+    #expect(scene.show().layoutProblems.map { "\($0.line): \($0.message)" } == ["2: " + message])
+    #expect(scene.layoutProblems(onScreenOf: Size(width: 300, height: 100)) == [])
+  }
+
   @Test func aCornerRadiusFollowsTheShorterSide() throws {
     let scene = try load(
       """
@@ -45,6 +87,7 @@ import VitrineModel
     #expect([screen["pill"].cornerRadius, screen["card"].cornerRadius] == [20, 0])
     try scene.set(["side": "60"], animated: true)
     screen.resize(to: Size(width: 300, height: 400))
+    screen.run(to: 0)
     #expect([screen["pill"].cornerRadius, screen["card"].cornerRadius] == [30, 18])
     try scene.set(["state": "failed", "side": "20"])
     #expect(screen["pill"].cornerRadius == 3)

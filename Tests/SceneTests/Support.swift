@@ -51,7 +51,7 @@ extension Scene {
     makeInstance(size: Size(width: width, height: height)).run(to: 0)
   }
 
-  subscript(name: String) -> String? { values.first { $0.name == name }?.text }
+  subscript(name: String) -> String? { value(of: name) }
 }
 
 extension SceneInstance {
@@ -65,7 +65,7 @@ extension SceneInstance {
   func text(_ name: String) -> String? { (layer(named: name) as? TextLayer)?.string }
 
   var picture: Image {
-    let compositor = Compositor(width: Int(tree.root.bounds.width), height: Int(tree.root.bounds.height))
+    let compositor = Compositor(width: Int(size.width), height: Int(size.height))
     compositor.update(from: tree)
     return compositor.snapshot()
   }

@@ -23,11 +23,10 @@ import VitrineWidgets
     let screen = scene.show()
     for (width, height) in [(240.0, 240.0), (320, 240), (240, 320), (800, 480), (1080, 1920), (3840, 2160)] {
       screen.resize(to: Size(width: width, height: height))
-      let (resized, fresh) = (
-        textFrames(in: screen.run(to: 0).tree.root), textFrames(in: scene.show(width, height).tree.root)
-      )
+      let resized = textFrames(in: screen.run(to: 0).tree.root)
+      let fresh = textFrames(in: scene.show(width, height).tree.root)
       let whole = screen.tree.root.bounds
-      #expect(resized == fresh && !fresh.isEmpty, "\(width)x\(height)")
+      #expect(resized == fresh && !fresh.isEmpty && screen.layoutProblems == [], "\(width)x\(height)")
       #expect(fresh.filter { $0.isEmpty || $0.union(whole) != whole } == [], "\(width)x\(height)")
     }
   }

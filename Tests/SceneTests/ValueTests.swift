@@ -1,5 +1,6 @@
 import Testing
 import VitrineModel
+import VitrineSystem
 import VitrineWidgets
 
 @testable import VitrineScene
@@ -37,7 +38,7 @@ import VitrineWidgets
       ("art", "b.png", "only at the start"),
     ]
     for (name, text, reason) in cases {
-      let error = #expect(throws: ValueError.self) {
+      let error = #expect(throws: VitrineError.self) {
         try scene.set([("n", "5"), ("line", "x"), (name, text)], animated: false)
       }
       #expect(error?.description.contains(reason) == true)
@@ -49,13 +50,14 @@ import VitrineWidgets
   }
 
   @Test func aValueMustSuitStatesThatAreNotShowing() throws {
-    #expect(throws: ValueError.self) { try Scene.load("rings").set(["warning": "rde"]) }
+    #expect(throws: VitrineError.self) { try Scene.load("rings").set(["warning": "rde"]) }
   }
 
   @Test func aStartingValueMayNameAPicture() throws {
     let (folder, scene) = (try Folder(), try Scene.load("spinner"))
     try scene.set(["logo": folder.path + "/logo.png"])
-    #expect(scene.show().pixels.contains(0xFFFF_0000) && scene.sourceFiles.contains(folder.path + "/logo.png"))
+    #expect(
+      scene.show().pixels.contains(0xFFFF_0000) && scene.sourceFiles.map(\.path).contains(folder.path + "/logo.png"))
   }
 
   @Test func bindingsMapAndEase() throws {
@@ -107,13 +109,13 @@ import VitrineWidgets
             failed portrait: {cornerRadius: 9}
       """)
     let (wide, tall) = (scene.show(), scene.show(100, 200))
-    #expect(wide["a"].opacity == 0 && wide.tree.nextChange == nil)
+    #expect(wide["a"].visibility == 0 && wide.tree.nextChange == nil)
     try scene.set(["state": "failed"], animated: true)
-    #expect(wide.run(to: 0, 0.5)["a"].presentationValue(of: .opacity) == 0.5)
+    #expect(wide.run(to: 0, 0.5)["a"].presentationValue(of: .visibility) == 0.5)
     #expect([wide, tall].map { $0["b"].cornerRadius } == [4, 9] && wide.run(to: 9).tree.nextChange != nil)
     try scene.set(["state": "ready"])
     #expect(wide.run(to: 10)["b"].cornerRadius == 0 && wide.tree.nextChange == nil)
-    #expect(throws: ValueError.self) { try scene.set(["state": "asleep"]) }
+    #expect(throws: VitrineError.self) { try scene.set(["state": "asleep"]) }
   }
 
   @Test func aLaterInstanceHasTheHistoryAndAClosedOneStops() throws {

@@ -3,9 +3,11 @@ import Testing
 
 @testable import VitrineScene
 
-private func parse(_ bytes: some Sequence<UInt8>) -> (root: Node?, problems: [String]) {
+nonisolated(unsafe) private let origin = Origin(file: "")
+
+private func parse(_ bytes: some Sequence<UInt8>) -> (root: Value?, problems: [String]) {
   let report = Report()
-  let root = report.attempt { () throws(Problem) in try YAMLParser.parse(Array(bytes), file: "", report: report) }
+  let root = report.attempt { () throws(Problem) in try YAMLParser.parse(Array(bytes), from: origin, report: report) }
   return (root, report.failure.problems.map { "\($0.line):\($0.column): \($0.message)" })
 }
 
@@ -34,7 +36,7 @@ private func parse(_ bytes: some Sequence<UInt8>) -> (root: Node?, problems: [St
   @Test func jsonEscapesPastTheBasicPlane() throws {
     let json = #"{"a": "\ud83d\ude00\"\uDBFF\uDFFD", "b": "\\ud83d\\ude00 \u00e9\/",\#t"c":1}"#
     let root = try #require(parse(json.utf8).root)
-    #expect(root.entries.map(\.value.text) == ["😀\"\u{10FFFD}", #"\ud83d\ude00 é/"#, "1"])
+    #expect(root.fields.map(\.value.text) == ["😀\"\u{10FFFD}", #"\ud83d\ude00 é/"#, "1"])
     #expect(root["c"]?.place.column == Int32(json.count - 1))
     #expect(parse(#"{"a": "\ud83d"}"#.utf8).problems.first?.contains("invalid Unicode character escape") == true)
     #expect(parse(#"a: '\ud83d\ude00'"#.utf8).root?["a"]?.text == #"\ud83d\ude00"#)
@@ -73,9 +75,9 @@ private func parse(_ bytes: some Sequence<UInt8>) -> (root: Node?, problems: [St
     let text = "\t\na: 1\n \t \n\t\t# b: 2\nc: |\n  x\n  \t# y\n\t\t\t# z\nd: [e]\n\t"
     let (root, problems) = parse(text.replacing("\n", with: newline).utf8)
     #expect(problems == [])
-    let entries = try #require(root).entries
-    #expect(entries.map(\.key.text) == ["a", "c", "d"] && entries[1].value.text == "x\n\t# y\n")
-    #expect(entries[2].key.place.line == 9)
+    let fields = try #require(root).fields
+    #expect(fields.map(\.key.text) == ["a", "c", "d"] && fields[1].value.text == "x\n\t# y\n")
+    #expect(fields[2].key.place.line == 9)
   }
 
   @Test func tabsAreBlamedOnlyWhereTheyAreWrong() {

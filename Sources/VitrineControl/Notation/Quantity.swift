@@ -7,6 +7,11 @@ package struct Quantity {
   /// The unit is in lower case, and is empty for a bare number.
   package let unit: String
 
+  package init(number: Double, unit: String) {
+    self.number = number
+    self.unit = unit
+  }
+
   package init?(_ text: String) {
     let bytes = text.utf8
     var index = bytes.firstIndex { !$0.isSpace } ?? bytes.endIndex

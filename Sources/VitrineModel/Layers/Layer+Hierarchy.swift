@@ -201,6 +201,6 @@ extension Layer {
 
   private func childrenDidChange() {
     links.listed = nil
-    invalidateArrangement()
+    sublayersDidChange()
   }
 }

@@ -5,7 +5,11 @@ public struct Alignment: Equatable, Sendable {
   /// From 0 at the top to 1 at the bottom.
   public var y: Double
 
-  public init(x: Double, y: Double) { (self.x, self.y) = (x, y) }
+  /// Makes an alignment from its two shares.
+  public init(x: Double, y: Double) {
+    self.x = x
+    self.y = y
+  }
 
   public static var topLeft: Alignment { Alignment(x: 0, y: 0) }
   public static var top: Alignment { Alignment(x: 0.5, y: 0) }

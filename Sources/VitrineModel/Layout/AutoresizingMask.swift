@@ -11,26 +11,36 @@ public struct AutoresizingMask: OptionSet, Sendable {
   public static var flexibleHeight: AutoresizingMask { AutoresizingMask(rawValue: 16) }
   public static var flexibleBottomMargin: AutoresizingMask { AutoresizingMask(rawValue: 32) }
 
-  func resizing(_ frame: Rect, from old: Size, to new: Size) -> Rect {
-    let (x, width) = stretch(frame.minX, frame.width, from: old.width, to: new.width, flags: rawValue)
-    let (y, height) = stretch(frame.minY, frame.height, from: old.height, to: new.height, flags: rawValue >> 3)
-    return Rect(x: x, y: y, width: width, height: height)
+  /// What becomes of `frame` when its superlayer's size goes from `old` to `new`.
+  package func resizing(_ frame: Rect, from old: Size, to new: Size) -> Rect {
+    let across = stretch(
+      Span(start: frame.minX, length: frame.width), from: old.width, to: new.width,
+      parts: (.flexibleLeftMargin, .flexibleWidth, .flexibleRightMargin))
+    let down = stretch(
+      Span(start: frame.minY, length: frame.height), from: old.height, to: new.height,
+      parts: (.flexibleTopMargin, .flexibleHeight, .flexibleBottomMargin))
+    return Rect(x: across.start, y: down.start, width: across.length, height: down.length)
   }
 
-  /// The low three bits of `flags` say which of the near margin, the side and the far margin are flexible.
-  private func stretch(_ start: Double, _ length: Double, from old: Double, to new: Double, flags: UInt8) -> (
-    Double, Double
-  ) {
-    func flexible(_ near: Double, _ side: Double, _ far: Double) -> (near: Double, side: Double, total: Double) {
-      let (near, side, far) = (flags & 1 == 0 ? 0 : abs(near), flags & 2 == 0 ? 0 : side, flags & 4 == 0 ? 0 : abs(far))
+  private struct Span {
+    let start, length: Double
+  }
+
+  /// Shares the change along one axis among the flexible parts, by their lengths, or equally if those are all zero.
+  private func stretch(_ span: Span, from old: Double, to new: Double, parts: (near: Self, side: Self, far: Self))
+    -> Span
+  {
+    func weights(near: Double, side: Double, far: Double) -> (near: Double, side: Double, total: Double) {
+      let near = contains(parts.near) ? abs(near) : 0
+      let side = contains(parts.side) ? side : 0
+      let far = contains(parts.far) ? abs(far) : 0
       return (near, side, near + side + far)
     }
-    var weights = flexible(start, length, old - start - length)
-    if weights.total == 0 { weights = flexible(1, 1, 1) }
-    guard weights.total > 0 else { return (start, length) }
-    return (
-      start + (new - old) * (weights.near / weights.total),
-      max(0, length + (new - old) * (weights.side / weights.total))
-    )
+    var flexible = weights(near: span.start, side: span.length, far: old - span.start - span.length)
+    if flexible.total == 0 { flexible = weights(near: 1, side: 1, far: 1) }
+    guard flexible.total > 0 else { return span }
+    return Span(
+      start: span.start + (new - old) * (flexible.near / flexible.total),
+      length: max(0, span.length + (new - old) * (flexible.side / flexible.total)))
   }
 }

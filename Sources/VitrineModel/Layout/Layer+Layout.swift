@@ -1,19 +1,13 @@
-/// A layer's bookkeeping for layout.
-struct LayoutState {
-  /// Whether any sublayer has had each kind of rule. Layers with none never look through their sublayers.
-  var hasPlacedSublayers = false
-  var hasAutoresizingSublayers = false
-  var isLayingOut = false
-  /// How many layers further up are measuring or resizing this one at the moment.
-  var nesting = 0
-  /// The animation of the last change of size, which the layout that follows from it shares.
-  var animation: (duration: Double, curve: TimingFunction)?
-}
+// Layout is lazy. A change marks the layers that have to place their sublayers, and the tree lets them do so before
+// the next frame, parents first. A stack arranges all of its members again; any other layer places only the sublayers
+// that have changed, unless its own room has.
 
 extension Layer {
   /// Asks for `layoutSublayers()` to run before the next frame.
   public final func setNeedsLayout() {
-    if !layoutState.isLayingOut { schedule(.layout) }
+    guard !layoutState.isLayingOut else { return }
+    layoutState.details?.sublayersToPlace = nil
+    schedule(.layout)
   }
 
   /// Runs the layout that is pending in this layer and its descendants now, in the current transaction.
@@ -28,21 +22,47 @@ extension Layer {
     var layer = self
     for _ in 0..<Presentation.maximumDepth {
       guard let parent = layer.superlayer, parent.isStack || layer.placement != nil else { return }
+      guard parent.isStack else { return parent.setNeedsLayout(placing: layer) }
       parent.setNeedsLayout()
-      guard parent.isStack else { return }
       layer = parent
     }
   }
 
-  /// Follows a change to the sublayers, or to how they are arranged.
+  /// Whether a stack leaves this layer out of its run, so that it stands where it would in any other layer.
+  package final var isPinned: Bool {
+    get { layoutState.isPinned }
+    set {
+      guard newValue != isPinned else { return }
+      layoutState.isPinned = newValue
+      invalidatePreferredSize()
+    }
+  }
+
+  /// Has the next layout move this layer, and the siblings that make way for it, as the current transaction would.
+  /// Otherwise layout is not animated, since it runs outside any transaction.
+  package final func easeNextPlacement() {
+    guard membership.isCommitted, let parent = superlayer, let easing = transactionEasing else { return }
+    layoutState.makeDetails().placementEasing = easing
+    parent.layoutState.makeDetails().sublayerEasing = easing
+  }
+
+  /// Follows a change to how the sublayers are arranged.
   final func invalidateArrangement() {
     setNeedsLayout()
     if isStack { invalidatePreferredSize() }
   }
 
+  /// Follows the coming or going of a sublayer.
+  final func sublayersDidChange() {
+    if isStack { invalidateArrangement() } else { setNeedsLayout(placing: nil) }
+  }
+
   final func noteLayoutRulesInSuperlayer() {
-    if placement != nil { superlayer?.layoutState.hasPlacedSublayers = true }
-    if !autoresizingMask.isEmpty { superlayer?.layoutState.hasAutoresizingSublayers = true }
+    guard let parent = superlayer else { return }
+    if !autoresizingMask.isEmpty { parent.layoutState.hasAutoresizingSublayers = true }
+    guard placement != nil else { return }
+    parent.layoutState.hasPlacedSublayers = true
+    if !parent.isStack { parent.setNeedsLayout(placing: self) }
   }
 
   /// The root's shorter side.
@@ -50,20 +70,20 @@ extension Layer {
 
   final func performLayout() {
     guard !layoutState.isLayingOut, membership.depth < Presentation.maximumDepth else { return }
-    let animation = layoutState.animation
-    (layoutState.isLayingOut, layoutState.animation) = (true, nil)
-    if let animation {
-      transaction(duration: animation.duration, timingFunction: animation.curve, disableActions: false) {
-        layoutSublayers()
-      }
-    } else {
-      layoutSublayers()
-    }
+    let easing = layoutState.details?.sublayerEasing
+    layoutState.details?.sublayerEasing = nil
+    layoutState.isLayingOut = true
+    withEasing(easing) { layoutSublayers() }
     layoutState.isLayingOut = false
+    layoutState.details?.sublayersToPlace = nil
   }
 
   final func didResize(from old: Size) {
-    layoutState.animation = allowsActions ? tree.map { ($0.settings.duration, $0.settings.timingFunction) } : nil
+    if allowsActions {
+      layoutState.makeDetails().sublayerEasing = transactionEasing
+    } else if superlayer?.layoutState.isLayingOut != true {
+      layoutState.details?.sublayerEasing = nil
+    }
     setNeedsLayout()
     if let parent = superlayer {
       if parent.isStack && placement == nil && !parent.layoutState.isLayingOut { invalidatePreferredSize() }
@@ -73,15 +93,12 @@ extension Layer {
         if layer.isStack || layer.layoutState.hasPlacedSublayers { layer.setNeedsLayout() }
       }
     }
-    guard layoutState.hasAutoresizingSublayers, !isStack else { return }
-    for layer in sublayerSequence where !layer.autoresizingMask.isEmpty && layer.placement == nil {
-      let frame = layer.autoresizingMask.resizing(layer.untransformedFrame, from: old, to: bounds.size)
-      if frame.isFinite { _ = layer.nested(at: layoutState.nesting + 1) { layer.untransformedFrame = frame } }
-    }
+    autoresizeSublayers(from: old)
+    followSizeRules()
   }
 
   /// Runs a step of a recursive layout, unless it is too deep to be drawn. That bounds the stack.
-  final func nested<Result>(at nesting: Int, _ step: () -> Result?) -> Result? {
+  final func nested<Result>(at nesting: Int16, _ step: () -> Result?) -> Result? {
     guard nesting < Presentation.maximumDepth else { return nil }
     layoutState.nesting = nesting
     defer { layoutState.nesting = 0 }
@@ -91,14 +108,41 @@ extension Layer {
   final func placeSublayers() {
     guard layoutState.hasPlacedSublayers else { return }
     let room = Room(in: self, size: untransformedFrame.size)
-    for layer in sublayerSequence { layer.applyPlacement(in: room) }
-    placeMask(in: room)
+    if layoutState.isLayingOut, let changed = layoutState.details?.sublayersToPlace {
+      for layer in changed.values where layer.superlayer === self { room.applyPlacement(of: layer) }
+    } else {
+      for layer in sublayerSequence { room.applyPlacement(of: layer) }
+      if let mask { room.applyPlacement(of: mask) }
+    }
   }
 
-  final func placeMask(in room: Room) { mask?.applyPlacement(in: room) }
+  /// Makes `changes` with `easing`, or if that is nil in the current transaction.
+  final func withEasing(_ easing: LayoutState.Easing?, _ changes: () -> Void) {
+    guard let easing else { return changes() }
+    transaction(duration: easing.duration, timingFunction: easing.curve, disableActions: easing.duration == 0, changes)
+  }
 
-  private func applyPlacement(in room: Room) {
-    guard placement != nil else { return }
-    room.place(self, size: room.measure(self, offer: room.rect.size), in: room.rect, alignment: .center)
+  private var transactionEasing: LayoutState.Easing? {
+    guard let settings = tree?.settings else { return nil }
+    return LayoutState.Easing(
+      duration: settings.disablesActions ? 0 : settings.duration, curve: settings.timingFunction)
+  }
+
+  /// Asks for a layout in which only `sublayer` has to be placed, besides whatever is pending.
+  private func setNeedsLayout(placing sublayer: Layer?) {
+    guard !layoutState.isLayingOut else { return }
+    if !pendingWork.contains(.layout) {
+      layoutState.makeDetails().sublayersToPlace = [:]
+      schedule(.layout)
+    }
+    if let sublayer { layoutState.details?.sublayersToPlace?[ObjectIdentifier(sublayer)] = sublayer }
+  }
+
+  private func autoresizeSublayers(from old: Size) {
+    guard layoutState.hasAutoresizingSublayers, !isStack else { return }
+    for layer in sublayerSequence where !layer.autoresizingMask.isEmpty && layer.placement == nil {
+      let frame = layer.autoresizingMask.resizing(layer.untransformedFrame, from: old, to: bounds.size)
+      if frame.isFinite { _ = layer.nested(at: layoutState.nesting + 1) { layer.untransformedFrame = frame } }
+    }
   }
 }

@@ -9,7 +9,9 @@ public struct Length: Equatable, Sendable, ExpressibleByFloatLiteral, Expressibl
 
   /// The sum of three parts.
   public init(pixels: Double = 0, parentShare: Double = 0, screenShare: Double = 0) {
-    (self.pixels, self.parentShare, self.screenShare) = (pixels, parentShare, screenShare)
+    self.pixels = pixels
+    self.parentShare = parentShare
+    self.screenShare = screenShare
   }
 
   public init(floatLiteral pixels: Double) { self.init(pixels: pixels) }

@@ -2,8 +2,12 @@
 public struct Padding: Equatable, Sendable {
   public var top, left, bottom, right: Length
 
+  /// A side that is left out has no padding.
   public init(top: Length = 0, left: Length = 0, bottom: Length = 0, right: Length = 0) {
-    (self.top, self.left, self.bottom, self.right) = (top, left, bottom, right)
+    self.top = top
+    self.left = left
+    self.bottom = bottom
+    self.right = right
   }
 
   /// The same on every side.

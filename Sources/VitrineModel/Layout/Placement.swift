@@ -20,9 +20,17 @@ public struct Placement: Equatable, Sendable {
     maxWidth: Length? = nil, minHeight: Length? = nil, maxHeight: Length? = nil, aspectRatio: Double? = nil,
     alignment: Alignment? = nil, flex: Double? = nil
   ) {
-    (self.x, self.y, self.width, self.height) = (x, y, width, height)
-    (self.minWidth, self.maxWidth, self.minHeight, self.maxHeight) = (minWidth, maxWidth, minHeight, maxHeight)
-    (self.aspectRatio, self.alignment, self.flex) = (aspectRatio, alignment, flex)
+    self.x = x
+    self.y = y
+    self.width = width
+    self.height = height
+    self.minWidth = minWidth
+    self.maxWidth = maxWidth
+    self.minHeight = minHeight
+    self.maxHeight = maxHeight
+    self.aspectRatio = aspectRatio
+    self.alignment = alignment
+    self.flex = flex
   }
 
   /// A frame measured from the top left corner of the room.

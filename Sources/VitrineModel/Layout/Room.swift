@@ -4,7 +4,7 @@ struct Room {
   let rect: Rect
   let padding: Size
   let screen: Double
-  private let nesting: Int
+  private let nesting: Int16
 
   init(in layer: Layer, size: Size) {
     screen = layer.screenSide
@@ -53,7 +53,15 @@ struct Room {
     // Rounding the edges would make a square oblong, and would wear away a size that the layer was given by hand.
     if rule.aspectRatio != nil { frame.size = Size(width: snapped(size.width), height: snapped(size.height)) }
     if layer.placement == nil { frame.size = size }
-    if frame.isFinite { layer.untransformedFrame = frame }
+    let easing = layer.layoutState.details?.placementEasing
+    layer.layoutState.details?.placementEasing = nil
+    if frame.isFinite { layer.withEasing(easing) { layer.untransformedFrame = frame } }
+  }
+
+  /// Places a layer in the whole room, if it has a placement.
+  func applyPlacement(of layer: Layer) {
+    guard layer.placement != nil else { return }
+    place(layer, size: measure(layer, offer: rect.size), in: rect, alignment: .center)
   }
 
   private func preferredSize(of layer: Layer, fitting box: Size) -> Size? {

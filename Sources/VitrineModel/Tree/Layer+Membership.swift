@@ -63,7 +63,7 @@ extension Layer {
       layer.membership.presented = parent == nil ? tree.presentation.root : isDrawn ? PresentedLayer() : nil
       layer.updateClock()
       layer.pendingWork = []
-      layer.schedule(.layout)
+      layer.setNeedsLayout()
       layer.schedule(.display)
       layer.setNeedsRestructuring()
       layer.adaptToScreen()

@@ -24,12 +24,6 @@ final class Report {
     return nil
   }
 
-  /// Forgets the errors, and returns the first.
-  func takeError() -> Problem? {
-    defer { errors = [] }
-    return errors.first
-  }
-
   var failure: SceneError {
     func place(_ problem: Problem) -> (String, Int, Int) {
       (problem.file, problem.line == 0 ? .max : problem.line, problem.column)

@@ -11,10 +11,20 @@ extension String {
 
   var trimmed: String { Array(utf8)[...].trimmed.text }
 
-  /// In lower case and without separators, so that `evenOdd` matches `even-odd`.
+  /// In lower case and without the separators that follow a word, so that `evenOdd` matches `even-odd`. Any other
+  /// hyphen stays, since `-1` is not `1`.
   var folded: String {
-    let kept = utf8.filter { $0 != UInt8(ascii: "-") && $0 != UInt8(ascii: "_") && !$0.isSpace }
-    return String(decoding: kept.map { $0.lowercased }, as: UTF8.self)
+    var kept: [UInt8] = []
+    for byte in Array(utf8)[...].trimmed {
+      let isSeparator = byte == UInt8(ascii: "-") || byte == UInt8(ascii: "_") || byte.isSpace
+      if !isSeparator || kept.last?.isLetter != true { kept.append(byte.lowercased) }
+    }
+    return kept[...].text
+  }
+
+  /// Whether it folds to `word`, which is in lower case. Most texts are told apart without being folded.
+  func isWord(_ word: String) -> Bool {
+    utf8.first { !$0.isSpace }?.lowercased == word.utf8.first && folded == word
   }
 
   /// The words between any of the `separators`.
@@ -48,7 +58,8 @@ extension String {
 
 /// Insertions, deletions, replacements and swaps of neighbours.
 private func editDistance(_ a: [UInt8], _ b: [UInt8]) -> Int {
-  var (older, previous) = ([Int](), Array(0...b.count))
+  var older: [Int] = []
+  var previous = Array(0...b.count)
   for i in a.indices {
     var row = [i + 1]
     for j in b.indices {
@@ -56,16 +67,21 @@ private func editDistance(_ a: [UInt8], _ b: [UInt8]) -> Int {
       if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] { cost = min(cost, older[j - 1] + 1) }
       row.append(cost)
     }
-    (older, previous) = (previous, row)
+    older = previous
+    previous = row
   }
   return previous[b.count]
 }
 
 extension UInt8 {
-  var isDigit: Bool { self &- UInt8(ascii: "0") < 10 }
-  var isLetter: Bool { (self | 32) &- UInt8(ascii: "a") < 26 }
-  var isHexDigit: Bool { isDigit || (self | 32) &- UInt8(ascii: "a") < 6 }
+  var isDigit: Bool { isBetween("0", "9") }
+  var isLetter: Bool { lowercased.isBetween("a", "z") }
+  var isHexDigit: Bool { isDigit || lowercased.isBetween("a", "f") }
   /// Whether it can be part of a value's name.
   var isInName: Bool { isLetter || isDigit || self == UInt8(ascii: "_") }
-  var lowercased: UInt8 { isLetter ? self | 32 : self }
+  var lowercased: UInt8 { isBetween("A", "Z") ? self - UInt8(ascii: "A") + UInt8(ascii: "a") : self }
+
+  @inline(__always) private func isBetween(_ first: Unicode.Scalar, _ last: Unicode.Scalar) -> Bool {
+    self >= UInt8(ascii: first) && self <= UInt8(ascii: last)
+  }
 }

@@ -1,48 +1,65 @@
 import CYAML
+import VitrineAssets
 import VitrineSystem
 
-/// Turns libyaml's events into nodes.
+/// Turns libyaml's events into values. An alias shares the storage of its anchor.
 struct YAMLParser {
+  /// A list or a mapping whose end is still to come.
   private struct Collection {
     let isMapping: Bool
-    let place: Node.Place
+    let place: Place
     let anchor: String?
     /// Where its children start in `finished`.
     let start: Int
+    /// `expandedSize` before it began.
+    let sizeBefore: Int
+    /// How many levels of collections lie within it.
+    var depth = 0
   }
 
-  private let file: String
+  /// What an alias stands for, and what it counts towards the limits.
+  private struct Anchor {
+    let value: Value
+    let size, depth: Int
+  }
+
+  private let origin: Origin
   private let report: Report
   private var hints: YAMLHints
   private var open: [Collection] = []
-  private var finished: [Node] = []
-  private var anchors: [String: Node] = [:]
+  private var finished: [Value] = []
+  private var anchors: [String: Anchor] = [:]
+  /// Roughly the bytes that the document would take so far with its aliases written out.
   private var expandedSize = 0
 
   /// A layer takes two levels, and its properties a few more.
   private static var maximumDepth: Int { 2 * Limits.nesting + 16 }
+  /// What each scalar and collection adds to `expandedSize`, besides its text.
+  private static var overhead: Int { 8 }
 
   /// The one document in `bytes`. Problems that leave the rest readable go to `report`.
-  static func parse(_ bytes: [UInt8], file: String, report: Report) throws(Problem) -> Node {
+  static func parse(_ bytes: [UInt8], from origin: Origin, report: Report) throws(Problem) -> Value {
     let text = YAMLText.prepare(bytes)
-    var parser = YAMLParser(file: file, report: report, hints: YAMLHints(bytes: text, file: file))
+    var parser = YAMLParser(origin: origin, report: report, hints: YAMLHints(bytes: text, origin: origin))
     guard !text.isEmpty else { throw parser.emptiness }
     // libyaml compares each of these with all before it, and copies one into every tag, before we see an event.
-    if let place = parser.hints.tagDirective { throw parser.problem("a scene cannot have %TAG directives", place) }
+    if let place = parser.hints.tagDirective { throw place.problem("a scene cannot have %TAG directives") }
     return try text.withUnsafeBufferPointer { buffer throws(Problem) in try parser.read(buffer) }
   }
 
-  private init(file: String, report: Report, hints: YAMLHints) {
-    (self.file, self.report, self.hints) = (file, report, hints)
+  private init(origin: Origin, report: Report, hints: YAMLHints) {
+    self.origin = origin
+    self.report = report
+    self.hints = hints
   }
 
-  private var emptiness: Problem { Problem(file: file, line: 1, column: 1, message: "the scene is empty") }
+  private var emptiness: Problem { Place(origin: origin, line: 1, column: 1).problem("the scene is empty") }
 
-  private mutating func read(_ buffer: UnsafeBufferPointer<UInt8>) throws(Problem) -> Node {
+  private mutating func read(_ buffer: UnsafeBufferPointer<UInt8>) throws(Problem) -> Value {
     // libyaml keeps a pointer to its own state, which must therefore not move.
     let state = UnsafeMutablePointer<yaml_parser_t>.allocate(capacity: 1)
     defer { state.deallocate() }
-    guard yaml_parser_initialize(state) != 0 else { throw Problem(file: file, "out of memory") }
+    guard yaml_parser_initialize(state) != 0 else { throw Problem(file: origin.name, "out of memory") }
     defer { yaml_parser_delete(state) }
     yaml_parser_set_input_string(state, buffer.baseAddress, buffer.count)
     var event = yaml_event_t()
@@ -59,120 +76,136 @@ struct YAMLParser {
   }
 
   private mutating func handle(_ event: yaml_event_t) throws(Problem) {
-    func name(_ anchor: UnsafeMutablePointer<UInt8>?) -> String? { anchor.map { String(cString: $0) } }
     let place = place(of: event.start_mark)
     switch event.type {
     case YAML_SCALAR_EVENT:
-      let scalar = event.data.scalar
-      let text = String(decoding: UnsafeBufferPointer(start: scalar.value, count: scalar.length), as: UTF8.self)
-      let isPlain = try !isString(tag: name(scalar.tag), at: place) && scalar.style == YAML_PLAIN_SCALAR_STYLE
-      let trap = isPlain && text.isEmpty ? hints.commentedColor(after: event.end_mark) : nil
-      if let trap { report.add(trap.problem("")) }
-      if isPlain && !text.isEmpty && hints.isCommentedNumber(after: event.end_mark) {
-        let message = "an unquoted # starts a comment, so the rest of the line is lost; put the text in quotes"
-        report.warn(problem(message, self.place(of: event.end_mark)))
-      }
-      let node = trap ?? Node(text, isPlain ? .plain : .quoted, at: place)
-      try add(node, anchor: name(scalar.anchor), growth: node.weight)
+      try addScalar(event, at: place)
     case YAML_ALIAS_EVENT:
-      let anchor = name(event.data.alias.anchor) ?? ""
-      guard let node = anchors[anchor] else {
-        throw problem("no anchor \(anchor.quoted) ends before this alias", place)
-      }
-      try checkDepth(adding: Int(node.depth), at: place)
-      try add(node, anchor: nil, growth: node.weight)
+      let name = Self.name(event.data.alias.anchor) ?? ""
+      guard let anchor = anchors[name] else { throw place.problem("no anchor \(name.quoted) ends before this alias") }
+      try checkDepth(adding: anchor.depth, at: place)
+      try grow(by: anchor.size, at: anchor.value.place)
+      add(anchor.value, depth: anchor.depth)
     case YAML_SEQUENCE_START_EVENT, YAML_MAPPING_START_EVENT:
       try checkDepth(adding: 1, at: place)
       // Both kinds of event begin with an anchor and a tag.
       let start = event.data.mapping_start
-      _ = try isString(tag: name(start.tag), at: place)
-      let isMapping = event.type == YAML_MAPPING_START_EVENT
-      open.append(Collection(isMapping: isMapping, place: place, anchor: name(start.anchor), start: finished.count))
+      _ = try isString(tag: start.tag, at: place)
+      open.append(
+        Collection(
+          isMapping: event.type == YAML_MAPPING_START_EVENT, place: place, anchor: Self.name(start.anchor),
+          start: finished.count, sizeBefore: expandedSize))
     case YAML_SEQUENCE_END_EVENT, YAML_MAPPING_END_EVENT:
-      let collection = open.removeLast()
-      // A slice would share the array, which removing from it would then copy whole.
-      let children = Array(finished[collection.start...])
-      let node =
-        collection.isMapping
-        ? Node(mapping: entries(of: children), at: collection.place) : Node(list: children, at: collection.place)
-      finished.removeLast(children.count)
-      try add(node, anchor: collection.anchor, growth: 8)
+      try closeCollection()
     default: break
     }
   }
 
-  private mutating func add(_ node: Node, anchor: String?, growth: Int) throws(Problem) {
-    expandedSize += growth
-    guard expandedSize <= Limits.expandedSize else {
-      throw node.problem(
-        "with its aliases written out, the scene is over the limit of \(describeSize(Limits.expandedSize))")
+  private mutating func addScalar(_ event: yaml_event_t, at place: Place) throws(Problem) {
+    let scalar = event.data.scalar
+    let text = String(decoding: UnsafeBufferPointer(start: scalar.value, count: scalar.length), as: UTF8.self)
+    let isPlain = try !isString(tag: scalar.tag, at: place) && scalar.style == YAML_PLAIN_SCALAR_STYLE
+    var value = Value(text, isPlain ? .plain : .quoted, at: place)
+    if isPlain && scalar.length == 0, let color = hints.commentedColor(after: event.end_mark) {
+      report.add(color.problem(""))
+      value = color
+    } else if isPlain && scalar.length > 0 && hints.isCommentedNumber(after: event.end_mark) {
+      let message = "an unquoted # starts a comment, so the rest of the line is lost; put the text in quotes"
+      report.warn(self.place(of: event.end_mark).problem(message))
     }
-    if let anchor { anchors[anchor] = node }
-    finished.append(node)
+    let size = Self.overhead + scalar.length
+    try grow(by: size, at: place)
+    if let name = Self.name(scalar.anchor) { anchors[name] = Anchor(value: value, size: size, depth: 0) }
+    finished.append(value)
   }
 
-  private func checkDepth(adding levels: Int, at place: Node.Place) throws(Problem) {
-    if open.count + levels > Self.maximumDepth {
-      throw problem("nesting is over the limit of \(Limits.nesting)", place)
+  private mutating func closeCollection() throws(Problem) {
+    let collection = open.removeLast()
+    let children = finished[collection.start...].indices
+    let value =
+      collection.isMapping
+      ? Value(record: fields(from: children), at: collection.place)
+      : Value(list: Array(finished[children]), at: collection.place)
+    finished.removeLast(children.count)
+    try grow(by: Self.overhead, at: collection.place)
+    if let name = collection.anchor {
+      anchors[name] = Anchor(value: value, size: expandedSize - collection.sizeBefore, depth: collection.depth + 1)
     }
+    add(value, depth: collection.depth + 1)
   }
 
-  private func isString(tag: String?, at place: Node.Place) throws(Problem) -> Bool {
-    guard let tag else { return false }
+  private mutating func add(_ value: consuming Value, depth: Int) {
+    if let parent = open.indices.last { open[parent].depth = max(open[parent].depth, depth) }
+    finished.append(value)
+  }
+
+  private mutating func grow(by size: Int, at place: Place) throws(Problem) {
+    expandedSize += size
+    guard expandedSize > Limits.expandedSize else { return }
+    throw place.problem(
+      "with its aliases written out, the scene is over the limit of \(describeSize(Limits.expandedSize))")
+  }
+
+  private func checkDepth(adding levels: Int, at place: Place) throws(Problem) {
+    if open.count + levels > Self.maximumDepth { throw place.problem("nesting is over the limit of \(Limits.nesting)") }
+  }
+
+  private static func name(_ text: UnsafeMutablePointer<UInt8>?) -> String? { text.map { String(cString: $0) } }
+
+  private func isString(tag: UnsafeMutablePointer<UInt8>?, at place: Place) throws(Problem) -> Bool {
+    guard let tag = Self.name(tag) else { return false }
     guard tag == "!" || tag.hasPrefix("tag:yaml.org,2002:") else {
-      throw problem("unknown tag \(tag.quoted); put text that starts with ! in quotes", place)
+      throw place.problem("unknown tag \(tag.quoted); put text that starts with ! in quotes")
     }
     return tag == "!" || tag.hasSuffix(":str")
   }
 
-  /// Pairs keys with values, and brings in the entries that `<<` names.
-  private func entries(of children: [Node]) -> [Node.Entry] {
-    var (entries, merged) = ([Node.Entry](), [Node]())
-    entries.reserveCapacity(children.count / 2)
+  /// Pairs the keys in a part of `finished` with their values, and brings in the fields that `<<` names.
+  private func fields(from children: Range<Int>) -> [Value.Field] {
+    var fields: [Value.Field] = []
+    var merged: [Value] = []
+    fields.reserveCapacity(children.count / 2)
     // Most mappings are too small for a set to pay.
     var seen = Set<String>()
-    func append(_ entry: Node.Entry) -> Bool {
-      if entries.count == 16 && seen.isEmpty { seen = Set(entries.map { $0.key.text }) }
-      let text = entry.key.text
-      guard seen.isEmpty ? !entries.contains(where: { $0.key.text == text }) : seen.insert(text).inserted else {
-        return false
-      }
-      entries.append(entry)
-      return true
+    func isNew(_ name: String) -> Bool {
+      if fields.count < 16 { return !fields.indices.contains { fields[$0].key.text == name } }
+      if seen.isEmpty { seen = Set(fields.map { $0.key.text }) }
+      return seen.insert(name).inserted
     }
-    for index in stride(from: children.startIndex, to: children.endIndex, by: 2) where !report.isFull {
-      let (key, value) = (children[index], children[index + 1])
+    for index in stride(from: children.lowerBound, to: children.upperBound, by: 2) {
+      let key = finished[index]
       if !key.isScalar {
         report.add(key.expected("a key"))
-      } else if key.text == "<<" && key.form == .plain {
-        merged += value.asList
-      } else if !append((key, value)) {
+      } else if key.text == "<<" && key.style == .plain {
+        merged += finished[index + 1].asList
+      } else if isNew(key.text) {
+        fields.append((key, finished[index + 1]))
+      } else {
         report.add(key.problem("the key \(key.text.quoted) is given twice"))
       }
     }
     for source in merged {
-      if source.form != .mapping { report.add(source.expected("a mapping to merge")) }
-      for entry in source.entries { _ = append(entry) }
+      if !source.isRecord { report.add(source.expected("a mapping to merge")) }
+      for field in source.fields where isNew(field.key.text) { fields.append(field) }
     }
-    return entries
+    return fields
   }
 
   private mutating func syntaxProblem(in state: yaml_parser_t) -> Problem {
-    guard let cause = state.problem.map({ String(cString: $0) }) else { return Problem(file: file, "out of memory") }
+    guard let cause = state.problem.map({ String(cString: $0) }) else {
+      return Problem(file: origin.name, "out of memory")
+    }
     if state.error == YAML_READER_ERROR {
-      return problem(
-        "this is not UTF-8 text, nor a PNG or JPEG picture: \(cause)", hints.place(at: state.problem_offset))
+      return hints.place(at: state.problem_offset)
+        .problem("this is not UTF-8 text, nor a \(PictureFormat.namesInWords) picture: \(cause)")
     }
-    let (mark, context) = (state.problem_mark, state.context.map { " " + String(cString: $0) } ?? "")
-    for trap in hints.commentedColors(before: mark, fromLine: Int(open.last?.place.line ?? 1) - 1) {
-      report.add(trap.problem(""))
+    let mark = state.problem_mark
+    let context = state.context.map { " " + String(cString: $0) } ?? ""
+    for color in hints.commentedColors(before: mark, fromLine: Int(open.last?.place.line ?? 1) - 1) {
+      report.add(color.problem(""))
     }
-    return problem(cause + context + hints.advice(at: mark), place(of: mark))
+    return place(of: mark).problem(cause + context + hints.advice(at: mark))
   }
 
-  private func place(of mark: yaml_mark_t) -> Node.Place {
-    Node.Place(file: file, zeroBasedLine: mark.line, column: mark.column)
-  }
-
-  private func problem(_ message: String, _ place: Node.Place) -> Problem { Node("", at: place).problem(message) }
+  private func place(of mark: yaml_mark_t) -> Place { Place(origin, zeroBasedLine: mark.line, column: mark.column) }
 }

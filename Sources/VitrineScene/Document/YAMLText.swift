@@ -26,7 +26,8 @@ enum YAMLText {
     let tab = UInt8(ascii: "\t")
     func endsLine(_ byte: UInt8) -> Bool { byte == UInt8(ascii: "\n") || byte == UInt8(ascii: "\r") }
     guard text.contains(tab) else { return text }
-    var (kept, rest) = ([UInt8](), text[...])
+    var kept: [UInt8] = []
+    var rest = text[...]
     while !rest.isEmpty {
       let line = rest[...(rest.firstIndex(where: endsLine) ?? rest.endIndex - 1)]
       let body = line.drop { $0 == tab || $0 == UInt8(ascii: " ") }
@@ -45,12 +46,15 @@ enum YAMLText {
       guard escape.starts(with: "\\u".utf8), let unit = Int(escape.dropFirst(2).text, radix: 16) else { return nil }
       return (base..<base + 0x400).contains(unit) ? unit - base : nil
     }
-    var (joined, index, columnsLost) = ([UInt8](), 0, 0)
+    var joined: [UInt8] = []
+    var index = 0
+    var columnsLost = 0
     while index < json.count {
       if let high = surrogate(at: index, from: 0xD800), let low = surrogate(at: index + 6, from: 0xDC00) {
-        joined += "\\U".utf8
-        joined += String(1 << 32 + 0x10000 + high << 10 + low, radix: 16).utf8.dropFirst()
-        (index, columnsLost) = (index + 12, columnsLost + 2)
+        let digits = String(0x10000 + high * 0x400 + low, radix: 16)
+        joined += ("\\U" + String(repeating: "0", count: 8 - digits.utf8.count) + digits).utf8
+        index += 12
+        columnsLost += 2
         continue
       }
       let piece = json[index...].prefix(json[index] == UInt8(ascii: "\\") ? 2 : 1)

@@ -1,4 +1,4 @@
-/// Keys that people bring from CSS and other toolkits, and which are no slip for one of ours.
+/// Words that people bring from CSS and other toolkits, and which are no slip for one of ours.
 enum Guesses {
   /// What to write in place of `key`, where the layer has the `known` keys.
   static func advice(for key: String, among known: [String]) -> String? {
@@ -21,5 +21,28 @@ enum Guesses {
       ("fontweight fontstyle weight bold italic", "font", "name the style in 'font', as in DejaVu Sans Bold"),
     ]
     return table.first { $0.guesses.words().contains(key.folded) && known.contains($0.needs) }?.advice
+  }
+
+  /// Whether `value` plainly means `word`. If so it counts as that, with a warning that gives the scene's own spelling.
+  static func takes(_ value: Value, for word: String, _ reader: Reader) -> Bool {
+    guard case .text = value.content, value.text.utf8.count <= 16 else { return false }
+    let guesses: [String] =
+      switch word {
+      case "none": ["nil", "identity"]
+      case "transparent": ["clear", "nil"]
+      case "infinity": ["inf", ".inf", ".infinity", "infinite", "forever"]
+      case "center": ["centre", "middle"]
+      case "left": ["leading"]
+      case "right": ["trailing"]
+      case "axial": ["linear"]
+      case "conic": ["angular"]
+      case "easeInEaseOut": ["easeinout"]
+      case "default": ["ease"]
+      case "rotateAuto": ["auto"]
+      default: []
+      }
+    guard guesses.contains(where: { value.text.isWord($0) }) else { return false }
+    reader.report.warn(value.problem("unknown word \(value.text.quoted); did you mean \(word.quoted)?"))
+    return true
   }
 }

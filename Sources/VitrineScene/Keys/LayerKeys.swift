@@ -1,79 +1,17 @@
 import VitrineAssets
 import VitrineModel
 
-/// The keys of the model's layers. A property is declared here, once; its line in docs/scenes.md is checked by a test.
+/// The keys of the model's layers. A key is declared here, once; its line in docs/scenes.md is checked by a test.
 enum LayerKeys {
-  static func common() -> [Key] { geometry() + appearance() }
+  static func common() -> [SceneKey] { geometry() + transform() + appearance() + time() }
+
+  /// What `visibleIn` sets. It multiplies the opacity, and so holds whatever animates that.
+  static func visibility() -> SceneKey {
+    var table = KeyTable<Layer>()
+    return table.animatable("visibility", .number)
+  }
 
   private static var color: Kind<Color?> { Kind<Color>.color.optional }
-
-  private static func geometry() -> [Key] {
-    var keys = Keys<Layer>()
-    keys.add("name", .text, feed: .text) { $0.name = $1 }
-    keys.animatable("anchorPoint", .unitPoint)
-    keys.animatable("bounds", .rect)
-    keys.markAnimatable(Property.bounds.key, Yardsticks.parent.rect)
-    keys.add("frame", lengths("x y width height"), setFrame)
-    keys.add("position", lengths("x y"), setPosition)
-    keys.markAnimatable(Property.position.key, Yardsticks.parent.point)
-    let length = Kind<Length>.length.optional
-    keys.placing("width", length) { $0.width = $1 }
-    keys.placing("height", length) { $0.height = $1 }
-    keys.placing("minWidth", length) { $0.minWidth = $1 }
-    keys.placing("maxWidth", length) { $0.maxWidth = $1 }
-    keys.placing("minHeight", length) { $0.minHeight = $1 }
-    keys.placing("maxHeight", length) { $0.maxHeight = $1 }
-    keys.placing("aspectRatio", Kind<Double>.number.optional) { $0.aspectRatio = $1 }
-    keys.placing("align", .alignment) { $0.alignment = $1 }
-    keys.placing("offsetX", .length) { $0.x = $1 }
-    keys.placing("offsetY", .length) { $0.y = $1 }
-    keys.placing("flex", Kind<Double>.number.optional) { $0.flex = $1 }
-    keys.add("padding", .padding) { $0.padding = $1 }
-    let springs: [(String, AutoresizingMask)] = [
-      ("flexibleWidth", .flexibleWidth), ("flexibleHeight", .flexibleHeight),
-      ("flexibleLeftMargin", .flexibleLeftMargin), ("flexibleRightMargin", .flexibleRightMargin),
-      ("flexibleTopMargin", .flexibleTopMargin), ("flexibleBottomMargin", .flexibleBottomMargin),
-    ]
-    keys.add("autoresizingMask", Kind.choice(springs).list) { $0.autoresizingMask = AutoresizingMask($1) }
-    keys.animatable("transform affineTransform", .transform)
-    keys.animatable("rotation", .angle, keyPath: "transform.rotation")
-    keys.animatable("scale", .number, keyPath: "transform.scale")
-    keys.animatable("translation", Yardsticks.own.point, keyPath: "transform.translation")
-    keys.animatable("zPosition", .number)
-    return keys.all
-  }
-
-  private static func appearance() -> [Key] {
-    var keys = Keys<Layer>()
-    keys.animatable("opacity", .share)
-    keys.animatable("isHidden hidden", .flag)
-    keys.animatable("backgroundColor", color)
-    keys.animatable("cornerRadius", .cornerRadius)
-    keys.add("cornerCurve", .choice([("circular", CornerCurve.circular), ("continuous", .continuous)])) {
-      $0.cornerCurve = $1
-    }
-    keys.animatable("borderWidth", .extent)
-    keys.animatable("borderColor", color)
-    keys.add("masksToBounds clipsToBounds", .flag) { $0.masksToBounds = $1 }
-    keys.add("shouldRasterize", .flag) { $0.shouldRasterize = $1 }
-    keys.animatable("shadowColor", color)
-    keys.animatable("shadowOpacity", .share)
-    keys.animatable("shadowOffset", .size)
-    keys.animatable("shadowRadius", .extent)
-    keys.animatable("shadowPath", Kind<Path>.path.optional)
-    keys.animatable("contents image", Kind<Image>.picture.optional)
-    keys.add("contentsGravity", gravity) { $0.contentsGravity = $1 }
-    keys.add("frames", .frames) { layer, animation in
-      layer.contents = animation.values.last
-      layer.add(animation, forKey: "frames")
-    }
-    keys.add("speed", .number) { $0.speed = $1 }
-    keys.add("timeOffset", .time) { $0.timeOffset = $1 }
-    keys.add("beginTime", .time) { $0.beginTime = $1 }
-    keys.add("disablesActions", .flag) { $0.disablesActions = $1 }
-    keys.add("animations animation", .animations) { $0.play($1) }
-    return keys.all
-  }
 
   static var gravity: Kind<ContentsGravity> {
     .choice([
@@ -83,128 +21,195 @@ enum LayerKeys {
     ])
   }
 
-  static func gradient() -> [Key] {
-    var keys = Keys<GradientLayer>()
-    keys.add("gradientType", .gradientType) { layer, type in
-      // Core Animation's default points draw nothing of a radial gradient.
-      let hasDefaultPoints = layer.startPoint == Point(x: 0.5, y: 0) && layer.endPoint == Point(x: 0.5, y: 1)
-      if type != .axial && hasDefaultPoints { (layer.startPoint, layer.endPoint) = type.centeredPoints }
-      layer.type = type
+  private static func geometry() -> [SceneKey] {
+    var table = KeyTable<Layer>()
+    table.add("name", .text, get: { $0.name ?? "" }, set: { $0.name = $1 }).taking(.text)
+    table.add("anchorPoint", .unitPoint, to: .geometry) { $0.anchorPoint = $1 }
+      .animating(Property.anchorPoint.key, .unitPoint, parts: .numbers)
+    table.add("bounds", .rect, to: .geometry) { $0.bounds = $1 }
+      .animating(Property.bounds.key, ShareAxes.parent.rect, parts: .lengths(.parent)).with(.isSetByArranger)
+    table.add("frame", .lengths(Value.rectParts), to: .geometry) { $0.frame = $1 }.with([.places, .pins])
+    table.add("position", .lengths(Value.pointParts), to: .geometry) { $0.position = $1 }
+      .animating(Property.position.key, ShareAxes.parent.point, parts: .lengths(.parent))
+      .with([.isSetByArranger, .pins])
+    let length = Kind<Length>.length.optional
+    table.placing("width", length, noting: { $0.givenSides += 1 }, set: { $0.width = $1 })
+    table.placing("height", length, noting: { $0.givenSides += 1 }, set: { $0.height = $1 })
+    table.placing("minWidth", length, set: { $0.minWidth = $1 })
+    table.placing("maxWidth", length, set: { $0.maxWidth = $1 })
+    table.placing("minHeight", length, set: { $0.minHeight = $1 })
+    table.placing("maxHeight", length, set: { $0.maxHeight = $1 })
+    table.placing("aspectRatio", Kind<Double>.number.optional, set: { $0.aspectRatio = $1 })
+    table.placing("align", .alignment, set: { $0.alignment = $1 })
+    table.placing("offsetX", .length, set: { $0.x = $1 })
+    table.placing("offsetY", .length, set: { $0.y = $1 })
+    table.placing("flex", Kind<Double>.number.optional, noting: { $0.givesFlex = true }, set: { $0.flex = $1 })
+    table.add("padding", .padding, get: { $0.padding }, set: { $0.padding = $1 })
+    let springs: [(String, AutoresizingMask)] = [
+      ("flexibleWidth", .flexibleWidth), ("flexibleHeight", .flexibleHeight),
+      ("flexibleLeftMargin", .flexibleLeftMargin), ("flexibleRightMargin", .flexibleRightMargin),
+      ("flexibleTopMargin", .flexibleTopMargin), ("flexibleBottomMargin", .flexibleBottomMargin),
+    ]
+    table.add("autoresizingMask", Kind.choice(springs).list, to: .geometry) {
+      $0.autoresizingMask = AutoresizingMask($1)
     }
-    keys.animatable("colors", .ramp)
-    keys.animatable("locations", Kind<Double>.share.list)
-    keys.animatable("startPoint", .unitPoint)
-    keys.animatable("endPoint", .unitPoint)
-    keys.animatable("startAngle", .angle)
-    keys.animatable("endAngle", .angle)
-    return keys.all
+    .with(.stretches)
+    return table.keys
   }
 
-  static func shape() -> [Key] {
-    var keys = Keys<FigureLayer>()
-    keys.animatable("path", Kind<Path>.path.optional)
-    keys.add("viewBox", Kind<Size>.area.optional) { $0.viewBox = $1 }
-    keys.animatable("fillColor", color)
-    keys.animatable("fillGradient", Kind<Gradient>.gradient.optional)
-    keys.add("fillRule", .choice([("nonZero", FillRule.nonZero), ("evenOdd", .evenOdd)])) { $0.fillRule = $1 }
-    keys.animatable("strokeColor", color)
-    keys.animatable("strokeGradient", Kind<Gradient>.gradient.optional)
-    keys.animatable("strokeStart", .share)
-    keys.animatable("strokeEnd", .share)
-    keys.animatable("lineWidth", .extent)
-    keys.add("lineCap", .choice([("butt", LineCap.butt), ("round", .round), ("square", .square)])) { $0.lineCap = $1 }
-    keys.add("lineJoin", .choice([("miter", LineJoin.miter), ("round", .round), ("bevel", .bevel)])) {
-      $0.lineJoin = $1
-    }
-    keys.animatable("miterLimit", .number)
-    keys.add("lineDashPattern", Kind<Double>.extent.list.optional) { $0.lineDashPattern = $1 }
-    keys.animatable("lineDashPhase", .distance)
-    return keys.all
+  private static func transform() -> [SceneKey] {
+    var table = KeyTable<Layer>()
+    table.add("transform affineTransform", .transform, to: .transform) { $0.scratch.transform = $1 }
+      .animating(Property.transform.key, .transform, parts: .lengths(.own))
+    table.add("rotation", .angle, to: .transform) { $0.scratch.setValue($1, for: .rotation) }
+      .animating(Property.rotation.key, .angle)
+    table.add("scale", .number, to: .transform) { $0.scratch.setValue($1, for: .scale) }
+      .animating(Property.scale.key, .number)
+    table.add("translation", ShareAxes.own.point, to: .transform) { $0.scratch.setValue($1, for: .translation) }
+      .animating(Property.translation.key, ShareAxes.own.point)
+    table.animatable("zPosition", .number)
+    return table.keys
   }
 
-  static func text() -> [Key] {
-    var keys = Keys<TextLayer>()
-    keys.add("text string", .text, feed: .shownText) { $0.string = $1 }
-    keys.add("font", .font) { $0.font = $1 }
-    keys.animatable("fontSize", .fontSize)
-    keys.animatable("foregroundColor color textColor", color)
+  private static func appearance() -> [SceneKey] {
+    var table = KeyTable<Layer>()
+    table.animatable("opacity", .share)
+    table.animatable("isHidden hidden", .flag)
+    table.animatable("backgroundColor", color)
+    table.animatable("cornerRadius", .cornerRadius)
+    let curves: [(String, CornerCurve)] = [("circular", .circular), ("continuous", .continuous)]
+    table.add("cornerCurve", .choice(curves), get: { $0.cornerCurve }, set: { $0.cornerCurve = $1 })
+    table.animatable("borderWidth", .breadth)
+    table.animatable("borderColor", color)
+    table.add("masksToBounds clipsToBounds", .flag, get: { $0.masksToBounds }, set: { $0.masksToBounds = $1 })
+    table.add("shouldRasterize", .flag, get: { $0.shouldRasterize }, set: { $0.shouldRasterize = $1 })
+    table.animatable("shadowColor", color)
+    table.animatable("shadowOpacity", .share)
+    table.animatable("shadowOffset", .size)
+    table.animatable("shadowRadius", .breadth)
+    table.animatable("shadowPath", Kind<Path>.path.optional)
+    let picture = Kind<Image>.picture.optional
+    table.add("contents image", picture, to: .picture) { $0.image = $1 }
+      .animating(Property.contents.key, picture).with(.needsSize)
+    table.add("contentsGravity", gravity, get: { $0.contentsGravity }, set: { $0.contentsGravity = $1 })
+    table.add("frames", .frames, to: .picture) { $0.frames = $1 }.with(.needsSize)
+    return table.keys
+  }
+
+  private static func time() -> [SceneKey] {
+    var table = KeyTable<Layer>()
+    table.add("speed", .number, get: { $0.speed }, set: { $0.speed = $1 })
+    table.add("timeOffset", .time, get: { $0.timeOffset }, set: { $0.timeOffset = $1 })
+    table.add("beginTime", .time, get: { $0.beginTime }, set: { $0.beginTime = $1 })
+    table.add("disablesActions", .flag, get: { $0.disablesActions }, set: { $0.disablesActions = $1 })
+    table.add("animations animation", .animations, get: { _ in [] }, set: { $0.play($1) })
+    return table.keys
+  }
+
+  static func gradient() -> [SceneKey] {
+    var table = KeyTable<GradientLayer>()
+    table.add("gradientType", .gradientType, to: .gradientShape) { $0.type = $1 }
+    table.animatable("colors", .ramp)
+    table.animatable("locations", Kind<Double>.share.list)
+    table.add("startPoint", .unitPoint, to: .gradientShape) { $0.startPoint = $1 }
+      .animating(Property.startPoint.key, .unitPoint, parts: .numbers)
+    table.add("endPoint", .unitPoint, to: .gradientShape) { $0.endPoint = $1 }
+      .animating(Property.endPoint.key, .unitPoint, parts: .numbers)
+    table.animatable("startAngle", .angle)
+    table.animatable("endAngle", .angle)
+    return table.keys
+  }
+
+  static func shape() -> [SceneKey] {
+    var table = KeyTable<ViewBoxShapeLayer>()
+    let rules: [(String, FillRule)] = [("nonZero", .nonZero), ("evenOdd", .evenOdd)]
+    let caps: [(String, LineCap)] = [("butt", .butt), ("round", .round), ("square", .square)]
+    let joins: [(String, LineJoin)] = [("miter", .miter), ("round", .round), ("bevel", .bevel)]
+    table.animatable("path", Kind<Path>.path.optional)
+    table.add("viewBox", Kind<Size>.area.optional, get: { $0.viewBox }, set: { $0.viewBox = $1 }).with(.needsSize)
+    table.animatable("fillColor", color)
+    table.animatable("fillGradient", Kind<Gradient>.gradient.optional)
+    table.add("fillRule", .choice(rules), get: { $0.fillRule }, set: { $0.fillRule = $1 })
+    table.animatable("strokeColor", color)
+    table.animatable("strokeGradient", Kind<Gradient>.gradient.optional)
+    table.animatable("strokeStart", .share)
+    table.animatable("strokeEnd", .share)
+    table.animatable("lineWidth", .breadth)
+    table.add("lineCap", .choice(caps), get: { $0.lineCap }, set: { $0.lineCap = $1 })
+    table.add("lineJoin", .choice(joins), get: { $0.lineJoin }, set: { $0.lineJoin = $1 })
+    table.animatable("miterLimit", .number)
+    table.add(
+      "lineDashPattern", Kind<Double>.breadth.list.optional, get: { $0.lineDashPattern },
+      set: { $0.lineDashPattern = $1 })
+    table.animatable("lineDashPhase", .distance)
+    return table.keys
+  }
+
+  static func text() -> [SceneKey] {
+    var table = KeyTable<TextLayer>()
     let alignments: [(String, TextAlignment)] = [
-      ("natural", .natural), ("left", .left), ("center centre", .center), ("right", .right),
+      ("natural", .natural), ("left", .left), ("center", .center), ("right", .right),
     ]
-    keys.add("alignmentMode alignment textAlignment", .choice(alignments)) { $0.alignmentMode = $1 }
-    let heights: [(String, VerticalAlignment)] = [
-      ("top", .top), ("center centre middle", .center), ("bottom", .bottom),
-    ]
-    keys.add("verticalAlignment", .choice(heights)) { $0.verticalAlignment = $1 }
-    keys.add("isWrapped wrapped", .flag) { $0.isWrapped = $1 }
+    let heights: [(String, VerticalAlignment)] = [("top", .top), ("center", .center), ("bottom", .bottom)]
     let cuts: [(String, TextTruncation)] = [("none", .none), ("start", .start), ("middle", .middle), ("end", .end)]
-    keys.add("truncationMode", .choice(cuts)) { $0.truncationMode = $1 }
-    keys.add("usesTabularDigits", .flag) { $0.usesTabularDigits = $1 }
-    return keys.all
+    table.add("text string", .text, get: { $0.string }, set: { $0.string = $1 }).taking(.text).with(.isDrawnText)
+    table.add("font", .font, get: { _ in nil }, set: { $0.font = $1 }).with(.isFont)
+    table.animatable("fontSize", .fontSize)
+    table.animatable("foregroundColor color textColor", color)
+    table.add(
+      "alignmentMode alignment textAlignment", .choice(alignments), get: { $0.alignmentMode },
+      set: { $0.alignmentMode = $1 })
+    table.add("verticalAlignment", .choice(heights), get: { $0.verticalAlignment }, set: { $0.verticalAlignment = $1 })
+    table.add("isWrapped wrapped", .flag, to: .textFlow) { $0.isWrapped = $1 }
+    table.add("truncationMode", .choice(cuts), to: .textFlow) { $0.truncation = $1 }
+    table.add("usesTabularDigits", .flag, get: { $0.usesTabularDigits }, set: { $0.usesTabularDigits = $1 })
+    return table.keys
   }
 
-  static func replicator() -> [Key] {
-    var keys = Keys<ReplicatorLayer>()
-    keys.add("instanceCount", .count(0...Limits.layers)) { $0.instanceCount = $1 }
-    keys.add("instanceDelay", .time) { $0.instanceDelay = $1 }
-    keys.animatable("instanceTransform", .transform)
-    keys.animatable("instanceColor", color)
-    for channel in ["Red", "Green", "Blue", "Alpha"] { keys.animatable("instance\(channel)Offset", .number) }
-    return keys.all
+  static func replicator() -> [SceneKey] {
+    var table = KeyTable<ReplicatorLayer>()
+    table.add("instanceCount", .count(0...Limits.layers), get: { $0.instanceCount }, set: { $0.instanceCount = $1 })
+      .with(.countsCopies)
+    table.add("instanceDelay", .time, get: { $0.instanceDelay }, set: { $0.instanceDelay = $1 })
+    table.animatable("instanceTransform", .transform)
+    table.animatable("instanceColor", color)
+    for channel in ["Red", "Green", "Blue", "Alpha"] { table.animatable("instance\(channel)Offset", .number) }
+    return table.keys
   }
 
-  static func stack() -> [Key] {
-    var keys = Keys<StackLayer>()
+  static func stack() -> [SceneKey] {
+    var table = KeyTable<StackLayer>()
     let axes: [(String, StackLayer.Axis)] = [
       ("vertical", .vertical), ("horizontal", .horizontal), ("overlay", .overlay),
     ]
-    keys.add("axis", .choice(axes)) { $0.axis = $1 }
-    keys.add("spacing", .length) { $0.spacing = $1 }
-    keys.add("alignment", .alignment) { $0.alignment = $1 }
-    return keys.all
+    table.add("axis", .choice(axes), get: { $0.axis }, set: { $0.axis = $1 })
+    table.add("spacing", .length, get: { $0.spacing }, set: { $0.spacing = $1 })
+    table.add("alignment", .alignment, get: { $0.alignment }, set: { $0.alignment = $1 })
+    return table.keys
   }
+}
 
-  private static func lengths(_ names: String) -> Kind<[Length]> {
-    Kind("[" + names.words().joined(separator: ", ") + "]") { node, reader throws(Problem) in
-      try node.parts(names, .length, reader)
+extension KeyTable {
+  /// Adds a key that is one part of `placement`. `note` tells the draft that the key has been given.
+  fileprivate mutating func placing<Result>(
+    _ names: String, _ kind: Kind<Result>, noting note: ((GeometryDraft) -> Void)? = nil,
+    set: @escaping (inout Placement, Result) -> Void
+  ) {
+    let key = add(names, kind, to: .geometry) { draft, result in
+      draft.placementEdits.append { set(&$0, result) }
+      note?(draft)
     }
-  }
-
-  /// A frame in pixels is set as it is, fractions included. Shares of the parent need a placement.
-  private static func setFrame(of layer: Layer, to frame: [Length], reader: Reader) {
-    guard layer.placement != nil || frame.contains(where: { $0.parentShare != 0 }) else {
-      let size = Size(width: frame[2].pixels, height: frame[3].pixels)
-      layer.bounds.size = size
-      layer.position = Point(
-        x: frame[0].pixels + layer.anchorPoint.x * size.width, y: frame[1].pixels + layer.anchorPoint.y * size.height)
-      return
-    }
-    var rule = layer.placement ?? Placement()
-    (rule.x, rule.y, rule.width, rule.height, rule.alignment) = (frame[0], frame[1], frame[2], frame[3], .topLeft)
-    reader.placements.place(layer, by: rule)
-  }
-
-  private static func setPosition(of layer: Layer, to position: [Length], reader: Reader) {
-    guard layer.placement != nil || position.contains(where: { $0.parentShare != 0 }) else {
-      layer.position = Point(x: position[0].pixels, y: position[1].pixels)
-      return
-    }
-    let (size, anchor) = (layer.bounds.size, layer.anchorPoint)
-    let sized = Placement(width: Length(pixels: size.width), height: Length(pixels: size.height))
-    var rule = layer.placement ?? (size == .zero && !(layer is ShapeLayer) ? Placement() : sized)
-    // Aligning by the anchor puts it at that share of the parent, from where it is moved to the position.
-    rule.alignment = Alignment(x: anchor.x, y: anchor.y)
-    (rule.x, rule.y) = (position[0] - Length(parentShare: anchor.x), position[1] - Length(parentShare: anchor.y))
-    reader.placements.place(layer, by: rule)
+    key.with(.places)
   }
 }
 
 extension Layer {
   /// Plays `animations` in place of those that the scene gave this layer before.
-  final func play(_ animations: [Animation]) {
+  fileprivate func play(_ animations: [Animation]) {
     for key in animationKeys() where key.hasPrefix("scene.") { removeAnimation(forKey: key) }
-    for (index, animation) in animations.enumerated() {
-      add(animation, forKey: "scene.\(index)")
+    // One with no duration would otherwise take that of the change which happens to start it.
+    transaction(duration: LayerTree.defaultDuration) {
+      for (index, animation) in animations.enumerated() { add(animation, forKey: "scene.\(index)") }
     }
   }
 }

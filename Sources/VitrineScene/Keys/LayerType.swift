@@ -1,105 +1,118 @@
 import VitrineModel
-import VitrineWidgets
 
-/// What `type:` can name, with all its keys in the order in which they are applied.
+/// What `type:` can name: a class of layer, with its keys and its traits.
 final class LayerType {
-  /// A row of the table of types.
-  struct Entry {
+  /// How a type differs from others in the layout of a scene.
+  struct Traits: OptionSet {
+    let rawValue: UInt8
+
+    /// With only a `position`, it is an origin for its path or its sublayers, and needs no size.
+    static var canBePoint: Traits { Traits(rawValue: 1 << 0) }
+    /// What it draws starts at its origin, so it never grows to fill the room about a `position`.
+    static var drawsFromOrigin: Traits { Traits(rawValue: 1 << 1) }
+    /// One side is enough to make it square.
+    static var isRound: Traits { Traits(rawValue: 1 << 2) }
+    /// It is square unless both sides are given.
+    static var isSquare: Traits { Traits(rawValue: 1 << 3) }
+    /// Given no height, it would otherwise swell to take a share of a column.
+    static var isThinInStack: Traits { Traits(rawValue: 1 << 4) }
+    /// It has a placement even if its frame is in pixels.
+    static var isAlwaysPlaced: Traits { Traits(rawValue: 1 << 5) }
+    /// It is a `StackLayer`.
+    static var isStack: Traits { Traits(rawValue: 1 << 6) }
+    /// As the root, it goes on filling the screen while a `designSize` scales its sublayers.
+    static var isBackdrop: Traits { Traits(rawValue: 1 << 7) }
+  }
+
+  /// The layers that a widget holds besides its `sublayers` and its `mask`.
+  struct Members {
+    let key: String
+    /// If the widget sets their frames itself, the only type that they may have.
+    var arrangedType: String?
+    let adopt: (_ widget: Layer, _ member: Layer) -> Void
+  }
+
+  /// All that it takes to add a type.
+  struct Definition {
     /// Its name, and then other spellings.
     let names: [String]
+    let traits: Traits
     let make: () -> Layer
-    /// Built only for the types that a scene uses.
-    let ownKeys: () -> [Key]
-    /// The key that holds layers besides `sublayers` and `mask`, if any.
-    let childKey: String?
+    let ownKeys: () -> [SceneKey]
+    let members: Members?
 
-    init(_ names: String, _ make: @escaping () -> Layer, _ ownKeys: @escaping () -> [Key], childKey: String? = nil) {
-      (self.names, self.make, self.ownKeys, self.childKey) = (names.words(), make, ownKeys, childKey)
+    init(
+      _ names: String, _ traits: Traits = [], make: @escaping () -> Layer, keys: @escaping () -> [SceneKey] = { [] },
+      members: Members? = nil
+    ) {
+      self.names = names.words()
+      self.traits = traits
+      self.make = make
+      self.members = members
+      ownKeys = keys
     }
   }
 
-  static var table: [Entry] {
-    [
-      Entry("layer", { Layer() }, { [] }),
-      Entry("spacer", { Spacer() }, { [] }),
-      Entry("image picture", makeImage, { [] }),
-      Entry("gradient", { GradientLayer() }, LayerKeys.gradient),
-      Entry("shape", { FigureLayer() }, LayerKeys.shape),
-      Entry("text label", { TextLayer() }, LayerKeys.text),
-      Entry("replicator", { ReplicatorLayer() }, LayerKeys.replicator),
-      Entry("stack vstack column", { StackLayer(.vertical) }, LayerKeys.stack),
-      Entry("hstack row", { StackLayer(.horizontal) }, LayerKeys.stack),
-      Entry("zstack", { StackLayer(.overlay) }, LayerKeys.stack),
-      Entry("retroProgressBar", { RetroProgressBar() }, WidgetKeys.retroProgressBar),
-      Entry("circularLoader", { CircularLoader() }, WidgetKeys.circularLoader, childKey: "content"),
-      Entry("progressRing ring", { ProgressRing() }, WidgetKeys.progressRing),
-      Entry("activityRings", { ActivityRings(rings: []) }, WidgetKeys.activityRings, childKey: "rings"),
-      Entry("spinner", { Spinner() }, WidgetKeys.spinner),
-      Entry("gauge", { Gauge() }, WidgetKeys.gauge),
-      Entry("bar progressBar", { ProgressBar() }, WidgetKeys.bar),
-      Entry("sparkline", { Sparkline() }, WidgetKeys.sparkline),
-      Entry("valueRow", { ValueRow() }, WidgetKeys.valueRow),
-      Entry("statusLight", { StatusLight() }, WidgetKeys.statusLight),
-      Entry("log scrollingLog", { ScrollingLog() }, WidgetKeys.log),
-      Entry("qrCode qr", { QRCodeLayer() }, WidgetKeys.qrCode),
-    ]
+  /// What a word means among a layer's keys.
+  enum Meaning {
+    /// An index into `keys`.
+    case property(Int)
+    case type, sublayers, mask, members, placement, when, visibleIn
   }
 
   /// The keys of every layer that are not properties.
-  static var structuralKeys: [String] { ["type", "sublayers", "mask", "placement", "when", "visibleIn"] }
-
-  let entry: Entry
-  let keys: [Key]
-  private var indices: [String: Int] = [:]
-
-  init(_ entry: Entry, commonKeys: [Key]) {
-    self.entry = entry
-    keys = commonKeys + entry.ownKeys()
-    // A type's own spelling wins over a common one.
-    for (index, key) in keys.enumerated() { for name in key.names { indices[name] = index } }
+  static var structuralKeys: [(name: String, meaning: Meaning)] {
+    [
+      ("type", .type), ("sublayers", .sublayers), ("mask", .mask), ("placement", .placement), ("when", .when),
+      ("visibleIn", .visibleIn),
+    ]
   }
 
-  var name: String { entry.names[0] }
+  let definition: Definition
+  /// Where keys share storage, a later one has the last word.
+  let keys: [SceneKey]
+  /// For each key, the index of the first key that has the same storage.
+  let storageIndices: [Int]
+  /// The index of the key with the trait `isFont`, if there is one.
+  let fontIndex: Int?
+  /// How many layers the tree counts for one of this type, with the parts that a widget is made of.
+  private(set) lazy var partCount = definition.make().layerCountWithCopies
 
-  func index(ofKey name: String) -> Int? { indices[name] }
-  func key(named name: String) -> Key? { indices[name].map { keys[$0] } }
+  private var meanings: [String: Meaning] = [:]
 
-  private static func makeImage() -> Layer {
-    let layer = Layer()
-    layer.contentsGravity = .resizeAspect
-    return layer
+  init(_ definition: Definition, commonKeys: [SceneKey]) {
+    let keys = commonKeys + definition.ownKeys()
+    self.definition = definition
+    self.keys = keys
+    storageIndices = keys.indices.map { index in
+      keys[..<index].firstIndex { $0.sharesStorage(with: keys[index]) } ?? index
+    }
+    fontIndex = keys.firstIndex { $0.traits.contains(.isFont) }
+    // A type's own spelling wins over a common one.
+    for (index, key) in keys.enumerated() { for name in key.names { meanings[name] = .property(index) } }
+    for (name, meaning) in Self.structuralKeys { meanings[name] = meaning }
+    if let members = definition.members { meanings[members.key] = .members }
+  }
+
+  var name: String { definition.names[0] }
+  var traits: Traits { definition.traits }
+
+  /// Every word that has a meaning.
+  var spellings: [String] {
+    keys.flatMap { $0.names } + Self.structuralKeys.map { $0.name } + (definition.members.map { [$0.key] } ?? [])
+  }
+
+  func meaning(of word: String) -> Meaning? { meanings[word] }
+
+  func key(named name: String) -> SceneKey? {
+    if case .property(let index)? = meanings[name] { keys[index] } else { nil }
   }
 }
 
-/// The layer types that one scene uses.
-final class LayerTypes {
-  private let table = LayerType.table
-  private let commonKeys = LayerKeys.common()
-  private var byName: [String: LayerType] = [:]
-
-  func type(named node: Node) throws(Problem) -> LayerType {
-    if let known = byName[node.text] { return known }
-    guard node.isScalar else { throw node.expected("a type of layer") }
-    // `CAShapeLayer` and `ShapeLayer` are `shape`.
-    let word = node.text.folded
-    let entry = table.first { entry in
-      entry.names.contains {
-        [$0.folded, $0.folded + "layer", "ca" + $0.folded + "layer", "ca" + $0.folded].contains(word)
-      }
-    }
-    guard let entry else { throw node.unknown("type", among: table.map { $0.names[0] }) }
-    let type = LayerType(entry, commonKeys: commonKeys)
-    byName[node.text] = type
-    return type
-  }
-
-  /// The problem that `type` has no such key, with the nearest that it has or else the types that have it.
-  func unknownKey(_ key: Node, of type: LayerType, orOf others: [String]) -> Problem {
-    let known =
-      type.keys.flatMap { $0.names } + LayerType.structuralKeys + others + (type.entry.childKey.map { [$0] } ?? [])
-    let owners = table.filter { $0.ownKeys().contains { $0.name == key.text } }.map { $0.names[0] }
-    let hint = owners.isEmpty ? "" : " (it is a key of type " + owners.joined(separator: ", ") + ")"
-    let advice = Guesses.advice(for: key.text, among: known).map { "; " + $0 } ?? hint + key.text.advice(among: known)
-    return key.problem("unknown key \(key.text.quoted) for type \(type.name)" + advice)
+extension SceneKey {
+  fileprivate func sharesStorage(with other: SceneKey) -> Bool {
+    if storage != nil || other.storage != nil { return storage == other.storage }
+    guard let own = animation?.property.key else { return false }
+    return own == other.animation?.property.key
   }
 }

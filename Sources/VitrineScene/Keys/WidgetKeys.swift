@@ -4,158 +4,181 @@ import VitrineWidgets
 
 /// The keys of the widgets.
 enum WidgetKeys {
-  private static var optionalExtent: Kind<Double?> { Kind<Double>.extent.optional }
+  private static var optionalBreadth: Kind<Double?> { Kind<Double>.breadth.optional }
+  private static var optionalColor: Kind<Color?> { Kind<Color>.color.optional }
+  private static var optionalNumber: Kind<Double?> { Kind<Double>.number.optional }
   private static var capacity: Kind<Int> { .count(2...Limits.history) }
 
-  static func retroProgressBar() -> [Key] {
-    var keys = Keys<RetroProgressBar>()
-    keys.add("value progress", .share) { $0.value = $1 }
-    keys.markAnimatable(Property.barValue.key, .number)
-    keys.add("progressColor color", .color) { $0.progressColor = $1 }
-    keys.add("borderColors", Kind<Color>.color.list) { $0.borderColors = $1 }
-    keys.add("shimmerPause", .duration) { $0.shimmerPause = $1 }
-    return keys.all
+  static func retroProgressBar() -> [SceneKey] {
+    var table = KeyTable<RetroProgressBar>()
+    table.add("value progress", .share, get: { $0.value }, set: { $0.value = $1 })
+      .animating(Property.barValue.key, .number)
+    table.add("progressColor color", .color, get: { $0.progressColor }, set: { $0.progressColor = $1 })
+    table.add("borderColors", Kind<Color>.color.list, get: { $0.borderColors }, set: { $0.borderColors = $1 })
+    table.add("shimmerPause", .duration, get: { $0.shimmerPause }, set: { $0.shimmerPause = $1 })
+    return table.keys
   }
 
-  static func circularLoader() -> [Key] {
-    var keys = Keys<CircularLoader>()
-    keys.add("image contents", Kind<Image>.picture.optional) { $0.image = $1 }
-    keys.add("imageGravity", LayerKeys.gravity) { $0.content.contentsGravity = $1 }
-    keys.add("ringColor color", .color) { $0.ringColor = $1 }
-    keys.add("ringRadius", .extent) { $0.ringRadius = $1 }
-    keys.add("ringWidth", .extent) { $0.ringWidth = $1 }
-    keys.add("revealDuration", .duration) { $0.revealDuration = $1 }
-    keys.add("progress value", .share) { $0.progress = $1 }
-    keys.add("isRevealed revealed", .flag) { loader, isRevealed, reader in
-      let (progress, duration) = (loader.progress, loader.revealDuration)
-      if isRevealed {
-        loader.revealDuration = reader.isAnimated ? duration : 0
-        loader.reveal()
-        loader.revealDuration = duration
-      } else if loader.state != .loading {
-        loader.reset()
-        loader.progress = progress
-      }
-    }
-    return keys.all
+  static func circularLoader() -> [SceneKey] {
+    var table = KeyTable<CircularLoader>()
+    table.add("image contents", Kind<Image>.picture.optional, get: { $0.image }, set: { $0.image = $1 })
+    table.add(
+      "imageGravity", LayerKeys.gravity, get: { $0.content.contentsGravity }, set: { $0.content.contentsGravity = $1 })
+    table.add("ringColor color", .color, get: { $0.ringColor }, set: { $0.ringColor = $1 })
+    table.add("ringRadius", .breadth, get: { $0.ringRadius }, set: { $0.ringRadius = $1 })
+    table.add("ringWidth", .breadth, get: { $0.ringWidth }, set: { $0.ringWidth = $1 })
+    table.add("revealDuration", .duration, get: { $0.revealDuration }, set: { $0.revealDuration = $1 })
+    table.add("progress value", .share, get: { $0.progress }, set: { $0.progress = $1 })
+    table.add("isRevealed revealed", .flag, get: { _ in false }, change: { $0.setRevealed($1, animated: $2) })
+    return table.keys
   }
 
-  private static func ring() -> [Key] {
-    var keys = Keys<RingLayer>()
-    keys.add("diameter", .extent) { ring, diameter in
-      ring.diameter = diameter
-      ring.placement?.width = Length(pixels: diameter)
-      ring.placement?.height = Length(pixels: diameter)
-    }
-    keys.add("thickness", optionalExtent) { $0.thickness = $1 }
-    return keys.all
+  private static func ring() -> [SceneKey] {
+    var table = KeyTable<RingLayer>()
+    table.add("diameter", .breadth, to: .geometry) { $0.diameter = $1 }.with(.isSetByArranger)
+    table.add("thickness", optionalBreadth, get: { $0.thickness }, set: { $0.thickness = $1 }).with(.isSetByArranger)
+    return table.keys
   }
 
-  static func progressRing() -> [Key] {
-    var keys = Keys<ProgressRing>()
-    keys.add("animationDuration", .duration) { $0.animationDuration = $1 }
-    keys.add("progress value", .share) { $0.progress = $1 }
-    keys.markAnimatable(Property.ringProgress.key, .number)
-    keys.add("gradient colors", .gradient) { $0.gradient = $1 }
-    keys.add("startAngle", .angle) { $0.startAngle = $1 }
-    keys.add("trackColor", Kind<Color>.color.optional) { $0.trackColor = $1 }
-    return ring() + keys.all
+  static func progressRing() -> [SceneKey] {
+    var table = KeyTable<ProgressRing>()
+    table.add("animationDuration", .duration, get: { $0.animationDuration }, set: { $0.animationDuration = $1 })
+    table.add("progress value", .share, get: { $0.progress }, set: { $0.progress = $1 })
+      .animating(Property.ringProgress.key, .number)
+    table.add("gradient colors", .gradient, get: { $0.gradient }, set: { $0.gradient = $1 })
+    table.add("startAngle", .angle, get: { $0.startAngle }, set: { $0.startAngle = $1 })
+    table.add("trackColor", optionalColor, get: { $0.trackColor }, set: { $0.trackColor = $1 })
+    return ring() + table.keys
   }
 
-  static func activityRings() -> [Key] {
-    var keys = Keys<ActivityRings>()
-    keys.add("spacing", optionalExtent) { $0.spacing = $1 }
-    return ring() + keys.all
+  static func activityRings() -> [SceneKey] {
+    var table = KeyTable<ActivityRings>()
+    table.add("spacing", optionalBreadth, get: { $0.spacing }, set: { $0.spacing = $1 })
+    return ring() + table.keys
   }
 
-  private static func arc() -> [Key] {
-    var keys = Keys<ArcLayer>()
-    keys.add("color", .color) { $0.color = $1 }
-    keys.add("trackColor", Kind<Color>.color.optional) { $0.trackColor = $1 }
-    return ring() + keys.all
+  private static func arc() -> [SceneKey] {
+    var table = KeyTable<ArcLayer>()
+    table.add("color", .color, get: { $0.color }, set: { $0.color = $1 })
+    table.add("trackColor", optionalColor, get: { $0.trackColor }, set: { $0.trackColor = $1 })
+    return ring() + table.keys
   }
 
-  static func spinner() -> [Key] {
-    var keys = Keys<Spinner>()
-    keys.add("period", .interval) { $0.period = $1 }
-    return arc() + keys.all
+  static func spinner() -> [SceneKey] {
+    var table = KeyTable<Spinner>()
+    table.add("period", .interval, get: { $0.period }, set: { $0.period = $1 })
+    return arc() + table.keys
   }
 
-  static func gauge() -> [Key] {
-    var keys = Keys<Gauge>()
-    keys.add("minimumValue min", .number) { $0.minimumValue = $1 }
-    keys.add("maximumValue max", .number) { $0.maximumValue = $1 }
-    keys.add("value progress", .number) { $0.value = $1 }
-    keys.markAnimatable(Property.barValue.key, .number)
-    keys.add("sweep", .angle) { $0.sweep = $1 }
-    return arc() + keys.all
+  static func gauge() -> [SceneKey] {
+    var table = KeyTable<Gauge>()
+    table.add("minimumValue min", .number, get: { $0.minimumValue }, set: { $0.minimumValue = $1 })
+    table.add("maximumValue max", .number, get: { $0.maximumValue }, set: { $0.maximumValue = $1 })
+    table.add("value progress", .number, get: { $0.value }, set: { $0.value = $1 })
+      .animating(Property.barValue.key, .number)
+    table.add("sweep", .angle, get: { $0.sweep }, set: { $0.sweep = $1 })
+    return arc() + table.keys
   }
 
-  static func bar() -> [Key] {
-    var keys = Keys<ProgressBar>()
-    keys.add("value progress", .share) { $0.value = $1 }
-    keys.markAnimatable(Property.barValue.key, .number)
-    keys.add("progressColor color", .color) { $0.progressColor = $1 }
-    keys.add("trackColor", Kind<Color>.color.optional) { $0.backgroundColor = $1 }
-    keys.add("shimmers", .flag) { $0.shimmers = $1 }
-    return keys.all
+  static func bar() -> [SceneKey] {
+    var table = KeyTable<ProgressBar>()
+    table.add("value progress", .share, get: { $0.value }, set: { $0.value = $1 })
+      .animating(Property.barValue.key, .number)
+    table.add("progressColor color", .color, get: { $0.progressColor }, set: { $0.progressColor = $1 })
+    table.animatable("trackColor", optionalColor, keyPath: "backgroundColor")
+    table.add("shimmers", .flag, get: { $0.shimmers }, set: { $0.shimmers = $1 })
+    return table.keys
   }
 
-  static func sparkline() -> [Key] {
-    var keys = Keys<Sparkline>()
-    keys.add("capacity", capacity) { $0.capacity = $1 }
-    keys.add("samples value", Kind<Double>.number.list, feed: .history) { $0.samples = $1 }
-    keys.add("minimumValue min", Kind<Double>.number.optional) { $0.minimumValue = $1 }
-    keys.add("maximumValue max", Kind<Double>.number.optional) { $0.maximumValue = $1 }
-    keys.add("color", .color) { $0.color = $1 }
-    keys.add("fillOpacity", .number) { $0.fillOpacity = $1 }
-    keys.add("lineWidth", .extent) { $0.lineWidth = $1 }
-    return keys.all
+  static func sparkline() -> [SceneKey] {
+    var table = KeyTable<Sparkline>()
+    table.add("capacity", capacity, get: { $0.capacity }, set: { $0.capacity = $1 }).with(.limitsHistory)
+    table.add("samples value", Kind<Double>.number.list, get: { $0.samples }, set: { $0.samples = $1 })
+      .taking(.history(.samples))
+    table.add("minimumValue min", optionalNumber, get: { $0.minimumValue }, set: { $0.minimumValue = $1 })
+    table.add("maximumValue max", optionalNumber, get: { $0.maximumValue }, set: { $0.maximumValue = $1 })
+    table.add("color", .color, get: { $0.color }, set: { $0.color = $1 })
+    table.add("fillOpacity", .number, get: { $0.fillOpacity }, set: { $0.fillOpacity = $1 })
+    table.add("lineWidth", .breadth, get: { $0.lineWidth }, set: { $0.lineWidth = $1 })
+    return table.keys
   }
 
-  static func valueRow() -> [Key] {
-    var keys = Keys<ValueRow>()
-    keys.add("label", .text, feed: .shownText) { $0.label.string = $1 }
-    keys.add("value text", .text, feed: .shownText) { $0.value.string = $1 }
-    keys.add("font", .font) { $0.font = $1 }
-    keys.add("fontSize", .fontSize) { $0.fontSize = $1 }
-    keys.add("labelColor", .color) { $0.label.foregroundColor = $1 }
-    keys.add("valueColor color", .color) { $0.value.foregroundColor = $1 }
-    return keys.all
+  static func valueRow() -> [SceneKey] {
+    var table = KeyTable<ValueRow>()
+    table.add("label", .text, get: { $0.label.string }, set: { $0.label.string = $1 })
+      .taking(.text).with(.isDrawnText)
+    table.add("value text", .text, get: { $0.value.string }, set: { $0.value.string = $1 })
+      .taking(.text).with(.isDrawnText)
+    table.add("font", .font, get: { _ in nil }, set: { $0.font = $1 }).with(.isFont)
+    table.add("fontSize", .fontSize, get: { $0.fontSize }, set: { $0.fontSize = $1 })
+    table.add("labelColor", .color, get: { $0.label.foregroundColor ?? .clear }, set: { $0.label.foregroundColor = $1 })
+    table.add(
+      "valueColor color", .color, get: { $0.value.foregroundColor ?? .clear }, set: { $0.value.foregroundColor = $1 })
+    return table.keys
   }
 
-  static func statusLight() -> [Key] {
-    var keys = Keys<StatusLight>()
-    keys.add("okColor", .color) { $0.okColor = $1 }
-    keys.add("warningColor", .color) { $0.warningColor = $1 }
-    keys.add("errorColor", .color) { $0.errorColor = $1 }
-    keys.add("unknownColor", .color) { $0.unknownColor = $1 }
-    let statuses: [(String, StatusLight.Status)] = [
+  static func statusLight() -> [SceneKey] {
+    var table = KeyTable<StatusLight>()
+    table.add("okColor", .color, get: { $0.okColor }, set: { $0.okColor = $1 })
+    table.add("warningColor", .color, get: { $0.warningColor }, set: { $0.warningColor = $1 })
+    table.add("errorColor", .color, get: { $0.errorColor }, set: { $0.errorColor = $1 })
+    table.add("unknownColor", .color, get: { $0.unknownColor }, set: { $0.unknownColor = $1 })
+    table.add("status value", status, get: { $0.status }, set: { $0.status = $1 }).taking(.text)
+    return table.keys
+  }
+
+  /// The words that feeders use for health, such as those of `ip link` and `systemctl is-active`.
+  static var statusWords: [(String, StatusLight.Status)] {
+    [
       ("ok up on true yes 1 active ready", .ok), ("warning warn degraded stalled", .warning),
-      ("error down false no 0 failed", .error), ("unknown off inactive stale " + NamedValue.unknownText, .unknown),
+      ("error down false no 0 failed", .error), ("unknown off inactive stale " + Value.unknownText, .unknown),
     ]
-    keys.add("status value", .choice(statuses), feed: .text) { $0.status = $1 }
-    return keys.all
   }
 
-  static func log() -> [Key] {
-    var keys = Keys<ScrollingLog>()
-    keys.add("capacity", capacity) { $0.capacity = $1 }
-    keys.add("lines text value", Kind<String>.text.list, feed: .history) { $0.lines = $1 }
-    keys.add("font", .font) { $0.font = $1 }
-    keys.add("fontSize", .fontSize) { $0.fontSize = $1 }
-    keys.add("foregroundColor color", .color) { $0.foregroundColor = $1 }
-    return keys.all
+  private static var status: Kind<StatusLight.Status> {
+    let words = Kind.choice(statusWords)
+    return Kind(
+      words.name,
+      fixed: { value, reader throws(Problem) in
+        value.isScalar && value.text.isEmpty ? .unknown : try words.readFixed(value, reader)
+      })
   }
 
-  static func qrCode() -> [Key] {
-    var keys = Keys<QRCodeLayer>()
+  static func log() -> [SceneKey] {
+    var table = KeyTable<ScrollingLog>()
+    table.add("capacity", capacity, get: { $0.capacity }, set: { $0.capacity = $1 }).with(.limitsHistory)
+    table.add("lines text value", Kind<String>.text.list, get: { $0.lines }, set: { $0.lines = $1 })
+      .taking(.history(.lines)).with(.isDrawnText)
+    table.add("font", .font, get: { _ in nil }, set: { $0.font = $1 }).with(.isFont)
+    table.add("fontSize", .fontSize, get: { $0.fontSize }, set: { $0.fontSize = $1 })
+    table.add("foregroundColor color", .color, get: { $0.foregroundColor }, set: { $0.foregroundColor = $1 })
+    return table.keys
+  }
+
+  static func qrCode() -> [SceneKey] {
+    var table = KeyTable<QRCodeLayer>()
     let code = Kind<[[Bool]]>("text", expecting: "text of at most 2,331 bytes, which is all that a QR code holds") {
-      $0.isEmpty ? [] : QRCode($0)?.modules
+      $0.text.isEmpty ? [] : QRCode($0.text)?.modules
     }
-    keys.add("text value", code, feed: .text) { $0.modules = $1 }
-    keys.add("foregroundColor color", .color) { $0.foregroundColor = $1 }
-    keys.add("quietZone", .count(0...16)) { $0.quietZone = $1 }
-    return keys.all
+    table.add("text value", code, get: { $0.modules }, set: { $0.modules = $1 }).taking(.text)
+    table.add("foregroundColor color", .color, get: { $0.foregroundColor }, set: { $0.foregroundColor = $1 })
+    table.add("quietZone", .count(0...16), get: { $0.quietZone }, set: { $0.quietZone = $1 })
+    return table.keys
+  }
+}
+
+extension CircularLoader {
+  /// Opens or closes the loader, and keeps its other properties.
+  fileprivate func setRevealed(_ isRevealed: Bool, animated: Bool) {
+    if isRevealed {
+      let duration = revealDuration
+      revealDuration = animated ? duration : 0
+      reveal()
+      revealDuration = duration
+    } else if state != .loading {
+      let kept = progress
+      reset()
+      progress = kept
+    }
   }
 }

@@ -1,19 +1,22 @@
 import VitrineModel
 
-/// Reads one animation of the layer type that its reader is at.
+/// Reads one animation, for the type of layer that its reader is at.
 struct AnimationReader {
-  enum Sort { case basic, spring, keyframe, group }
+  enum Form { case basic, spring, keyframe, group }
 
-  let reader: Reader
+  /// What a key path names, and the kind of its values.
+  private typealias Target = (property: Property<AnimatedValue>, kind: Kind<AnimatedValue>)
 
-  static func keys(of sort: Sort) -> [String] {
+  private let fields: Fields
+
+  static func keys(of form: Form) -> [String] {
     let timing = [
       "type", "duration", "beginTime delay", "timingFunction", "repeatCount", "repeatDuration", "autoreverses", "speed",
       "timeOffset", "fillMode", "isRemovedOnCompletion removedOnCompletion",
     ]
     let property = ["keyPath", "isAdditive additive", "isCumulative cumulative"]
     let ends = ["fromValue from", "toValue to", "byValue by"]
-    return switch sort {
+    return switch form {
     case .basic: timing + property + ends
     case .spring: timing + property + ends + springKeys
     case .keyframe:
@@ -24,76 +27,96 @@ struct AnimationReader {
 
   private static var springKeys: [String] { ["mass", "stiffness", "damping", "initialVelocity"] }
 
-  func read(_ node: Node) throws(Problem) -> Animation {
-    let sort = try sort(of: node)
-    let fields = try Fields(node, of: "an animation", keys: Self.keys(of: sort), reader)
-    let animation =
-      sort == .group ? AnimationGroup(try fields.require("animations", .animations)) : try readProperty(fields, sort)
-    fields.read("duration", .duration, into: &animation.duration)
-    fields.read("beginTime", .time, into: &animation.beginTime)
-    fields.read("repeatCount", .repeatCount, into: &animation.repeatCount)
-    fields.read("repeatDuration", .duration, into: &animation.repeatDuration)
-    fields.read("autoreverses", .flag, into: &animation.autoreverses)
-    fields.read("speed", .number, into: &animation.speed)
-    fields.read("timeOffset", .time, into: &animation.timeOffset)
-    fields.read("isRemovedOnCompletion", .flag, into: &animation.isRemovedOnCompletion)
-    animation.timingFunction = fields.get("timingFunction", .curve)
-    if fields["fillMode"] != nil {
-      let modes: [(String, FillMode)] = [
-        ("removed", .removed), ("forwards", .forwards), ("backwards", .backwards), ("both", .both),
-      ]
-      fields.read("fillMode", .choice(modes), into: &animation.fillMode)
-    }
-    return animation
+  static func read(_ value: Value, _ reader: Reader) throws(Problem) -> Responsive<Animation> {
+    let form = try form(of: value, reader)
+    let parts = AnimationReader(fields: try Fields(value, of: "an animation", keys: keys(of: form), reader))
+    let animation: Responsive<Animation> =
+      form == .group
+      ? try parts.fields.require("animations", .animations).map { AnimationGroup($0) } : try parts.readProperty(form)
+    return animation.map(parts.readTiming())
   }
 
-  private func sort(of node: Node) throws(Problem) -> Sort {
-    if let type = node["type"] {
-      let sorts: [(String, Sort)] = [
+  private static func form(of value: Value, _ reader: Reader) throws(Problem) -> Form {
+    if let type = value["type"] {
+      let forms: [(String, Form)] = [
         ("basic BasicAnimation CABasicAnimation", .basic), ("spring SpringAnimation CASpringAnimation", .spring),
         ("keyframe KeyframeAnimation CAKeyframeAnimation", .keyframe),
         ("group AnimationGroup CAAnimationGroup", .group),
       ]
-      return try Kind.choice(sorts).read(type, reader)
+      return try Kind.choice(forms).readFixed(type, reader)
     }
-    if node["animations"] != nil { return .group }
-    if node["values"] != nil || node["path"] != nil { return .keyframe }
-    return Self.springKeys.contains { node[$0] != nil } ? .spring : .basic
+    if value["animations"] != nil { return .group }
+    if value["values"] != nil || value["path"] != nil { return .keyframe }
+    return springKeys.contains { value[$0] != nil } ? .spring : .basic
   }
 
-  private func readProperty(_ fields: Fields, _ sort: Sort) throws(Problem) -> Animation {
-    let (property, kind) = try fields.require("keyPath", Kind("key path", read: Self.target))
-    let animation: PropertyAnimation
-    if sort == .keyframe {
-      animation = try readKeyframes(fields, property, kind)
-    } else {
-      let basic = sort == .spring ? readSpring(fields, property) : BasicAnimation(property)
-      guard (1...2).contains(["fromValue", "toValue", "byValue"].count { fields[$0] != nil }) else {
-        throw fields.node.problem("an animation needs one or two of fromValue, toValue and byValue, or else values")
+  /// Returns what gives an animation its timing.
+  private func readTiming() -> (Animation) -> Animation {
+    let modes: [(String, FillMode)] = [
+      ("removed", .removed), ("forwards", .forwards), ("backwards", .backwards), ("both", .both),
+    ]
+    let duration = fields.fixed("duration", .duration)
+    let beginTime = fields.fixed("beginTime", .time)
+    let repeatCount = fields.fixed("repeatCount", .repeatCount)
+    let repeatDuration = fields.fixed("repeatDuration", .duration)
+    let autoreverses = fields.fixed("autoreverses", .flag)
+    let speed = fields.fixed("speed", .number)
+    let timeOffset = fields.fixed("timeOffset", .time)
+    let isRemovedOnCompletion = fields.fixed("isRemovedOnCompletion", .flag)
+    let timingFunction = fields.fixed("timingFunction", .curve)
+    let fillMode = fields["fillMode"] == nil ? nil : fields.fixed("fillMode", .choice(modes))
+    return { animation in
+      animation.duration = duration ?? animation.duration
+      animation.beginTime = beginTime ?? 0
+      animation.repeatCount = repeatCount ?? 0
+      animation.repeatDuration = repeatDuration ?? 0
+      animation.autoreverses = autoreverses ?? false
+      animation.speed = speed ?? 1
+      animation.timeOffset = timeOffset ?? 0
+      animation.isRemovedOnCompletion = isRemovedOnCompletion ?? true
+      animation.timingFunction = timingFunction
+      animation.fillMode = fillMode ?? .removed
+      return animation
+    }
+  }
+
+  private func readProperty(_ form: Form) throws(Problem) -> Responsive<Animation> {
+    let target = try target(named: fields.require("keyPath"))
+    let animation = form == .keyframe ? try readKeyframes(of: target) : try readEnds(of: target, form)
+    let isAdditive = fields.fixed("isAdditive", .flag) ?? false
+    let isCumulative = fields.fixed("isCumulative", .flag) ?? false
+    return animation.map { animation in
+      animation.isAdditive = isAdditive
+      animation.isCumulative = isCumulative
+      return animation
+    }
+  }
+
+  private func readEnds(of target: Target, _ form: Form) throws(Problem) -> Responsive<PropertyAnimation> {
+    let names = ["fromValue", "toValue", "byValue"]
+    guard (1...2).contains(names.count { fields[$0] != nil }) else {
+      throw fields.record.problem("an animation needs one or two of fromValue, toValue and byValue, or else values")
+    }
+    let ends = names.map { fields.get($0, target.kind) }
+    let spring = Self.springKeys.map { fields.fixed($0, .number) }
+    let property = target.property
+    return Responsive(isFixed: ends.allSatisfy { $0?.isFixed != false }) { metrics in
+      let animation = form == .spring ? SpringAnimation(property) : BasicAnimation(property)
+      animation.fromValue = ends[0]?(metrics)
+      animation.toValue = ends[1]?(metrics)
+      animation.byValue = ends[2]?(metrics)
+      if let animation = animation as? SpringAnimation<AnimatedValue> {
+        animation.mass = spring[0] ?? animation.mass
+        animation.stiffness = spring[1] ?? animation.stiffness
+        animation.damping = spring[2] ?? animation.damping
+        animation.initialVelocity = spring[3] ?? animation.initialVelocity
       }
-      basic.fromValue = fields.get("fromValue", kind)
-      basic.toValue = fields.get("toValue", kind)
-      basic.byValue = fields.get("byValue", kind)
-      animation = basic
+      return animation
     }
-    fields.read("isAdditive", .flag, into: &animation.isAdditive)
-    fields.read("isCumulative", .flag, into: &animation.isCumulative)
-    return animation
   }
 
-  private func readSpring(_ fields: Fields, _ property: Property<AnimatedValue>) -> BasicAnimation<AnimatedValue> {
-    let spring = SpringAnimation(property)
-    fields.read("mass", .number, into: &spring.mass)
-    fields.read("stiffness", .number, into: &spring.stiffness)
-    fields.read("damping", .number, into: &spring.damping)
-    fields.read("initialVelocity", .number, into: &spring.initialVelocity)
-    return spring
-  }
-
-  private func readKeyframes(_ fields: Fields, _ property: Property<AnimatedValue>, _ kind: Kind<AnimatedValue>)
-    throws(Problem) -> PropertyAnimation
-  {
-    let animation = KeyframeAnimation(property)
+  private func readKeyframes(of target: Target) throws(Problem) -> Responsive<PropertyAnimation> {
+    let property = target.property
     if let path = fields["path"] {
       guard case .point = property.key.exampleValue, fields["values"] == nil else {
         throw path.problem("a path takes the place of the values of a point, such as position")
@@ -101,96 +124,78 @@ struct AnimationReader {
       if let pacing = fields["keyTimes"] ?? fields["timingFunctions"] {
         throw pacing.problem("a path is followed at a constant speed; ease it with timingFunction, or list values")
       }
-      animation.path = fields.get("path", .path)
-    } else {
-      animation.values = try fields.require("values", kind.list)
     }
-    if let times = fields["keyTimes"], let values = fields["values"], times.items.count < values.items.count {
-      throw times.expected("a time from 0 to 1 for each of the \(values.items.count) values")
+    let path = fields.get("path", .path)
+    let values = fields["path"] == nil ? try fields.require("values", target.kind.list) : .fixed([])
+    if let times = fields["keyTimes"], let count = fields["values"]?.items.count, times.items.count < count {
+      throw times.expected("a time from 0 to 1 for each of the \(count) values")
     }
-    animation.keyTimes = fields.get("keyTimes", Kind<Double>.number.list)
-    animation.timingFunctions = fields.get("timingFunctions", Kind<TimingFunction>.curve.list)
     let modes: [(String, CalculationMode)] = [
       ("linear", .linear), ("discrete", .discrete), ("paced", .paced), ("cubic", .cubic), ("cubicPaced", .cubicPaced),
     ]
-    fields.read("calculationMode", .choice(modes), into: &animation.calculationMode)
-    let turns: [(String, RotationMode)] = [("rotateAuto auto", .rotateAuto), ("rotateAutoReverse", .rotateAutoReverse)]
-    animation.rotationMode = fields.get("rotationMode", .choice(turns))
-    return animation
+    let turns: [(String, RotationMode)] = [("rotateAuto", .rotateAuto), ("rotateAutoReverse", .rotateAutoReverse)]
+    let keyTimes = fields.fixed("keyTimes", Kind<Double>.number.list)
+    let timingFunctions = fields.fixed("timingFunctions", Kind<TimingFunction>.curve.list)
+    let calculationMode = fields.fixed("calculationMode", .choice(modes))
+    let rotationMode = fields.fixed("rotationMode", .choice(turns))
+    return Responsive(isFixed: values.isFixed && path?.isFixed != false) { metrics in
+      let animation = KeyframeAnimation(property, values: values(metrics))
+      animation.path = path?(metrics)
+      animation.keyTimes = keyTimes
+      animation.timingFunctions = timingFunctions
+      animation.calculationMode = calculationMode ?? .linear
+      animation.rotationMode = rotationMode
+      return animation
+    }
   }
 
-  /// The property that a key path names, and the kind of its values, which the layer type's own key gives.
-  private static func target(_ node: Node, _ reader: Reader) throws(Problem) -> (
-    Property<AnimatedValue>, Kind<AnimatedValue>
-  ) {
-    let keys = reader.layerType?.keys ?? []
-    if let key = reader.layerType?.key(named: node.text), let kind = key.animatedKind, let property = key.property {
-      return (property, kind)
+  /// A key path is one of the layer type's animatable keys, or a part of one.
+  private func target(named keyPath: Value) throws(Problem) -> Target {
+    let type = fields.reader.layerType
+    if let whole = type?.key(named: keyPath.text)?.animation { return (whole.property, whole.kind) }
+    let whole = keyPath.text.words(separatedBy: ".").first.flatMap { type?.key(named: $0)?.animation }
+    guard let whole, let part = PropertyKey(keyPath: keyPath.text) else {
+      let parts = "position.x position.y bounds.size bounds.size.width bounds.size.height transform.rotation.z"
+      let keys = type?.keys.filter { $0.animation != nil }.map { $0.name } ?? []
+      throw keyPath.unknown("animatable property", among: keys + parts.words() + ["transform.scale"])
     }
-    let whole = node.text.words(separatedBy: ".").first.flatMap { reader.layerType?.key(named: $0) }
-    guard let whole, let key = PropertyKey(keyPath: node.text) else {
-      let parts = "position.x position.y bounds.size bounds.size.width bounds.size.height transform.rotation.z "
-      let known = keys.filter { $0.property != nil }.map { $0.name } + (parts + "transform.scale").words()
-      throw node.unknown("animatable property", among: known)
-    }
-    return (Property(key), kind(ofPart: key, at: node.text, of: whole))
+    return (Property(part), Self.kind(ofPart: part, whole.parts))
   }
 
-  private static func kind(ofPart part: PropertyKey, at keyPath: String, of whole: Key) -> Kind<AnimatedValue> {
+  private static func kind(ofPart part: PropertyKey, _ parts: SceneKey.Parts) -> Kind<AnimatedValue> {
     if part == Property.rotation.key { return Kind<Double>.angle.animated }
-    if keyPath.hasPrefix("transform.scale") || whole.kind == Kind<Point>.unitPoint.name {
-      return Kind<Double>.number.animated
-    }
-    guard ["position", "bounds", "transform"].contains(whole.name) else { return Kind<Double>.distance.animated }
-    let yardsticks: Yardsticks = whole.name == "transform" ? .own : .parent
-    let isHorizontal = keyPath.hasSuffix(".x") || keyPath.hasSuffix(".width")
-    return switch part.exampleValue {
-    case .point: yardsticks.point.animated
-    case .size: yardsticks.size.animated
-    default: Kind<Double>.length(of: isHorizontal ? yardsticks.horizontal : yardsticks.vertical).animated
+    if [Property.scale, .scaleX, .scaleY].contains(where: { $0.key == part }) { return Kind<Double>.number.animated }
+    switch parts {
+    case .numbers: return Kind<Double>.number.animated
+    case .distances: return Kind<Double>.distance.animated
+    case .lengths(let axes):
+      let isHorizontal = [Property.positionX, .boundsX, .boundsWidth, .translationX].contains { $0.key == part }
+      return switch part.exampleValue {
+      case .point: axes.point.animated
+      case .size: axes.size.animated
+      default: Kind<Double>.length(sharing: isHorizontal ? axes.horizontal : axes.vertical).animated
+      }
     }
   }
 }
 
-extension Kind where Value: Animatable {
-  var animated: Kind<AnimatedValue> {
-    Kind<AnimatedValue>(name) { node, reader throws(Problem) in try read(node, reader).animatedValue }
-  }
+extension Kind where Result: Animatable {
+  var animated: Kind<AnimatedValue> { map { $0.animatedValue } }
 }
 
 extension Kind<[Animation]> {
-  /// A list of animations, one alone, or a mapping from names to animations.
-  static var animations: Kind {
-    Kind("list of animation") { node, reader throws(Problem) in
-      let isNamed = node.form == .mapping && node.entries.allSatisfy { $0.value.form == .mapping }
-      let items = isNamed ? node.entries.map { $0.value } : node.isNone ? [] : node.asList
-      guard items.count <= Limits.members else {
-        throw node.problem("the animations of one layer or group are over the limit of \(Limits.members)")
-      }
-      return items.compactMap { item in
-        reader.report.attempt { () throws(Problem) in try AnimationReader(reader: reader).read(item) }
-      }
-    }
-  }
-}
+  /// A list of animations, one alone, or a record of named ones.
+  static var animations: Kind { Kind("list of animation", responsive: readAnimations) }
 
-extension Kind<KeyframeAnimation<Image>> {
-  static var keys: [String] { ["folder", "fps", "repeatCount"] }
-
-  /// The pictures of a folder, in turn.
-  static var frames: Kind {
-    Kind("frames") { node, reader throws(Problem) in
-      let full = node.isScalar ? Node(mapping: [node.entry("folder", node)], at: node.place) : node
-      let fields = try Fields(full, of: "a folder", keys: keys, reader)
-      let folder = Kind<[Image]>("folder") { node, reader throws(Problem) in
-        try reader.assets.pictures(node, isFolder: true)
-      }
-      let animation = KeyframeAnimation(.contents, values: try fields.require("folder", folder))
-      let rate = fields.get("fps", Kind<Double>.number.requiring("a rate above zero") { $0 > 0 }) ?? 30
-      animation.duration = Double(animation.values.count) / rate
-      animation.calculationMode = .discrete
-      animation.repeatCount = fields.get("repeatCount", .repeatCount) ?? .infinity
-      return animation
+  private static func readAnimations(_ value: Value, _ reader: Reader) throws(Problem) -> Responsive<[Animation]> {
+    if value.isNone || Guesses.takes(value, for: "none", reader) { return .fixed([]) }
+    let isNamed = value.isRecord && value.fields.allSatisfy { $0.value.isRecord }
+    let items = isNamed ? value.fields.map { $0.value } : value.asList
+    guard items.count <= Limits.members else {
+      throw value.problem("the animations of one layer or group are over the limit of \(Limits.members)")
     }
+    return Responsive.all(
+      items.compactMap { item in reader.report.attempt { () throws(Problem) in try AnimationReader.read(item, reader) }
+      })
   }
 }

@@ -5,7 +5,7 @@ enum ColorNames {
   static var all: [String] { table.map { $0.name } + ["transparent"] }
 
   static func color(named name: String) -> Color? {
-    if name == "transparent" || name == "clear" { return .clear }
+    if name == "transparent" { return .clear }
     return byName[name].map { Color(hex: $0) }
   }
 

@@ -1,120 +1,66 @@
+import VitrineControl
 import VitrineModel
-import VitrineSystem
 
-extension Node {
-  /// The named parts of a value, written as a list in their order or as a mapping.
-  func parts<Value>(_ names: String, _ kind: Kind<Value>, _ reader: Reader) throws(Problem) -> [Value] {
-    var values: [Value] = []
-    if names == "x y width height", entries.count == 2, let origin = self["origin"], let size = self["size"] {
-      values = try origin.parts("x y", kind, reader) + size.parts("width height", kind, reader)
-    } else if form == .mapping {
-      let fields = try Fields(self, of: "a mapping", keys: names.words(), reader)
-      for name in names.words() { values.append(try fields.require(name, kind)) }
-    } else {
-      guard items.count == 1 + names.utf8.count(where: { $0.isSpace }) else {
-        throw expected("[" + names.words().joined(separator: ", ") + "]")
-      }
-      values.reserveCapacity(items.count)
-      for item in items { values.append(try kind.read(item, reader)) }
-    }
-    return values
-  }
+extension [String] {
+  /// As a message shows the list that has these parts: `[x, y]`.
+  var bracketed: String { "[" + joined(separator: ", ") + "]" }
 }
 
-extension Kind<Length> {
-  /// A sum such as `50% - 2vmin + 4`. Shares of the screen come out as pixels.
-  static var length: Kind {
-    Kind("length") { node, reader throws(Problem) in
-      guard let length = reader.length(from: node.text) else {
-        throw node.expected("a length such as 12, 50%, 4vmin or 100% - 20")
-      }
-      return length
-    }
-  }
-}
+extension Value {
+  static var pointParts: [String] { ["x", "y"] }
+  static var sizeParts: [String] { ["width", "height"] }
+  static var rectParts: [String] { ["x", "y", "width", "height"] }
 
-extension Reader {
-  fileprivate func length(from text: String) -> Length? {
-    let bytes = text.utf8
-    var (index, sum, sign) = (bytes.startIndex, Length(), 1.0)
-    func skipSpaces() { while index != bytes.endIndex && bytes[index].isSpace { bytes.formIndex(after: &index) } }
-    while true {
-      skipSpaces()
-      guard let number = DecimalScanner.scan(bytes, at: &index), number.isFinite else { return nil }
-      skipSpaces()
-      let unit = bytes[index...].prefix { $0.isLetter || $0 == UInt8(ascii: "%") }
-      index = unit.endIndex
-      if unit.isEmpty {
-        sum.pixels += sign * number
-      } else {
-        guard let term = length(sign * number, unit: String(decoding: unit, as: UTF8.self).folded) else { return nil }
-        sum = sum + term
-      }
-      skipSpaces()
-      if index == bytes.endIndex { return sum }
-      guard "+-".utf8.contains(bytes[index]) else { return nil }
-      sign = bytes[index] == UInt8(ascii: "-") ? -1 : 1
-      bytes.formIndex(after: &index)
+  /// The named parts of a value, written as a list in their order or as a record.
+  func parts(_ names: [String], _ reader: Reader) throws(Problem) -> [Value] {
+    guard isRecord else {
+      guard items.count == names.count else { throw expected(names.bracketed) }
+      return items
     }
+    if names == Self.rectParts, fields.count == 2, let origin = self["origin"], let size = self["size"] {
+      return try origin.parts(Self.pointParts, reader) + size.parts(Self.sizeParts, reader)
+    }
+    let fields = try Fields(self, of: "a mapping", keys: names, reader)
+    return try names.map { name throws(Problem) in try fields.require(name) }
   }
 
-  private func length(_ number: Double, unit: String) -> Length? {
-    let side: Double
-    switch unit {
-    case "px": return Length(pixels: number)
-    case "%": return .percent(number)
-    case "vw": side = screen.width
-    case "vh": side = screen.height
-    case "vmin": side = min(screen.width, screen.height)
-    case "vmax": side = max(screen.width, screen.height)
-    default: return nil
-    }
-    hasUsedScreen = true
-    return Length(pixels: number * side / 100)
-  }
-}
-
-extension Kind<Double> {
-  /// A length with no share of the parent.
-  static var distance: Kind {
-    Kind("distance") { node, reader throws(Problem) in
-      guard let length = reader.length(from: node.text), length.parentShare == 0 else {
-        throw node.expected("pixels such as 12, or a share of the screen such as 4vmin")
-      }
-      return length.pixels
-    }
+  func numbers(_ names: [String], _ reader: Reader) throws(Problem) -> [Double] {
+    let kind = Kind<Double>.number
+    return try parts(names, reader).map { part throws(Problem) in try kind.readFixed(part, reader) }
   }
 
-  static var extent: Kind { distance.requiring("a distance of zero or more") { $0 >= 0 } }
+  func lengths(_ names: [String], _ reader: Reader) throws(Problem) -> Responsive<[Length]> {
+    Responsive.all(try parts(names, reader).map { part throws(Problem) in try part.length() })
+  }
+
+  fileprivate func distances(_ names: [String], _ reader: Reader) throws(Problem) -> Responsive<[Double]> {
+    Responsive.all(try parts(names, reader).map { part throws(Problem) in try part.distance() })
+  }
 }
 
 extension Kind<Point> {
-  static var point: Kind { point("point", of: .distance) }
-  static var unitPoint: Kind {
-    Kind("unit point") { node, reader throws(Problem) in
-      guard node.isScalar else { return try point("", of: .number).read(node, reader) }
-      let alignment = try Kind<Alignment>.alignment.read(node, reader)
-      return Point(x: alignment.x, y: alignment.y)
-    }
+  static var point: Kind {
+    Kind(
+      "point",
+      responsive: { value, reader throws(Problem) in
+        try value.distances(Value.pointParts, reader).map { Point(x: $0[0], y: $0[1]) }
+      })
   }
 
-  private static func point(_ name: String, of kind: Kind<Double>) -> Kind {
-    Kind(name) { node, reader throws(Problem) in
-      let parts = try node.parts("x y", kind, reader)
-      return Point(x: parts[0], y: parts[1])
-    }
-  }
+  static var unitPoint: Kind { Kind<Alignment>.alignment.map(named: "unit point") { Point(x: $0.x, y: $0.y) } }
 }
 
 extension Kind<Size> {
   static var size: Kind {
-    Kind("size") { node, reader throws(Problem) in
-      // `800x480`, as on the command line.
-      let sides = node.text.words(separatedBy: "xX").map { Node($0, at: node.place) }
-      let list = sides.count == 2 ? Node(list: sides, at: node.place) : node
-      let parts = try list.parts(node["x"] == nil ? "width height" : "x y", .distance, reader)
-      return Size(width: parts[0], height: parts[1])
-    }
+    Kind(
+      "size",
+      responsive: { value, reader throws(Problem) in
+        // `800x480` is taken as on the command line.
+        let sides = value.text.sidesOfSize.map { [$0.width, $0.height].map { Value($0, at: value.place) } }
+        let whole = sides.map { Value(list: $0, at: value.place) } ?? value
+        return try whole.distances(value["x"] == nil ? Value.sizeParts : Value.pointParts, reader)
+          .map { Size(width: $0[0], height: $0[1]) }
+      })
   }
 
   static var area: Kind { size.requiring("two sides of 1 or more") { min($0.width, $0.height) >= 1 } }
@@ -122,91 +68,106 @@ extension Kind<Size> {
 
 extension Kind<Rect> {
   static var rect: Kind {
-    Kind("rectangle") { node, reader throws(Problem) in
-      let parts = try node.parts("x y width height", .distance, reader)
-      return Rect(x: parts[0], y: parts[1], width: parts[2], height: parts[3])
-    }
+    Kind(
+      "rectangle",
+      responsive: { value, reader throws(Problem) in
+        try value.distances(Value.rectParts, reader).map { Rect(x: $0[0], y: $0[1], width: $0[2], height: $0[3]) }
+      })
   }
 }
 
 extension Kind<Alignment> {
   static var alignment: Kind {
     let named = Kind.choice([
-      ("center centre", .center), ("top", .top), ("bottom", .bottom), ("left leading", .left),
-      ("right trailing", .right), ("topLeft", .topLeft), ("topRight", .topRight), ("bottomLeft", .bottomLeft),
-      ("bottomRight", .bottomRight),
+      ("center", .center), ("top", .top), ("bottom", .bottom), ("left", .left), ("right", .right),
+      ("topLeft", .topLeft), ("topRight", .topRight), ("bottomLeft", .bottomLeft), ("bottomRight", .bottomRight),
     ])
-    return Kind("alignment") { node, reader throws(Problem) in
-      if node.isScalar { return try named.read(node, reader) }
-      let parts = try node.parts("x y", .number, reader)
-      return Alignment(x: parts[0], y: parts[1])
-    }
+    return Kind(
+      "alignment",
+      fixed: { value, reader throws(Problem) in
+        if value.isScalar { return try named.readFixed(value, reader) }
+        let shares = try value.numbers(Value.pointParts, reader)
+        return Alignment(x: shares[0], y: shares[1])
+      })
   }
 }
 
 extension Kind<Padding> {
-  static var padding: Kind {
-    Kind("padding") { node, reader throws(Problem) in
-      if node.isScalar { return Padding(try Kind<Length>.length.read(node, reader)) }
-      if node.form == .list {
-        let sides = try node.parts(
-          node.items.count == 2 ? "vertical horizontal" : "top right bottom left", .length, reader)
-        return Padding(top: sides[0], left: sides[3 % sides.count], bottom: sides[2 % sides.count], right: sides[1])
-      }
-      let fields = try Fields(node, of: "padding", keys: ["top", "left", "bottom", "right"], reader)
-      func side(_ name: String) -> Length { fields.get(name, .length) ?? 0 }
-      return Padding(top: side("top"), left: side("left"), bottom: side("bottom"), right: side("right"))
+  static var padding: Kind { Kind("padding", responsive: readPadding) }
+
+  private static func readPadding(_ value: Value, _ reader: Reader) throws(Problem) -> Responsive<Padding> {
+    let clockwise = ["top", "right", "bottom", "left"]
+    let sides: Responsive<[Length]>
+    if value.isScalar {
+      sides = try value.length().map { [$0] }
+    } else if value.isList {
+      sides = try value.lengths(value.items.count == 2 ? ["vertical", "horizontal"] : clockwise, reader)
+    } else {
+      let fields = try Fields(value, of: "padding", keys: clockwise, reader)
+      sides = Responsive.all(clockwise.map { fields.get($0, .length) ?? .fixed(0) })
     }
+    // As in CSS, a shorter list starts again from its first length.
+    return sides.map { Padding(top: $0[0], left: $0[3 % $0.count], bottom: $0[2 % $0.count], right: $0[1 % $0.count]) }
   }
 }
 
 extension Kind<AffineTransform> {
   static var keys: [String] { ["scale", "rotation rotate", "translation translate"] }
 
-  static var transform: Kind {
-    Kind("transform") { node, reader throws(Problem) in
-      if node.isNone || node.text == "identity" { return .identity }
-      if node.form == .list || node["a"] != nil {
-        let m = try node.parts("a b c d tx ty", .number, reader)
-        return AffineTransform(a: m[0], b: m[1], c: m[2], d: m[3], tx: m[4], ty: m[5])
-      }
-      let fields = try Fields(node, of: "a transform such as {rotation: 45deg, scale: 2}", keys: keys, reader)
-      let scale =
-        fields["scale"]?.isScalar == true
-        ? fields.get("scale", .number).map { Point(x: $0, y: $0) } : fields.get("scale", .unitPoint)
-      let shift = fields.get("translation", .point) ?? .zero
-      return AffineTransform(translationX: shift.x, y: shift.y).rotated(by: fields.get("rotation", .angle) ?? 0)
+  static var transform: Kind { Kind("transform", responsive: readTransform) }
+
+  private static func readTransform(_ value: Value, _ reader: Reader) throws(Problem) -> Responsive<AffineTransform> {
+    if value.isNone || Guesses.takes(value, for: "none", reader) { return .fixed(.identity) }
+    if value.isList || value["a"] != nil {
+      let m = try value.numbers(["a", "b", "c", "d", "tx", "ty"], reader)
+      return .fixed(AffineTransform(a: m[0], b: m[1], c: m[2], d: m[3], tx: m[4], ty: m[5]))
+    }
+    let fields = try Fields(value, of: "a transform such as {rotation: 45deg, scale: 2}", keys: keys, reader)
+    let scale =
+      fields["scale"]?.isScalar == true
+      ? fields.fixed("scale", .number).map { Point(x: $0, y: $0) } : fields.fixed("scale", .unitPoint)
+    let rotation = fields.fixed("rotation", .angle) ?? 0
+    return (fields.get("translation", .point) ?? .fixed(.zero)).map { shift in
+      AffineTransform(translationX: shift.x, y: shift.y).rotated(by: rotation)
         .scaledBy(x: scale?.x ?? 1, y: scale?.y ?? 1)
     }
   }
 }
 
 extension Kind<Path> {
-  static var keys: [String] {
-    ["rect", "cornerRadius", "oval", "center", "radius", "startAngle", "endAngle", "clockwise"]
+  static var keys: [String] { boxKeys + ["oval"] + arcKeys }
+  private static var boxKeys: [String] { ["rect", "cornerRadius"] }
+  private static var arcKeys: [String] { ["center", "radius", "startAngle", "endAngle", "clockwise"] }
+
+  static var path: Kind { Kind("path", responsive: readPath) }
+
+  private static func readPath(_ value: Value, _ reader: Reader) throws(Problem) -> Responsive<Path> {
+    if value.isScalar && !value.isNull {
+      do throws(SVGPathError) { return .fixed(try Path(svg: value.text)) } catch {
+        throw value.problem("bad SVG path data: " + error.description)
+      }
+    }
+    func fields(_ keys: [String]) throws(Problem) -> Fields {
+      try Fields(value, of: "SVG path data, or a figure such as {oval: [0, 0, 40, 40]}", keys: keys, reader)
+    }
+    if value["oval"] != nil { return try fields(["oval"]).require("oval", .rect).map { Path(ovalIn: $0) } }
+    guard value["rect"] != nil else { return try readArc(fields(value["center"] == nil ? keys : arcKeys)) }
+    let box = try fields(boxKeys)
+    let rect = try box.require("rect", .rect)
+    let radius = box.get("cornerRadius", .breadth) ?? .fixed(0)
+    return Responsive(isFixed: rect.isFixed && radius.isFixed) { Path(roundedRect: rect($0), cornerRadius: radius($0)) }
   }
 
-  static var path: Kind {
-    Kind("path") { node, reader throws(Problem) in
-      if node.isScalar && !node.isNull {
-        do throws(SVGPathError) { return try Path(svg: node.text) } catch {
-          throw node.problem("bad SVG path data: " + error.description)
-        }
-      }
-      func fields(_ keys: ArraySlice<String>) throws(Problem) -> Fields {
-        try Fields(node, of: "SVG path data, or a figure such as {oval: [0, 0, 40, 40]}", keys: Array(keys), reader)
-      }
-      if node["oval"] != nil { return Path(ovalIn: try fields(["oval"]).require("oval", .rect)) }
-      if node["rect"] != nil {
-        let box = try fields(keys.prefix(2))
-        return Path(roundedRect: try box.require("rect", .rect), cornerRadius: box.get("cornerRadius", .extent) ?? 0)
-      }
-      let arc = try fields(node["center"] == nil ? keys[...] : keys.dropFirst(3))
-      let (start, isClockwise) = (arc.get("startAngle", .angle) ?? -.pi / 2, arc.get("clockwise", .flag) ?? true)
+  private static func readArc(_ fields: Fields) throws(Problem) -> Responsive<Path> {
+    let center = try fields.require("center", .point)
+    let radius = try fields.require("radius", .breadth)
+    let isClockwise = fields.fixed("clockwise", .flag) ?? true
+    let start = fields.fixed("startAngle", .angle) ?? -.pi / 2
+    let end = fields.fixed("endAngle", .angle) ?? start + (isClockwise ? 2 : -2) * .pi
+    return Responsive(isFixed: center.isFixed && radius.isFixed) { metrics in
       var path = Path()
       path.addArc(
-        center: try arc.require("center", .point), radius: try arc.require("radius", .extent), startAngle: start,
-        endAngle: arc.get("endAngle", .angle) ?? start + (isClockwise ? 2 : -2) * .pi, clockwise: isClockwise)
+        center: center(metrics), radius: radius(metrics), startAngle: start, endAngle: end, clockwise: isClockwise)
       return path
     }
   }

@@ -1,7 +1,7 @@
 import CSystem
 import VitrineModel
 
-/// Where on the device a built-in value comes from.
+/// Where on the device a built-in value comes from. A scene only declares this, and is handed the readings.
 package struct SourceDeclaration: Equatable {
   package enum Sensor: String, CaseIterable {
     case clock, date, hostname, ip, ipv6, addresses, link, uptime, cpu, memory, disk, temperature, file
@@ -18,7 +18,7 @@ package struct SourceDeclaration: Equatable {
   /// A file that has not been written for this many seconds counts as missing.
   package var maximumAge: Double?
   /// The value's default, which stands in for a file in a reproducible picture.
-  var sample = ""
+  private var fileSample = ""
 
   static var keys: [String] { ["source", "path", "interface", "interval"] }
 
@@ -38,30 +38,30 @@ package struct SourceDeclaration: Equatable {
   /// The source in a value's declaration, if it has one.
   init?(_ fields: Fields, _ reader: Reader) throws(Problem) {
     func refuse(_ key: String, unless isWanted: Bool) throws(Problem) {
-      if !isWanted, let node = fields[key] {
-        throw node.problem("\(key.quoted) means nothing with this value's source")
+      if !isWanted, let written = fields[key] {
+        throw written.problem("\(key.quoted) means nothing with this value's source")
       }
     }
     guard fields["source"] != nil else {
       for key in Self.keys { try refuse(key, unless: false) }
       return nil
     }
-    self.init(try fields.require("source", .choice(Sensor.allCases.map { ($0.rawValue, $0) })))
+    self.init(try fields.require("source", .choice(Sensor.allCases.map { ($0.rawValue, $0) })).typical)
     try refuse("path", unless: [.file, .disk, .temperature].contains(sensor))
     try refuse("interface", unless: [.ip, .ipv6, .addresses, .link].contains(sensor))
     if sensor == .file || fields["path"] != nil {
       _ = try fields.require("path", Kind<String>.text.requiring("a path") { !$0.isEmpty })
-      path = fields["path"]?.path
+      path = fields["path"]?.file.path
     }
-    interface = fields.get("interface", .text)
-    maximumAge = fields.get("staleAfter", .interval)
-    sample = fields["default"]?.text ?? ""
+    interface = fields.fixed("interface", .text)
+    maximumAge = fields.fixed("staleAfter", .interval)
+    fileSample = fields["default"]?.text ?? ""
     if isTime {
-      fields.read("format", .text, into: &timeFormat)
+      timeFormat = fields.fixed("format", .text) ?? timeFormat
       // Two moments in one minute differ only if seconds show.
       if time(at: 0, isLocal: false) != time(at: 1, isLocal: false) { interval = Nanoseconds(seconds: 1) }
     }
-    if let seconds = fields.get("interval", .interval) { interval = Nanoseconds(seconds: seconds) }
+    if let seconds = fields.fixed("interval", .interval) { interval = Nanoseconds(seconds: seconds) }
   }
 
   var isTime: Bool { sensor == .clock || sensor == .date }
@@ -78,7 +78,8 @@ package struct SourceDeclaration: Equatable {
 
   /// A time in seconds since 1970, in `timeFormat`.
   package func time(at seconds: Int, isLocal: Bool) -> String {
-    var (seconds, parts) = (time_t(seconds), tm())
+    var seconds = time_t(seconds)
+    var parts = tm()
     if isLocal {
       // The zone may have been set, or the real root mounted, since the last reading.
       tzset()
@@ -90,11 +91,9 @@ package struct SourceDeclaration: Equatable {
     let count = strftime(&text, text.count, timeFormat, &parts)
     return String(decoding: text.prefix(count).map { UInt8(bitPattern: $0) }, as: UTF8.self)
   }
-}
 
-extension SourceDeclaration {
   /// A reading that never changes, so that a picture of a scene is the same on every machine.
-  var sampleReading: String {
+  var sample: String {
     switch sensor {
     case .clock, .date: time(at: 1_767_606_060, isLocal: false)
     case .hostname: "kiosk"
@@ -107,7 +106,7 @@ extension SourceDeclaration {
     case .memory: "0.41"
     case .disk: "0.62"
     case .temperature: "48"
-    case .file: sample
+    case .file: fileSample
     }
   }
 }

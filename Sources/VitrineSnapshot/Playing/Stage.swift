@@ -158,7 +158,10 @@ public final class Stage {
   // MARK: What is on it
 
   /// The files that its scene was read from.
-  package var sourceFiles: [String] { player?.scene.sourceFiles ?? [] }
+  package var sourceFiles: [String] { player?.scene.sourceFiles.map { $0.path } ?? [] }
+
+  /// What did not fit in the last frame of a scene.
+  package var layoutProblems: [Problem] { player?.scene.layoutProblems ?? [] }
 
   /// The layers on the screen, with all changes so far committed. There are none while the screen is unplugged.
   public var tree: LayerTree? {

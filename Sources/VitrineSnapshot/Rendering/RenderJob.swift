@@ -1,6 +1,7 @@
 import VitrineAssets
 import VitrineDisplay
 import VitrineModel
+import VitrineScene
 import VitrineSystem
 
 /// Plays a scene and writes its pictures, in one of the four ways of `vitrine render`.
@@ -70,6 +71,7 @@ package struct RenderJob {
     _ replay: Replay, stoppingAt times: [Nanoseconds], take: (_ index: Int, Image) throws(VitrineError) -> Void
   ) throws(VitrineError) {
     let stage = replay.stage
+    var logged: [Problem] = []
     let end = max(times[times.count - 1], 1)
     for (index, time) in times.enumerated() {
       repeat {
@@ -77,6 +79,10 @@ package struct RenderJob {
         onProgress(Progress(percent: Int(100 * stage.now / end), picture: index + 1, pictureCount: times.count))
       } while stage.now < time
       try take(index, stage.image())
+      for problem in stage.layoutProblems where !logged.contains(where: { $0.hasSamePlace(as: problem) }) {
+        logged.append(problem)
+        Log.write(problem.description)
+      }
     }
   }
 }

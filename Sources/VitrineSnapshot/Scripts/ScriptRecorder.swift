@@ -27,7 +27,7 @@ package final class ScriptRecorder {
 
   /// Begins with the player's scene, the values that it started with and the screen as it is now.
   package func start(following player: ScenePlayer, startingValues: [Assignment]) throws(FileError) {
-    try InputFiles(player.scene.sourceFiles).checkReplacing(path, by: "script")
+    try InputFiles(player.scene.sourceFiles.map { $0.path }).checkReplacing(path, by: "script")
     self.player = player
     let isFile = Files.kind(at: player.sceneName) == .regular
     var lines = ["scene " + ((isFile ? Files.resolve(player.sceneName) : nil) ?? player.sceneName).jsonQuoted]

@@ -42,7 +42,7 @@ struct TestCase {
   var sourceFiles: [String] {
     let loaded = try? Scene.load(scene)
     try? loaded?.set((try? script.get())?.values ?? [], animated: false)
-    return [path, scene] + (loaded?.sourceFiles ?? [])
+    return [path, scene] + (loaded?.sourceFiles.map { $0.path } ?? [])
   }
 
   /// The references that it calls for. If its script cannot be read, it may call for all that it has.

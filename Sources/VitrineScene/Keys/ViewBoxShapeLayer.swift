@@ -1,7 +1,7 @@
 import VitrineModel
 
 /// A shape whose path and line can be given in units that scale with its bounds.
-final class FigureLayer: ShapeLayer {
+final class ViewBoxShapeLayer: ShapeLayer {
   /// The size, in the path's units, that is fitted into the middle of the bounds.
   var viewBox: Size? { didSet { setNeedsDisplay() } }
 

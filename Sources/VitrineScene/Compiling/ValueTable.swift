@@ -1,6 +1,8 @@
+import VitrineControl
 import VitrineModel
 
-/// A scene's values, by name. Each is read from its declaration when it is first asked for.
+/// Compiles a document's `values`. Each declaration is read when it is first asked for, so a value comes after those
+/// that it follows.
 final class ValueTable {
   static var standardStates: [String] { ["booting", "updating", "stalled", "failed", "ready"] }
   static var keys: [String] {
@@ -9,25 +11,28 @@ final class ValueTable {
   }
 
   /// In the order of their declarations, and then the built-in ones that the scene uses.
-  private(set) var all: [NamedValue] = []
+  private(set) var all: [Declaration] = []
+  /// The values as the file starts them.
+  var scope = Scope()
 
   private let reader: Reader
-  private let root: Node
-  private var byName: [String: NamedValue] = [:]
+  private let root: Value
+  private var byName: [String: Declaration] = [:]
   /// Each as a mapping, with those of later files laid over those of earlier ones.
-  private var declarations: [String: Node] = [:]
+  private var declarations: [String: Value] = [:]
   private var declaredNames: [String] = []
   /// The values that a scene adds to the one that it extends, and that nothing has used yet.
-  private var unusedAdditions: [String: Node] = [:]
+  private var unusedAdditions: [String: Value] = [:]
   private var beingRead: [String] = []
 
   init(_ document: Document, reader: Reader) {
-    (self.reader, root) = (reader, document.root)
+    self.reader = reader
+    root = document.root
     for (generation, values) in document.values.enumerated() {
-      if values.form != .mapping && !values.isNull {
+      if !values.isRecord && !values.isNull {
         reader.report.add(values.expected("a mapping from names to values"))
       }
-      for (key, node) in values.entries { declare(key, as: node, isAddition: generation > 0) }
+      for (key, written) in values.fields { declare(key, as: written, isAddition: generation > 0) }
     }
     for name in declaredNames + (root["states"] == nil ? [] : ["state"]) where !reader.report.isFull {
       reader.report.attempt { () throws(Problem) in try resolve(name, at: root) }
@@ -35,15 +40,10 @@ final class ValueTable {
     all = declaredNames.compactMap { byName[$0] } + all.filter { declarations[$0.name] == nil }
   }
 
-  deinit {
-    // Settings hold the values that they read, so nothing would free either.
-    for value in byName.values { value.dependents = [] }
-  }
-
-  subscript(name: String) -> NamedValue? { byName[name] }
+  subscript(name: String) -> Declaration? { byName[name] }
 
   /// The value that `site` refers to.
-  func value(named name: String, at site: Node) throws(Problem) -> NamedValue {
+  func value(named name: String, at site: Value) throws(Problem) -> Declaration {
     unusedAdditions[name] = nil
     return try resolve(name, at: site)
   }
@@ -57,18 +57,19 @@ final class ValueTable {
     }
   }
 
-  private func declare(_ key: Node, as node: Node, isAddition: Bool) {
+  private func declare(_ key: Value, as written: Value, isAddition: Bool) {
     guard key.text.utf8.first?.isDigit == false, key.text.utf8.allSatisfy({ $0.isInName }) else {
       return reader.report.add(
         key.expected("a name of letters, digits and underscores that does not start with a digit"))
     }
-    let isFull = node.form == .mapping && !ExpressionReader.isBinding(node) && node["color"] == nil
-    let full = isFull ? node : Node(mapping: [node.entry("default", node)], at: node.place)
+    let isFull = written.isRecord && !ExpressionCompiler.isBinding(written) && written["color"] == nil
+    let full = isFull ? written : Value(record: [written.field("default", written)], at: written.place)
     if let inherited = declarations[key.text] {
       // Its type stays as it was, even if the new default looks like another.
       let type =
-        inherited["type"] ?? Node(Self.looksLikeNumber(inherited["default"]) ? "number" : "text", at: node.place)
-      let typed = inherited["source"] == nil ? Node(mapping: [node.entry("type", type)], at: node.place) : inherited
+        inherited["type"] ?? Value(Self.looksLikeNumber(inherited["default"]) ? "number" : "text", at: written.place)
+      let typed =
+        inherited["source"] == nil ? Value(record: [written.field("type", type)], at: written.place) : inherited
       declarations[key.text] = typed.overlaid(with: inherited).overlaid(with: full)
     } else {
       declarations[key.text] = full
@@ -77,7 +78,7 @@ final class ValueTable {
     }
   }
 
-  private func resolve(_ name: String, at site: Node) throws(Problem) -> NamedValue {
+  private func resolve(_ name: String, at site: Value) throws(Problem) -> Declaration {
     if let value = byName[name] { return value }
     guard !beingRead.contains(name), beingRead.count < Limits.chain else {
       throw site.problem("values follow each other in a circle, or more than \(Limits.chain) deep, at \(name.quoted)")
@@ -91,50 +92,41 @@ final class ValueTable {
     beingRead.append(name)
     defer { beingRead.removeLast() }
     let value = try read(name, Fields(declaration, of: "a value", keys: Self.keys, reader))
+    scope.add(value)
     byName[name] = value
     all.append(value)
     return value
   }
 
-  private func implicitDeclaration(of name: String, at site: Node) -> Node? {
-    if name == "state" { return Node(mapping: [], at: site.place) }
+  private func implicitDeclaration(of name: String, at site: Value) -> Value? {
+    if name == "state" { return Value(record: [], at: site.place) }
     guard let sensor = SourceDeclaration.Sensor(rawValue: name), sensor != .file else { return nil }
-    return Node(mapping: [site.entry("source", Node(name, at: site.place))], at: site.place)
+    return Value(record: [site.field("source", Value(name, at: site.place))], at: site.place)
   }
 
-  private func read(_ name: String, _ fields: Fields) throws(Problem) -> NamedValue {
+  private func read(_ name: String, _ fields: Fields) throws(Problem) -> Declaration {
     let source = try SourceDeclaration(fields, reader)
-    var options = fields.get("options", Kind<String>.text.list) ?? []
-    if name == "state" && options.isEmpty {
-      options =
-        try root["states"].map { states throws(Problem) in try Kind<String>.text.list.read(states, reader) } ?? []
-      if options.isEmpty && fields["default"].map({ Self.standardStates.contains($0.text) }) != false {
-        options = Self.standardStates
-      }
-    }
-    guard options.count <= Limits.members else {
-      let list = fields["options"] ?? root["states"] ?? fields.node
-      throw list.problem("the options or states are over the limit of \(Limits.members)")
-    }
+    let options = try readOptions(of: name, fields)
     let hasBounds = fields["min"] != nil || fields["max"] != nil
     let isNumber =
-      fields.get("type", .choice([("number", true), ("text", false)]))
+      fields.fixed("type", .choice([("number", true), ("text", false)]))
       ?? (hasBounds || source?.isNumber == true || (options.isEmpty && Self.looksLikeNumber(fields["default"])))
-    let value = NamedValue(
-      name: name, initial: fields["default"] ?? Node(options.first ?? (isNumber ? "0" : ""), at: fields.node.place))
-    // It has no reading until the first refresh.
-    value.state.isStale = source != nil
-    (value.source, value.options, value.isNumber) = (source, options, isNumber)
+    let value = Declaration(
+      name: name, initial: fields["default"] ?? Value(options.first ?? (isNumber ? "0" : ""), at: fields.record.place))
+    value.hasDefault = fields["default"] != nil
+    value.source = source
+    value.options = options
+    value.isNumber = isNumber
 
-    let least = fields.get("min", .number) ?? -.infinity
+    let least = fields.fixed("min", .number) ?? -.infinity
     value.range =
-      least...(fields.get("max", Kind<Double>.number.requiring("no less than min") { $0 >= least }) ?? .infinity)
+      least...(fields.fixed("max", Kind<Double>.number.requiring("no less than min") { $0 >= least }) ?? .infinity)
     value.easing = Easing(fields).falling(backOn: name == "state" ? try transition() : Easing())
-    value.staleAfter = fields.get("staleAfter", .interval).map { Nanoseconds(seconds: $0) }
+    value.staleAfter = fields.fixed("staleAfter", .interval).map { Nanoseconds(seconds: $0) }
     value.staleValue = fields["staleValue"]
     if source?.isTime != true {
       value.format =
-        fields.get("format", Kind("format", expecting: NumberFormat.expectation) { NumberFormat($0) })
+        fields.fixed("format", Kind("format", expecting: NumberFormat.expectation) { NumberFormat($0.text) })
         ?? source?.numberFormat
     }
     reader.report.attempt { () throws(Problem) in
@@ -143,26 +135,46 @@ final class ValueTable {
     return value
   }
 
-  private func readFormula(of value: NamedValue) throws(Problem) {
-    var expressions = ExpressionReader(table: self, reader: reader)
+  /// The options of `state` are the scene's states.
+  private func readOptions(of name: String, _ fields: Fields) throws(Problem) -> [String] {
+    var options = fields.fixed("options", Kind<String>.text.list) ?? []
+    if name == "state" && options.isEmpty {
+      options =
+        try root["states"].map { states throws(Problem) in try Kind<String>.text.list.readFixed(states, reader) } ?? []
+      if options.isEmpty && fields["default"].map({ Self.standardStates.contains($0.text) }) != false {
+        options = Self.standardStates
+      }
+    }
+    guard options.count <= Limits.members else {
+      let list = fields["options"] ?? root["states"] ?? fields.record
+      throw list.problem("the options or states are over the limit of \(Limits.members)")
+    }
+    return options
+  }
+
+  private func readFormula(of value: Declaration) throws(Problem) {
+    var expressions = ExpressionCompiler(table: self, reader: reader)
     let formula = try expressions.read(value.initial)
     var inputs = 0
-    for input in formula.values where inputs <= Limits.references { inputs += 1 + (input.formula?.inputs.count ?? 0) }
+    for input in formula.inputs where inputs <= Limits.references {
+      inputs += 1 + (input.formula?.allInputs.count ?? 0)
+    }
     guard inputs <= Limits.references else {
       throw value.initial.problem("the values that this one reads are over the limit of \(Limits.references)")
     }
     value.formula = formula
+    value.easing = expressions.easing.falling(backOn: value.easing)
   }
 
   /// How a change of state is eased.
   private func transition() throws(Problem) -> Easing {
-    guard let node = root["transition"] else { return Easing(duration: 0.4) }
-    if node.isScalar { return Easing(duration: try Kind<Double>.duration.read(node, reader)) }
-    return Easing(try Fields(node, of: "a time, or a mapping with `duration`", keys: Easing.keys, reader))
+    guard let written = root["transition"] else { return Easing(duration: 0.4) }
+    if written.isScalar { return Easing(duration: try Kind<Double>.duration.readFixed(written, reader)) }
+    return Easing(try Fields(written, of: "a time, or a mapping with `duration`", keys: Easing.keys, reader))
   }
 
-  private static func looksLikeNumber(_ node: Node?) -> Bool {
-    guard let node, let quantity = Quantity(node.text), quantity.fraction != nil else { return false }
-    return node.form == .plain || quantity.unit == "%"
+  private static func looksLikeNumber(_ written: Value?) -> Bool {
+    guard let written, written.number != nil else { return false }
+    return written.style == .plain || written.quantity?.unit == "%"
   }
 }

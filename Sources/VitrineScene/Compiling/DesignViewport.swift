@@ -1,61 +1,61 @@
 import VitrineModel
 
 /// The layer between the screen and a scene's content, which `designSize` scales and `pixelShift` moves.
-struct Stage {
+struct DesignViewport {
   private var designSize: Size?
   /// Whether the design grows along one side to the screen's proportions.
   private var expands = false
+  /// In pixels.
   private var shiftDistance = 0
   private(set) var shiftInterval: Nanoseconds?
 
   static var shiftKeys: [String] { ["distance", "interval"] }
-  /// Its place among the blueprint's layers.
-  static var layerIndex: Int { 1 }
+  /// The layers that it adds below the root: itself, and the content on it.
+  static var layerCount: Int { 2 }
 
   /// Nil if the scene needs none.
-  init?(_ root: Node, _ reader: Reader) {
+  init?(_ root: Value, _ reader: Reader) {
     reader.report.attempt { () throws(Problem) in
-      if let size = root["designSize"] { designSize = try Kind<Size>.area.read(size, reader) }
+      if let size = root["designSize"] { designSize = try Kind<Size>.area.readFixed(size, reader) }
       if let fit = root["designFit"] {
         guard root["designSize"] != nil else { throw fit.problem("designFit needs a designSize") }
-        expands = try Kind.choice([("fit", false), ("expand", true)]).read(fit, reader)
+        expands = try Kind.choice([("fit", false), ("expand", true)]).readFixed(fit, reader)
       }
     }
-    if let shift = root["pixelShift"] {
+    if let shift = root["pixelShift"]?.expanded(asShortFor: "distance") {
       reader.report.attempt { () throws(Problem) in
-        let full = shift.isScalar ? Node(mapping: [shift.entry("distance", shift)], at: shift.place) : shift
-        let fields = try Fields(full, of: "a distance in pixels", keys: Self.shiftKeys, reader)
-        shiftDistance = try fields.require("distance", .count(0...100))
-        let interval = fields.get("interval", .interval) ?? 60
+        let fields = try Fields(shift, of: "a distance in pixels", keys: Self.shiftKeys, reader)
+        shiftDistance = try fields.require("distance", .count(0...100)).typical
+        let interval = fields.fixed("interval", .interval) ?? 60
         if shiftDistance > 0 { shiftInterval = Nanoseconds(seconds: interval) }
       }
     }
     if designSize == nil && shiftInterval == nil { return nil }
   }
 
-  /// Splits the root into a backdrop that fills the screen, the stage, and the content on it.
-  static func insert(into root: Node, isBackdrop: Bool) -> Node {
-    func part(of node: Node, wantsContent: Bool) -> [Node.Entry] {
-      node.entries.compactMap { key, value in
-        if key.text == "when" && value.form == .mapping {
-          let variants = value.entries.map { condition, keys -> Node.Entry in
+  /// Splits the root into a backdrop that fills the screen, the viewport as its one sublayer, and the content on that.
+  static func insert(into root: Value, isBackdrop: Bool) -> Value {
+    func part(of keys: Value, wantsContent: Bool) -> [Value.Field] {
+      keys.fields.compactMap { key, value in
+        if key.text == "when" && value.isRecord {
+          let variants = value.fields.map { condition, keys -> Value.Field in
             (
               condition,
-              keys.form == .mapping ? Node(mapping: part(of: keys, wantsContent: wantsContent), at: keys.place) : keys
+              keys.isRecord ? Value(record: part(of: keys, wantsContent: wantsContent), at: keys.place) : keys
             )
           }
-          return (key, Node(mapping: variants, at: value.place))
+          return (key, Value(record: variants, at: value.place))
         }
         let isContent = isBackdrop ? ["sublayers", "padding"].contains(key.text) : key.text != "backgroundColor"
         return isContent == wantsContent ? (key, value) : nil
       }
     }
-    func layer(_ entries: [Node.Entry]) -> Node { Node(mapping: entries, at: root.place) }
-    let origin = Node(list: [Node("0", at: root.place), Node("0", at: root.place)], at: root.place)
-    let stage = layer([
-      root.entry("position", origin), root.entry("sublayers", layer(part(of: root, wantsContent: true))),
-    ])
-    return layer(part(of: root, wantsContent: false) + [root.entry("sublayers", stage)])
+    func layer(_ fields: [Value.Field]) -> Value { Value(record: fields, at: root.place) }
+    // A position keeps the root from placing the viewport.
+    let origin = Value(list: [0, 0].map { Value(number: $0, at: root.place) }, at: root.place)
+    let content = layer(part(of: root, wantsContent: true))
+    let viewport = layer([root.field("position", origin), root.field("sublayers", content)])
+    return layer(part(of: root, wantsContent: false) + [root.field("sublayers", viewport)])
   }
 
   /// The size that the content is laid out for.
@@ -67,7 +67,8 @@ struct Stage {
 
   /// - Parameter step: How many times the pixel shift has moved.
   func place(_ layer: Layer, on screen: Size, step: Int) {
-    let (size, scale) = (size(on: screen), scale(on: screen))
+    let size = size(on: screen)
+    let scale = scale(on: screen)
     let margin = Point(
       x: ((screen.width - size.width * scale) / 2).rounded(), y: ((screen.height - size.height * scale) / 2).rounded())
     layer.anchorPoint = .zero
@@ -83,7 +84,8 @@ struct Stage {
 
   /// A triangle wave from 0, of one pixel a step.
   private func sway(_ step: Int) -> Double {
-    shiftDistance == 0
-      ? 0 : Double(abs((step + 3 * shiftDistance) % (4 * shiftDistance) - 2 * shiftDistance) - shiftDistance)
+    guard shiftDistance > 0 else { return 0 }
+    let phase = (step + 3 * shiftDistance) % (4 * shiftDistance)
+    return Double(abs(phase - 2 * shiftDistance) - shiftDistance)
   }
 }

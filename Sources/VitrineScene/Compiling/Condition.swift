@@ -1,0 +1,76 @@
+import VitrineModel
+
+/// What decides which conditions hold.
+struct Circumstances {
+  let state: String
+  /// The output's size in pixels.
+  let screen: Size
+}
+
+/// A key of `when`: alternatives between commas, each of which is words that must all hold.
+final class Condition {
+  private enum Term {
+    case state(String)
+    case portrait, landscape, small
+  }
+
+  /// The value `state`, if the condition names any state.
+  private(set) var state: Declaration?
+
+  private var alternatives: [[Term]] = []
+  private let isNegated: Bool
+
+  /// A screen whose shorter side is less than this many pixels is `small`.
+  private static var smallSide: Double { 400 }
+
+  init(_ labels: [Value], isNegated: Bool = false, table: ValueTable) throws(Problem) {
+    self.isNegated = isNegated
+    for label in labels {
+      guard !label.text.words(separatedBy: ", ").isEmpty else {
+        throw label.expected("a state, portrait, landscape or small")
+      }
+      for alternative in label.text.words(separatedBy: ",") {
+        var terms: [Term] = []
+        for word in alternative.words() { terms.append(try term(Value(word, at: label.place), table: table)) }
+        if !terms.isEmpty { alternatives.append(terms) }
+      }
+    }
+  }
+
+  func holds(in now: Circumstances) -> Bool {
+    let matches = alternatives.contains { terms in
+      terms.allSatisfy { term in
+        switch term {
+        case .state(let name): name == now.state
+        case .portrait: now.screen.height > now.screen.width
+        case .landscape: now.screen.height <= now.screen.width
+        case .small: min(now.screen.width, now.screen.height) < Self.smallSide
+        }
+      }
+    }
+    return matches != isNegated
+  }
+
+  private func term(_ word: Value, table: ValueTable) throws(Problem) -> Term {
+    let shapes: [(name: String, term: Term)] = [("portrait", .portrait), ("landscape", .landscape), ("small", .small)]
+    if let shape = shapes.first(where: { $0.name == word.text }) { return shape.term }
+    let state = try table.value(named: "state", at: word)
+    guard state.options.contains(word.text) else {
+      if state.options.isEmpty { throw word.problem("list the scene's states under `states`") }
+      throw word.unknown("state", among: state.options + shapes.map { $0.name })
+    }
+    self.state = state
+    return .state(word.text)
+  }
+}
+
+extension Scope {
+  /// The state that conditions compare with. One that follows other values is refused if it comes to no state.
+  func state(_ state: Declaration, branch: Int? = nil) throws(Problem) -> String {
+    let text = try text(of: state, branch: branch)
+    guard formula(of: state) != nil, text != Value.unknownText, !text.isEmpty else { return text }
+    let option = Value(state.option(for: text), at: try value(of: state, branch: branch).place)
+    try state.check(option)
+    return option.text
+  }
+}

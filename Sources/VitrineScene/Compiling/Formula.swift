@@ -1,0 +1,49 @@
+/// An expression that a key follows. It turns values into a setter, and needs no layer or screen to do so.
+final class Formula {
+  /// What a formula has come to.
+  struct Outcome {
+    let value: Value
+    let setter: Setter
+  }
+
+  /// Its place in `Evaluation.outcomes`.
+  let slot: Int
+  let expression: Expression
+  /// The values that it names.
+  let inputs: [Declaration]
+  /// What its bindings ask for.
+  let easing: Easing
+  let key: SceneKey
+  /// If it gives a layer its text or its font, that layer's place in `Program.textChecks`.
+  var textCheck: Int?
+
+  private let layerType: LayerType
+  private let branchCount: Int
+
+  init(slot: Int, _ expression: Expression, easing: Easing, key: SceneKey, layerType: LayerType) {
+    self.slot = slot
+    self.expression = expression
+    self.easing = easing
+    self.key = key
+    self.layerType = layerType
+    inputs = expression.inputs
+    branchCount = expression.branchCount
+  }
+
+  /// Problems that leave the rest readable go to the reader's report.
+  func outcome(of value: Value, _ reader: Reader) throws(Problem) -> Outcome {
+    var reader = reader
+    reader.layerType = layerType
+    return Outcome(value: value, setter: try key.read(value, reader))
+  }
+
+  /// Reports the results that the key cannot take, among those that the values do not choose at the moment.
+  /// A bad colour for a state that is not showing must be refused now, or else that state would be.
+  func checkBranches(in scope: Scope, _ reader: Reader) throws(Problem) {
+    guard branchCount > 1 else { return }
+    for branch in 0..<branchCount {
+      let value = try expression.evaluate(in: scope, branch: branch)
+      reader.report.attempt { () throws(Problem) in try outcome(of: value, reader) }
+    }
+  }
+}

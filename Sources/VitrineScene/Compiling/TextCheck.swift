@@ -1,0 +1,69 @@
+import VitrineAssets
+
+/// A layer's font and the texts that it draws, for finding the characters that would show as boxes.
+struct TextCheck {
+  let font: Expression
+  let texts: [Expression]
+
+  /// Whether it shows a value's past, in which a line stays after the value has moved on.
+  var showsHistory: Bool { texts.contains { if case .history = $0 { true } else { false } } }
+
+  /// A warning for each text that the font does not cover.
+  ///
+  /// - Parameter isThorough: Whether to look at every result of a choice and every line of a history, and not only
+  ///   at the newest.
+  func problems(in scope: Scope, assets: Assets, isThorough: Bool) -> [Problem] {
+    guard let font = try? assets.font(font.evaluate(in: scope), report: Report()) else { return [] }
+    return texts.flatMap { text in
+      var values = (try? text.evaluate(in: scope))?.asList ?? []
+      if case .history = text, !isThorough { values = values.suffix(1) }
+      if isThorough, case let count = text.branchCount, count > 1 {
+        values += (0..<count).flatMap { (try? text.evaluate(in: scope, branch: $0))?.asList ?? [] }
+      }
+      return values.compactMap { Self.problem(with: $0, in: font) }
+    }
+  }
+
+  private static func problem(with text: Value, in font: FontList) -> Problem? {
+    let missing = font.missingCharacters(in: text.text).prefix(8).map { scalar in
+      let digits = String(scalar.value, radix: 16, uppercase: true)
+      return "\(Character(scalar)) (U+" + String(repeating: "0", count: max(0, 4 - digits.count)) + digits + ")"
+    }
+    guard !missing.isEmpty else { return nil }
+    return text.problem("no font covers " + missing.joined(separator: ", ") + "; add one that does to `font`")
+  }
+}
+
+/// The warnings about text that follows values, as the values stand.
+///
+/// A layer keeps the words of its first warning for as long as it keeps its font. So a feeder that sends one bad text
+/// after another adds nothing to the list, or to a log of it.
+struct TextWarnings {
+  /// Both are by a layer's place in `Program.textChecks`.
+  private var first: [Int: [Problem]] = [:]
+  private var standing: Set<Int> = []
+
+  var all: [Problem] { standing.sorted().flatMap { first[$0] ?? [] } }
+
+  /// Looks at all of a layer's text afresh.
+  mutating func review(_ index: Int, of program: Program, in scope: Scope) {
+    first[index] = nil
+    note(program.textChecks[index].problems(in: scope, assets: program.assets, isThorough: true), for: index)
+  }
+
+  /// Looks at the text that `cause` has just given a layer.
+  mutating func follow(_ cause: Declaration, in index: Int, of program: Program, in scope: Scope) {
+    let check = program.textChecks[index]
+    if check.showsHistory && standing.contains(index) { return }
+    // The warning stands at the value, so that it is listed once however many layers show that.
+    let problems = check.problems(in: scope, assets: program.assets, isThorough: false).prefix(1)
+    note(problems.map { cause.initial.place.problem("\(cause.name): \($0.message)") }, for: index)
+  }
+
+  private mutating func note(_ problems: [Problem], for index: Int) {
+    standing.remove(index)
+    guard !problems.isEmpty, first[index] != nil || first.count < Limits.problems else { return }
+    first[index] = first[index] ?? Array(problems.prefix(Limits.problems))
+    standing.insert(index)
+  }
+}
