@@ -38,8 +38,8 @@ class Screen:
         self.guest = guest
 
     def show(self, options: str = "", scene: str | Path = SCENE, program: str = "vitrine") -> None:
-        """Start the daemon, and wait until it takes commands. Its process number is `$daemon` in the guest."""
-        self.guest.run(f"{program} show {scene} {options} >/tmp/log 2>&1 & daemon=$!")
+        """Start the daemon, and wait until it takes commands. The guest's /tmp/pid holds its process number."""
+        self.guest.run(f"{program} show {scene} {options} >/tmp/log 2>&1 & echo $! >/tmp/pid")
         wait_until(lambda: self.guest.attempt("vitrine status")[0] == 0, "the daemon answers")
 
     def status(self):

@@ -67,11 +67,11 @@ def test_a_vt_switch_and_back(screen, guest):
 def test_a_return_that_is_over_before_we_hear_of_it(screen, guest):
     screen.show("--set progress=0.3")
     screen.expect(picture(SIZE, 0.3))
-    guest.run(f"{RED_CONSOLE} >/dev/tty2; chvt 2; kill -STOP $daemon; chvt 1; chvt 2 &")
+    guest.run(f"{RED_CONSOLE} >/dev/tty2; chvt 2; kill -STOP $(cat /tmp/pid); chvt 1; chvt 2 &")
     # Signals 50 and 51, which tell of leaving and returning.
-    wait_until(lambda: "ShdPnd:\t0006" in guest.run("cat /proc/$daemon/status"), "both are pending")
-    guest.run("kill -CONT $daemon")
-    wait_until(lambda: "ShdPnd:\t0000" in guest.run("cat /proc/$daemon/status"), "both have been taken")
+    wait_until(lambda: "ShdPnd:\t0006" in guest.run("cat /proc/$(cat /tmp/pid)/status"), "both are pending")
+    guest.run("kill -CONT $(cat /tmp/pid)")
+    wait_until(lambda: "ShdPnd:\t0000" in guest.run("cat /proc/$(cat /tmp/pid)/status"), "both have been taken")
     state = screen.status()["state"]
     screen.expect_red()
     guest.run("chvt 1")
@@ -79,7 +79,9 @@ def test_a_return_that_is_over_before_we_hear_of_it(screen, guest):
     screen.expect(picture(SIZE, 0.3))
 
 
-@pytest.mark.parametrize("ending", ["vitrine quit", "kill -TERM $daemon", "kill -SEGV $daemon", "kill -KILL $daemon"])
+@pytest.mark.parametrize(
+    "ending", ["vitrine quit", "kill -TERM $(cat /tmp/pid)", "kill -SEGV $(cat /tmp/pid)", "kill -KILL $(cat /tmp/pid)"]
+)
 def test_the_console_comes_back(screen, guest, ending):
     screen.show()
     screen.expect(picture(SIZE, 0))
@@ -101,7 +103,7 @@ def test_release_to_modetest_and_resume(screen, guest):
     screen.start_modetest("bochs-drm", SIZE)
     wait_until(lambda: guest.screenshot() != ours, "modetest shows")
     wait_until(lambda: not screen.status()["picture_retained"], "our picture is known to be gone")
-    assert "/dev/dri" not in guest.run("cat /proc/$daemon/maps")
+    assert "/dev/dri" not in guest.run("cat /proc/$(cat /tmp/pid)/maps")
     assert guest.attempt("vitrine resume") == (1, "vitrine: the display is in use by another program")
 
     guest.run("vitrine set progress=0.4; kill $(pidof modetest)")

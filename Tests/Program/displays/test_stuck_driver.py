@@ -45,7 +45,7 @@ def test_commands_are_served_and_the_screen_catches_up(screen, guest):
 
 
 @pytest.mark.usefixtures("stuck")
-@pytest.mark.parametrize("ending", ["vitrine quit", "kill -TERM $daemon"])
+@pytest.mark.parametrize("ending", ["vitrine quit", "kill -TERM $(cat /tmp/pid)"])
 def test_the_daemon_ends_and_the_console_comes_back(screen, guest, ending):
     guest.run(ending)
     screen.wait_for_exit()

@@ -41,7 +41,7 @@ def test_one_flip_for_each_vblank_while_moving_and_none_while_still(screen, gues
     output = screen.status()["outputs"][0]
     assert output["vblank"] and output["frames_missed"] == 0
 
-    switches = "grep ctxt /proc/$daemon/task/*/status"
+    switches = "grep ctxt /proc/$(cat /tmp/pid)/task/*/status"
     assert (
         flips_during(guest, f'sleep 1; before=$({switches}); sleep 5; [ "$before" = "$({switches})" ] || exit 1') == []
     )
