@@ -105,7 +105,7 @@ let device: [Target] = [
   module("VitrineControl", ["VitrineModel", "VitrineSystem", "CSystem"], settings: fastInDebug),
   module("VitrinePlayer", ["VitrineScene", "VitrineDisplay", "VitrineControl"], settings: fastInDebug),
   module("VitrineDaemon", ["VitrinePlayer", "VitrineRuntime"]),
-  module("VitrineBoot", ["VitrineDaemon", "VitrineSnapshot"]),
+  module("VitrineBoot", ["VitrineDaemon", "VitrineBundle", "VitrineSnapshot"]),
   module("VitrineSnapshot", ["VitrinePlayer", "CZlib"], settings: fastInDebug),
 
   .systemLibrary(name: "CLoader"),

@@ -56,7 +56,7 @@ package final class BootDaemon {
     }
 
     let player = daemon.player
-    let givenNames = options.offeredValues.map { $0.name } + options.values.map { $0.name }
+    let givenNames = options.offeredValues.map { $0.assignment.name } + options.values.map { $0.name }
     progress = BootProgress(player: player, options: boot, leavingAlone: givenNames)
     if let listener {
       let consoles = Consoles(loop: loop, terminal: boot.terminal, guardian: guardian)

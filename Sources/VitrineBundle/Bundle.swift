@@ -4,10 +4,10 @@ import VitrineModel
 import VitrineScene
 import VitrineSystem
 
-/// This program and all that it needs to show one scene, by their paths on the device.
+/// This program and all that it needs to show a device's scenes, by their paths on the device.
+///
+/// Everything is read when the bundle is made, so that what is missing shows before anything is written.
 package struct Bundle {
-  package typealias Setting = (key: String, value: String)
-
   package struct File {
     package enum Role { case program, library, font, scene, configuration }
 
@@ -17,109 +17,137 @@ package struct Bundle {
   }
 
   package private(set) var files: [File] = []
+  /// Messages about what is bundled, but will be passed over or will not look as it should.
+  package private(set) var warnings: [String] = []
   /// Folders that hold nothing of ours, but that the scene's paths pass through, as in `art/../logo.png`.
   private(set) var folders: [String] = []
   /// The files of this machine that it was made from.
   private(set) var sourcePaths: [String] = []
+  private var indexByPath: [String: Int] = [:]
 
-  /// Reads everything, so that what is missing shows before anything is written.
-  /// `scenes` are themes or files, by their keys in the configuration, and `settings` are the rest of that.
-  package init(scenes: [Setting], settings: [Setting]) throws(VitrineError) {
+  private init() {}
+
+  /// Takes the configuration's settings and scenes. With a `replacement`, it takes that scene in place of them, and a
+  /// mistake in the settings is only a warning, since that is how a broken configuration still gets a splash screen.
+  package init(_ configuration: Configuration, replacement: String?) throws(VitrineError) {
+    let scenes = ConfiguredScenes(configuration, values: configuration.values, replacement: replacement)
+    let mistakes = configuration.problems + scenes.refusals
+    let errors = scenes.failures + (replacement == nil ? mistakes : [])
+    guard errors.isEmpty else { throw VitrineError(configuration.sortedByLine(errors).joined(separator: "\n")) }
+    warnings = mistakes + configuration.warnings + scenes.warnings
     try addProgram()
-    var lines = ""
-    for (key, source) in scenes {
-      lines += Self.line(key, try addScene(source, under: "/usr/share/vitrine/" + key))
-    }
-    for (key, value) in settings { lines += Self.line(key, value) }
-    try add(Array(lines.utf8), as: Configuration.defaultPath, role: .configuration)
+    try add(scenes, configuredBy: configuration)
   }
 
-  private mutating func add(_ contents: [UInt8], as path: String, role: File.Role) throws(VitrineError) {
-    guard !path.utf8.contains(UInt8(ascii: "\n")) else { throw VitrineError("\(path): a name with a line break") }
-    let (normal, passed) = Self.normalize(path)
-    folders += passed
-    if let other = files.first(where: { $0.path == normal }) {
-      guard other.contents == contents else { throw VitrineError("two different files would become \(normal)") }
-    } else {
-      files.append(File(path: normal, role: role, contents: contents))
-    }
+  /// A message for everything that would keep the configured scenes from being bundled, or from looking as they should.
+  package static func problems(in configuration: Configuration, values: [ConfiguredValue], onScreenOf size: Size)
+    -> [String]
+  {
+    let scenes = ConfiguredScenes(configuration, values: values, screenSize: size)
+    var problems = scenes.failures + scenes.refusals + scenes.warnings
+    var bundle = Bundle()
+    do { try bundle.add(scenes, configuredBy: configuration) } catch { problems.append(error.description) }
+    return problems
   }
 
   static func read(_ path: String) throws(VitrineError) -> [UInt8] {
     try VitrineError.wrapping { () throws(FileError) in try Files.read(path, limit: 256 << 20) }
   }
 
+  // MARK: Gathering
+
   private mutating func addProgram() throws(VitrineError) {
-    try add(Self.read("/proc/self/exe"), as: "/usr/bin/vitrine", role: .program)
+    try copy("/proc/self/exe", to: "/usr/bin/vitrine", role: .program)
     let libraries = LoadedLibraries()
-    if let loader = libraries.loader { try add(Self.read(loader), as: loader, role: .library) }
+    if let loader = libraries.loader { try copy(loader, to: loader, role: .library) }
     for path in libraries.others {
-      try add(Self.read(path), as: FilePath.join(libraries.standardFolder, FilePath.name(of: path)), role: .library)
+      try copy(path, to: FilePath.join(libraries.standardFolder, FilePath.name(of: path)), role: .library)
     }
   }
 
-  /// Files that the scene names relative to itself move with it, fonts that it names go where the device looks for
-  /// them, and absolute paths stay. To tell them apart, the scene's and the fonts' folders are spelled with a mark.
-  /// Returns what the device calls the scene.
-  private mutating func addScene(_ source: String, under folder: String) throws(VitrineError) -> String {
-    _ = try Self.load(source, options: Scene.Options())  // Its errors name the files as the user does.
-    let mark = "/./"
-    let isTheme = Scene.themes.contains(source)
-    let home = Files.resolve(FilePath.folder(of: source)) ?? ""
-    var options = Scene.Options()
-    options.fontFinder.folders = options.fontFinder.folders.map { $0 + mark }
-    var paths = try Self.load(isTheme ? source : home + mark + FilePath.name(of: source), options: options).sourceFiles
-      .map { $0.path }
+  private mutating func add(_ scenes: ConfiguredScenes, configuredBy configuration: Configuration)
+    throws(VitrineError)
+  {
+    var settings: [Configuration.Setting] = []
+    for entry in scenes.entries {
+      settings.append(Configuration.Setting(key: entry.key, value: try addFiles(of: entry), source: .file))
+    }
+    settings += configuration.settings.filter { $0.key != "scene" && $0.key != "shutdown-scene" }
     // The built-in prompt, and the scene that stands in for a broken one, use the default font.
-    do { paths.append(try options.fontFinder.locate(FontList.defaultName).path) } catch {
-      throw VitrineError(error.description)
-    }
-
-    let climb = paths.compactMap { $0.path(below: home + mark) }.map(Self.levelsClimbed).max() ?? 0
-    let newHome = FilePath.parts(of: home).suffix(climb).reduce(folder, FilePath.join)
-    for path in paths {
-      let font = options.fontFinder.folders.compactMap { path.path(below: $0) }.first
-      let moved = font.map { "/usr/share/fonts/" + $0 } ?? path.path(below: home + mark).map { newHome + "/" + $0 }
-      sourcePaths.append(path)
-      try add(Self.read(path), as: moved ?? path, role: font == nil ? .scene : .font)
-    }
-    return isTheme ? source : FilePath.join(newHome, FilePath.name(of: source))
+    let font = try VitrineError.wrapping { () throws(AssetError) in try FontFinder().locate(FontList.defaultName) }
+    try copyFont(font.path)
+    sourcePaths.append(configuration.path)
+    try add(settings.flatMap { $0.line.utf8 }, as: Configuration.defaultPath, role: .configuration)
   }
 
-  /// A line of the configuration, with quotes if the value would not be read back as it is.
-  private static func line(_ key: String, _ value: String) -> String {
-    let lines = ["", "\"", "'"].map { quote in "\(key) = \(quote)\(value)\(quote)\n" }
-    return lines.first { Configuration(file: Array($0.utf8), path: "", kernelCommandLine: "")[key]?.value == value }
-      ?? lines[0]
+  /// Puts each file of a scene where the device will look for it, and returns what the device calls the scene.
+  private mutating func addFiles(of entry: ConfiguredScenes.Entry) throws(VitrineError) -> String {
+    let home = FilePath.folder(of: entry.name)
+    let sources = entry.scene.sourceFiles
+    // A scene that reaches above its folder keeps as many of the folders above it as that takes.
+    let climb = sources.filter { $0.origin == .scene }.map { Self.levelsClimbed(by: $0.path.parts(below: home)) }.max()
+    let keptFolders = FilePath.parts(of: Files.resolve(home) ?? "").suffix(climb ?? 0)
+    let newHome = keptFolders.reduce("/usr/share/vitrine/" + entry.key, FilePath.join)
+    for file in sources {
+      switch file.origin {
+      case .scene: try copy(file.path, from: home, into: newHome, role: .scene)
+      case .folder(let folder):
+        try copy(file.path, from: folder, into: FilePath.folder(of: Configuration.defaultPath), role: .scene)
+      case .absolute: try copy(file.path, to: file.path, role: .scene)
+      case .fontFolders: try copyFont(file.path)
+      }
+    }
+    return Scene.locate(Scene.themes.contains(entry.name) ? entry.name : FilePath.name(of: entry.name), from: newHome)
   }
 
-  private static func load(_ source: String, options: Scene.Options) throws(VitrineError) -> Scene {
-    do { return try Scene.load(source, options: options) } catch { throw VitrineError(error.description) }
+  /// Copies a font that was found by its name into the first folder that the device searches.
+  private mutating func copyFont(_ path: String) throws(VitrineError) {
+    let folder = FontFinder.standardFolders.first { FilePath.parts(of: path).starts(with: FilePath.parts(of: $0)) }
+    try copy(path, from: folder ?? FilePath.folder(of: path), into: FontFinder.standardFolders[0], role: .font)
+  }
+
+  /// Copies a file so that the way to it from `newFolder` is what it was from `folder`.
+  private mutating func copy(_ path: String, from folder: String, into newFolder: String, role: File.Role)
+    throws(VitrineError)
+  {
+    try copy(path, to: path.parts(below: folder).reduce(newFolder, FilePath.join), role: role)
+  }
+
+  private mutating func copy(_ path: String, to newPath: String, role: File.Role) throws(VitrineError) {
+    sourcePaths.append(path)
+    try add(Self.read(path), as: newPath, role: role)
+  }
+
+  private mutating func add(_ contents: [UInt8], as path: String, role: File.Role) throws(VitrineError) {
+    guard !path.utf8.contains(UInt8(ascii: "\n")) else { throw VitrineError("\(path): a name with a line break") }
+    var plain = "/"
+    for part in FilePath.parts(of: path) {
+      if part == ".." { folders.append(plain) }
+      plain = part == ".." ? FilePath.folder(of: plain) : FilePath.join(plain, part)
+    }
+    if let index = indexByPath[plain] {
+      guard files[index].contents == contents else { throw VitrineError("two different files would become \(plain)") }
+    } else {
+      indexByPath[plain] = files.count
+      files.append(File(path: plain, role: role, contents: contents))
+    }
   }
 
   /// How far above its starting folder a relative path reaches.
-  private static func levelsClimbed(by path: String) -> Int {
-    var (level, highest) = (0, 0)
-    for part in FilePath.parts(of: path) {
+  private static func levelsClimbed(by parts: [String]) -> Int {
+    var level = 0
+    var highest = 0
+    for part in parts {
       level += part == ".." ? 1 : -1
       highest = max(highest, level)
     }
     return highest
   }
-
-  /// An absolute path without `..`, and the folders that those left.
-  private static func normalize(_ path: String) -> (path: String, passed: [String]) {
-    var (result, passed) = ("/", [String]())
-    for part in FilePath.parts(of: path) {
-      if part == ".." { passed.append(result) }
-      result = part == ".." ? FilePath.folder(of: result) : FilePath.join(result, part)
-    }
-    return (result, passed)
-  }
 }
 
 extension String {
-  fileprivate func path(below prefix: String) -> String? {
-    utf8.starts(with: prefix.utf8) ? String(decoding: utf8.dropFirst(prefix.utf8.count), as: UTF8.self) : nil
+  /// The rest of a path that was made by joining something to `folder`.
+  fileprivate func parts(below folder: String) -> [String] {
+    Array(FilePath.parts(of: self).dropFirst(FilePath.parts(of: folder).count))
   }
 }

@@ -11,7 +11,7 @@ package struct DaemonOptions {
   /// The scene to show while `scene` cannot be loaded.
   package var fallbackScene: String?
   /// Starting values that are logged and passed over if the scene refuses them.
-  package var offeredValues: [Assignment] = []
+  package var offeredValues: [ConfiguredValue] = []
   /// Starting values that the scene must take.
   package var values: [Assignment] = []
   package var display = DisplayOptions()

@@ -17,6 +17,8 @@ public final class ScenePlayer {
   public private(set) var scene: Scene
   /// A theme's name or a file's path.
   package private(set) var sceneName = ""
+  /// The values that the scene took before its first frame.
+  package private(set) var startingValues: [ConfiguredValue] = []
   /// Is given each change of values that `set` has accepted.
   package var onSet: (([Assignment]) -> Void)?
 
@@ -25,6 +27,7 @@ public final class ScenePlayer {
   private var feeds: [String: Feed] = [:]
   /// Sources rest and values do not go stale on screen while it is dark or belongs to another program.
   private var isSeen = true
+  private var isQuiet = false
   private var loggedWarnings: Set<String> = []
   /// Whether the scene may have new warnings, or need its refresh at another time.
   private var hasChanged = true
@@ -127,9 +130,12 @@ public final class ScenePlayer {
 
   private func adopt(_ loaded: LoadedScene) {
     sceneName = loaded.request.name
+    isQuiet = loaded.request.isQuiet
+    startingValues =
+      loaded.takenValues + loaded.request.values.map { ConfiguredValue(option: $0) }
     for (name, text) in loaded.request.values { assigned[name] = assigned[name] ?? text }
     for (value, cause) in loaded.refusals {
-      Log.write("passing over the value of \(value.name): \(cause)")
+      if !isQuiet { Log.write("passing over the value of \(value.name): \(cause)") }
       if assigned[value.name] == value.text { assigned[value.name] = nil }
     }
   }
@@ -184,7 +190,7 @@ public final class ScenePlayer {
   }
 
   private func logNewWarnings() {
-    guard loggedWarnings.count < Self.loggedWarningLimit else { return }
+    guard !isQuiet, loggedWarnings.count < Self.loggedWarningLimit else { return }
     for warning in scene.warnings where loggedWarnings.insert(warning).inserted { Log.write(warning) }
   }
 }

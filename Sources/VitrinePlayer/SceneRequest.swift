@@ -8,9 +8,11 @@ package struct SceneRequest {
   package var name: String
   package var options = Scene.Options()
   /// Values that are passed over, with a note, if the scene refuses them. They are set first.
-  package var offeredValues: [Assignment] = []
+  package var offeredValues: [ConfiguredValue] = []
   /// Values that the scene must take.
   package var values: [Assignment] = []
+  /// Whether the player keeps refusals and warnings out of the log, as for a scene that has been played before.
+  package var isQuiet = false
   /// What an earlier scene was set to while it played. These are set last, and may be refused too.
   var carriedValues: [String: String] = [:]
 
@@ -26,7 +28,7 @@ package struct SceneRequest {
       let files = [name] + error.problems.map { $0.file } + error.unreadFiles
       throw LoadFailure(description: error.description, files: files)
     }
-    for value in offeredValues { loaded.offer(value) }
+    for value in offeredValues { loaded.offer(configured: value) }
     do { try loaded.scene.set(values, animated: false) } catch {
       throw LoadFailure(description: error.description, files: loaded.scene.sourceFiles.map { $0.path })
     }
@@ -41,6 +43,17 @@ package struct LoadedScene {
   package let scene: Scene
   /// The offered and carried values that the scene did not take.
   private(set) var refusals: [(value: Assignment, cause: String)] = []
+  /// The offered values that the scene took.
+  private(set) var takenValues: [ConfiguredValue] = []
+
+  fileprivate mutating func offer(configured value: ConfiguredValue) {
+    do {
+      try scene.set([value.assignment], animated: false, from: value.folder)
+      takenValues.append(value)
+    } catch {
+      refusals.append((value.assignment, "\(value.origin): \(error.description)"))
+    }
+  }
 
   /// Only an unanimated value may name a file that the scene has yet to read.
   mutating func offer(_ value: Assignment, animated: Bool = false) {

@@ -1,10 +1,19 @@
 import VitrineControl
+import VitrineModel
 import VitrineSystem
 
 extension Scene {
   /// A theme's name as it is, and a path as seen from `folder`.
   package static func locate(_ scene: String, from folder: String) -> String {
     themes.contains(scene) ? scene : FilePath.join(folder, scene)
+  }
+
+  /// A message for everything that is wrong with a scene, when it starts with these values on a screen of this size.
+  package static func problems(in name: String, with values: [Assignment], onScreenOf size: Size) -> [String] {
+    let scene: Scene
+    do { scene = try load(name) } catch { return error.problems.map { $0.description } }
+    do { try scene.set(values, animated: false) } catch { return ["\(name): \(error.description)"] }
+    return scene.warnings + scene.layoutProblems(onScreenOf: size).map { $0.description }
   }
 }
 

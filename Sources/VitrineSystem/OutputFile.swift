@@ -18,8 +18,8 @@ package final class OutputFile {
     self.destination = destination
     file = try Files.naming(path) { () throws(Errno) in
       if let destination { return try Self.openDraft(for: destination) }
-      // Standard output may be a socket, which cannot be opened again.
-      if path == "/dev/stdout" { return try FileDescriptor(duplicating: STDOUT_FILENO) }
+      // An inherited descriptor may be a socket, which cannot be opened again.
+      if let number = Self.inheritedDescriptor(at: path) { return try FileDescriptor(duplicating: number) }
       return try FileDescriptor(path: path, flags: O_WRONLY | O_APPEND)
     }
     var old = stat()
@@ -53,10 +53,16 @@ package final class OutputFile {
     destination = nil
   }
 
+  /// The descriptor that a path such as /dev/stdout or /dev/fd/3 stands for.
+  package static func inheritedDescriptor(at path: String) -> Int32? {
+    let standard = ["/dev/stdout": STDOUT_FILENO, "/dev/stderr": STDERR_FILENO]
+    return FilePath.folder(of: path) == "/dev/fd" ? Int32(FilePath.name(of: path)) : standard[path]
+  }
+
   /// The end of the links that start at `path`, or nil if what is there can only be written directly.
   private static func destination(of path: String) throws(Errno) -> String? {
-    // These may lead to a regular file, but the shell holds that open.
-    if path == "/dev/stdout" || path == "/dev/stderr" || path.hasPrefix("/dev/fd/") { return nil }
+    // An inherited descriptor may lead to a regular file, but the shell holds that open.
+    if inheritedDescriptor(at: path) != nil { return nil }
     // The kernel follows the links first, so that it can refuse a loop, or a stranger's link in /tmp.
     if access(path, F_OK) != 0 && Errno.current.code != ENOENT { throw .current }
     guard Files.kind(at: path) ?? .regular == .regular else { return nil }

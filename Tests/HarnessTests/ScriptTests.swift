@@ -68,30 +68,29 @@ import VitrinePlayer
   }
 
   @Test func aRecordingHoldsAcceptedValuesAndDisplayChanges() throws {
-    try inScratchFolder { folder in
-      let display = OffscreenDisplay(options: DisplayOptions(), paintsFrames: false)
-      (display.isPluggedIn, display.info.size) = (false, PixelSize(width: 64, height: 48))
-      let loop = EventLoop(clock: .virtual)
-      let player = ScenePlayer(try SceneRequest(name: "retro").load()) {
-        Runtime(display: display, loop: loop, content: $0)
-      }
-      let recorder = try ScriptRecorder(path: folder + "/boot.script", sparing: InputFiles([]))
-      try recorder.start(following: player, startingValues: [("progress", "5%")])
-      let events: [() -> Void] = [
-        { display.isPluggedIn = true }, { try? player.set([("message", "a \"b\"\n9 unplug")]) },
-        { try? player.set([("password", "refused")]) }, { display.info.rotation = .half },
-        { player.runtime.release(patience: 0) }, { player.runtime.resume() }, { display.isPluggedIn = false },
-      ]
-      for event in events {
-        event()
-        loop.run(until: loop.now + .seconds(1))
-      }
-      recorder.finish()
-
-      let script = try Script(contentsOf: folder + "/boot.script")
-      let expected = ["0 resize 64x48", "0 plug", #"1 set message="a \"b\"\n9 unplug""#, "3 rotate 180", "6 unplug"]
-      #expect(timeline(script) == expected && script.end == .seconds(7))
-      #expect(script.scene == "retro" && !script.setup.isPluggedIn && script.values.map(\.text) == ["5%"])
+    let display = OffscreenDisplay(options: DisplayOptions(), paintsFrames: false)
+    display.isPluggedIn = false
+    display.info.size = PixelSize(width: 64, height: 48)
+    let loop = EventLoop(clock: .virtual)
+    let player = ScenePlayer(try SceneRequest(name: "retro", values: [("progress", "5%")]).load()) {
+      Runtime(display: display, loop: loop, content: $0)
     }
+    var bytes: [UInt8] = []
+    let recorder = ScriptRecorder(following: player) { bytes += $0 }
+    let events: [() -> Void] = [
+      { display.isPluggedIn = true }, { try? player.set([("message", "a \"b\"\n9 unplug")]) },
+      { try? player.set([("password", "refused")]) }, { display.info.rotation = .half },
+      { player.runtime.release(patience: 0) }, { player.runtime.resume() }, { display.isPluggedIn = false },
+    ]
+    for event in events {
+      event()
+      loop.run(until: loop.now + .seconds(1))
+    }
+    recorder.finish()
+
+    let script = try Script(bytes: bytes, file: "boot.script")
+    let expected = ["0 resize 64x48", "0 plug", #"1 set message="a \"b\"\n9 unplug""#, "3 rotate 180", "6 unplug"]
+    #expect(timeline(script) == expected && script.end == .seconds(7))
+    #expect(script.scene == "retro" && !script.setup.isPluggedIn && script.values.map(\.text) == ["5%"])
   }
 }

@@ -1,4 +1,3 @@
-import CSystem
 import VitrineCompositor
 import VitrineControl
 import VitrineDaemon
@@ -20,6 +19,8 @@ package struct Launch {
   package var recordingPath: String?
 
   private let configuration: Configuration
+  /// Messages about the lines that are passed over.
+  private var problems: [String] = []
 
   /// `scene` is the one that the command line names, if any. A bad one of its `options` is an error.
   package init(
@@ -32,31 +33,23 @@ package struct Launch {
     boot.timeout = servesPlymouth ? .seconds(300) : nil
     let isSplash = servesPlymouth || options.contains { $0.key == "psplash" }
 
-    var changes: [LaunchKey.Change] = []
-    var problems = configuration.problems + configuration.warnings
-    for setting in configuration.settings {
-      do {
-        let change = try LaunchKey.read(setting)
-        if isSplash || !Self.splashKeys.contains(setting.key) { changes.append(change) }
-      } catch {
-        problems.append("\(setting.origin): \(error.description)")
-      }
-    }
-    for option in options { changes.append(try LaunchKey.read(option)) }
-    for change in LaunchKey.inEffect(changes) { change.apply(&self) }
-    for problem in problems { Log.write(problem) }
+    let configured = LaunchKey.read(configuration.settings)
+    problems = configuration.problems + configuration.warnings + configured.problems
+    let overriding = LaunchKey.read(options)
+    if let problem = overriding.problems.first { throw VitrineError(problem) }
+    let changes = configured.changes.filter { isSplash || !Self.splashKeys.contains($0.setting.key) }
+    for change in LaunchKey.inEffect(changes + overriding.changes) { change.apply(&self) }
 
     if scene == nil || isSplash { daemon.fallbackScene = Configuration.builtInScene }
     var values = scene == nil ? configuration.values : []
     let given = options.filter { $0.key == "set" }.compactMap { Notation.assignment.parse($0.value) }
     if isSplash {
       // A splash must come up even if its scene, or the one that stands in for that, refuses a value.
-      values += given.map { ConfiguredValue($0, origin: "--set", folder: nil) }
+      values += given.map { ConfiguredValue(option: $0) }
     } else {
       daemon.values = given
-      values.removeAll { value in given.contains { $0.name == value.assignment.name } }
     }
-    daemon.offeredValues = values.map { $0.assignment }
+    daemon.offeredValues = values
   }
 
   /// The daemon that stands in for Plymouth's, in one of its modes.
@@ -73,33 +66,24 @@ package struct Launch {
   /// The keys that are also options of `show`.
   package static var optionKeys: [String] { LaunchKey.all.filter { $0.isOption }.map { $0.name } }
 
-  /// A message for each setting that a daemon would pass over, or that would keep it from taking commands.
-  package static func problems(in configuration: Configuration) -> [String] {
-    configuration.settings.compactMap { setting in
-      do throws(VitrineError) { _ = try LaunchKey.read(setting) } catch {
-        return "\(setting.origin): \(error.description)"
-      }
-      guard setting.key == "group", getgrnam(setting.value) == nil else { return nil }
-      return "\(setting.origin): there is no group \(setting.value.jsonQuoted)"
-    }
-  }
-
   /// Returns when the daemon has ended, or at once if this boot is to have no splash screen.
   package func run() throws(VitrineError) {
+    for problem in problems { Log.write(problem) }
     if boot.isSplash, let objection = configuration.objectionToSplash(isBeforeSwitchRoot: Self.isBeforeSwitchRoot) {
       return Log.write("no splash screen: \(objection)")
     }
-    let inputs = InputFiles([configuration.path, daemon.scene])
-    var recorder: ScriptRecorder?
     try VitrineError.wrapping { () throws(FileError) in
-      for path in [boot.pidFile, boot.logFile] { if let path { try inputs.checkReplacing(path, by: "txt") } }
-      if let recordingPath { recorder = try ScriptRecorder(path: recordingPath, sparing: inputs) }
+      for case let path? in [boot.pidFile, boot.logFile] {
+        try InputFiles([configuration.path]).checkReplacing(path, by: "txt")
+      }
     }
+    var recorder: ScriptRecorder?
     var options = daemon
-    options.onStart = { [recorder] player throws(VitrineError) in
+    options.onStart = { player throws(VitrineError) in
       player.runtime.overlays = overlays
-      try VitrineError.wrapping { () throws(FileError) in
-        try recorder?.start(following: player, startingValues: daemon.values)
+      guard let recordingPath else { return }
+      recorder = try VitrineError.wrapping { () throws(FileError) in
+        try ScriptRecorder(path: recordingPath, following: player, otherInputs: [configuration.path, daemon.scene])
       }
     }
     try BootDaemon.run(options, boot: boot)

@@ -60,15 +60,25 @@ struct LaunchKey {
     return options + others
   }
 
-  static func read(_ setting: Configuration.Setting) throws(VitrineError) -> Change {
-    guard let key = all.first(where: { $0.name == setting.key }) else {
-      throw VitrineError("there is no setting \(setting.key.jsonQuoted)")
+  /// Returns the effects of the good settings, and a message for each bad one.
+  static func read(_ settings: [Configuration.Setting]) -> (changes: [Change], problems: [String]) {
+    let keys = all
+    var changes: [Change] = []
+    var problems: [String] = []
+    for setting in settings {
+      let prefix = setting.source == .commandLine ? "" : setting.origin + ": "
+      guard let key = keys.first(where: { $0.name == setting.key }) else {
+        problems.append(prefix + "there is no setting \(setting.key.jsonQuoted)")
+        continue
+      }
+      if let apply = key.parse(setting.value) {
+        changes.append(Change(setting: setting, apply: apply))
+      } else {
+        let found = setting.value.isEmpty ? "nothing" : setting.value
+        problems.append(prefix + "\(key.isOption ? "--" : "")\(key.name) takes \(key.expectation), not \(found)")
+      }
     }
-    guard let apply = key.parse(setting.value) else {
-      let found = setting.value.isEmpty ? "nothing" : setting.value
-      throw VitrineError("\(key.isOption ? "--" : "")\(key.name) takes \(key.expectation), not \(found)")
-    }
-    return Change(setting: setting, apply: apply)
+    return (changes, problems)
   }
 
   /// Leaves out the changes that a later source overrides, and puts the rest in the order in which to apply them.

@@ -1,6 +1,6 @@
+import VitrineBoot
 import VitrineBundle
 import VitrineControl
-import VitrineScene
 import VitrineSystem
 
 extension Command {
@@ -12,32 +12,21 @@ extension Command {
       details: """
         DIR gets this program, its libraries, the scene's files and fonts, and a configuration that names the scene.
         With no SCENE, it gets this machine's configured scenes and settings.
-        An earlier bundle there is replaced. If any other file is in the way, nothing is written.
+        An earlier bundle there is replaced, completely or not at all. If any other file is in the way, nothing is written.
         """,
       options: [output, keepSettings]
     ) { arguments throws(Failure) in
-      guard let folder = arguments.texts(output).last, !folder.isEmpty else { throw .usage("bundle needs -o DIR") }
-      var scenes: [Bundle.Setting] = arguments.operands.map { ("scene", $0) }
-      var settings: [Bundle.Setting] = []
-      if scenes.isEmpty || arguments.has(keepSettings) {
-        // This boot's kernel arguments are no part of the next one's.
-        let configuration = Configuration.load(kernelCommandLine: "")
-        for problem in configuration.problems { Log.write(problem) }
-        if scenes.isEmpty {
-          guard configuration.problems.isEmpty else { throw .reported }
-          scenes = [("scene", configuration.scene)]
-          if let other = configuration.scene(key: "shutdown-scene") { scenes.append(("shutdown-scene", other)) }
-        }
-        settings = configuration.settings.map { ($0.key, $0.value) }
-        settings.removeAll { $0.key == "scene" || $0.key == "shutdown-scene" }
+      guard let folder = arguments.text(output) else { throw .usage("bundle needs -o DIR") }
+      // This boot's kernel arguments are no part of the next one's.
+      let takesSettings = arguments.operands.isEmpty || arguments.has(keepSettings)
+      let configuration = takesSettings ? Configuration.load(kernelCommandLine: "") : .empty
+      let bundle = try Failure.wrapping { () throws(VitrineError) in
+        try Bundle(configuration, replacement: arguments.operands.first)
       }
-      let bundle: Bundle
-      do throws(VitrineError) {
-        bundle = try Bundle(scenes: scenes, settings: settings)
-        try bundle.write(into: folder)
-      } catch {
-        throw .job(error.description)
+      for warning in configuration.sortedByLine(configuration.badSettings + bundle.warnings) {
+        Log.write(warning)
       }
+      try Failure.wrapping { () throws(VitrineError) in try bundle.write(into: folder) }
       try printLines(bundle.sizeReport)
     }
   }
@@ -51,8 +40,8 @@ extension Bundle {
     ]
     func size(of files: [File]) -> String {
       let bytes = files.reduce(0) { $0 + $1.contents.count }
-      let tenths = (bytes + 50_000) / 100_000
-      return "\(bytes) bytes" + (tenths > 0 ? " (\(tenths / 10).\(tenths % 10) MB)" : "")
+      let megabytes = (Double(bytes) / 1e6).decimalText(decimals: 1)
+      return "\(bytes) bytes" + (megabytes == "0.0" ? "" : " (\(megabytes) MB)")
         + " in \(files.count) file" + (files.count == 1 ? "" : "s")
     }
     let rows = parts.map { name, role in (name, files.filter { $0.role == role }) }.filter { !$0.1.isEmpty }

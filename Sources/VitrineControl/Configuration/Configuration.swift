@@ -17,6 +17,9 @@ package struct Configuration {
   /// The scene that is shown when none is configured, and in place of a broken one.
   package static var builtInScene: String { "retro" }
 
+  /// A configuration with no settings, which comes from no file.
+  package static var empty: Configuration { Configuration(file: [], path: "", kernelCommandLine: "") }
+
   /// Reads this machine's configuration. A missing file is an empty one, unless `VITRINE_CONFIG` names it.
   package static func load(kernelCommandLine: String? = nil) -> Configuration {
     let named = Environment["VITRINE_CONFIG"]
@@ -63,6 +66,15 @@ package struct Configuration {
     var configuration = self
     configuration.settings.removeAll { $0.source == .kernel }
     return configuration
+  }
+
+  /// Puts messages that start with a setting's origin in the order of the file. Any others follow them.
+  package func sortedByLine(_ messages: [String]) -> [String] {
+    let numbered = messages.map { message in
+      let rest = Array(message.utf8)[...].after(path + ":")
+      return (line: rest.flatMap { Int($0.prefix { $0 != UInt8(ascii: ":") }.text) } ?? .max, message: message)
+    }
+    return numbered.sorted { $0.line < $1.line }.map { $0.message }
   }
 
   /// Why this boot is to have no splash screen, or nil if it is to have one.

@@ -39,7 +39,10 @@ package struct ConfiguredValue {
   /// The folder from which a relative path in it starts. With nil, the scene decides.
   package let folder: String?
 
-  package init(_ assignment: Assignment, origin: String, folder: String?) {
+  /// A value that `--set` gives.
+  package init(option assignment: Assignment) { self.init(assignment, origin: "--set", folder: nil) }
+
+  init(_ assignment: Assignment, origin: String, folder: String?) {
     self.assignment = assignment
     self.origin = origin
     self.folder = folder

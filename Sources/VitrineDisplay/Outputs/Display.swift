@@ -97,10 +97,7 @@ public struct OutputInfo: Equatable, Sendable {
   }
 
   /// The size to lay out for: the framebuffer's, turned back.
-  public var sceneSize: Size {
-    let whole = Size(width: Double(size.width), height: Double(size.height))
-    return rotation.swapsAxes ? Size(width: whole.height, height: whole.width) : whole
-  }
+  public var sceneSize: Size { size.sceneSize(turned: rotation) }
 
   /// Drivers send each rectangle separately or merge them all, so more would gain nothing.
   package static var damageLimit: Int { 16 }
@@ -131,5 +128,13 @@ package struct Flip: Equatable, Sendable {
   package init(time: Int64, sequence: UInt32) {
     self.time = time
     self.sequence = sequence
+  }
+}
+
+extension PixelSize {
+  /// The size to lay out for on a framebuffer of this size.
+  package func sceneSize(turned rotation: Rotation) -> Size {
+    let whole = Size(width: Double(width), height: Double(height))
+    return rotation.swapsAxes ? Size(width: whole.height, height: whole.width) : whole
   }
 }

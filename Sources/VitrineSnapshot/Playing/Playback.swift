@@ -1,4 +1,5 @@
 import VitrineControl
+import VitrinePlayer
 import VitrineScene
 import VitrineSystem
 
@@ -25,8 +26,11 @@ package struct Playback {
   }
 
   /// Loads the scene and gives it its starting values. The stage has shown no frame yet.
-  func load() throws(VitrineError) -> Stage {
-    try Stage(loading: scene, values: script.values, on: script.setup)
+  func load(isQuiet: Bool = false) throws(VitrineError) -> Stage {
+    var request = SceneRequest(name: scene, values: script.values)
+    request.offeredValues = configuration?.values ?? []
+    request.isQuiet = isQuiet
+    return try Stage(loading: request, on: script.setup)
   }
 
   func start() throws(VitrineError) -> Replay { Replay(script, on: try load()) }

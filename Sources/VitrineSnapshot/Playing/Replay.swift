@@ -1,5 +1,6 @@
 import VitrineDisplay
 import VitrineModel
+import VitrinePlayer
 import VitrineSystem
 
 /// A script being played on a stage.
@@ -10,7 +11,7 @@ package final class Replay {
 
   /// Starts `script` on `scene`, whatever scene it names itself.
   package convenience init(_ script: Script, scene: String) throws(VitrineError) {
-    self.init(script, on: try Stage(loading: scene, values: script.values, on: script.setup))
+    self.init(script, on: try Stage(loading: SceneRequest(name: scene, values: script.values), on: script.setup))
   }
 
   /// Shows the first frame of a stage that has been given the script's starting values.

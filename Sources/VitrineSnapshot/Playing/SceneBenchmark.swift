@@ -38,9 +38,8 @@ package struct SceneBenchmark {
     var playback = playback
     playback.script.setup.painting = Stage.Painting(frameRate: frames.rate, threadCount: threadCount)
     var passes: [Pass] = []
-    for _ in 0..<Self.passCount {
-      var stopwatch = Stopwatch(measuresProcessorTime: threadCount == 1)
-      passes.append(try Pass(playback, frames: frames, stopwatch: &stopwatch))
+    while passes.count < Self.passCount {
+      passes.append(try Pass(playback, frames: frames, isQuiet: !passes.isEmpty, usesProcessorTime: threadCount == 1))
     }
     func median(_ time: (Pass) -> Nanoseconds) -> Nanoseconds { passes.map(time).sorted()[passes.count / 2] }
     loadTime = median { $0.loadTime }
@@ -58,8 +57,9 @@ private struct Pass {
   var frameTimes: [Nanoseconds] = []
   let paintedFrameCount: Int
 
-  init(_ playback: Playback, frames: FrameTimes, stopwatch: inout Stopwatch) throws(VitrineError) {
-    let stage = try playback.load()
+  init(_ playback: Playback, frames: FrameTimes, isQuiet: Bool, usesProcessorTime: Bool) throws(VitrineError) {
+    var stopwatch = Stopwatch(usesProcessorTime: usesProcessorTime)
+    let stage = try playback.load(isQuiet: isQuiet)
     loadTime = stopwatch.lap()
     let replay = Replay(playback.script, on: stage)
     firstFrameTime = stopwatch.lap()
@@ -80,8 +80,8 @@ private struct Stopwatch {
   private let clock: clockid_t
   private var last: Nanoseconds = 0
 
-  init(measuresProcessorTime: Bool) {
-    clock = measuresProcessorTime ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC
+  init(usesProcessorTime: Bool) {
+    clock = usesProcessorTime ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC
     _ = lap()
   }
 

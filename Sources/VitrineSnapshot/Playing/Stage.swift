@@ -81,14 +81,14 @@ public final class Stage {
   public convenience init(
     scene: String, values: [String: String] = [:], on setup: Setup = Setup()
   ) throws(VitrineError) {
-    try self.init(loading: scene, values: Self.assignments(values), on: setup)
+    try self.init(loading: SceneRequest(name: scene, values: Self.assignments(values)), on: setup)
     showFirstFrame()
   }
 
   /// Stops short of the first frame.
-  convenience init(loading scene: String, values: [Assignment], on setup: Setup) throws(VitrineError) {
+  convenience init(loading request: SceneRequest, on setup: Setup) throws(VitrineError) {
     let display = try Self.makeDisplay(setup)
-    let loaded = try VitrineError.wrapping(SceneRequest(name: scene, values: values).load)
+    let loaded = try VitrineError.wrapping(request.load)
     let player = ScenePlayer(loaded) { Self.makeRuntime(display, setup, content: $0) }
     self.init(display, player.runtime, player: player, on: setup)
   }

@@ -7,31 +7,41 @@ import VitrineSystem
 
 /// Writes the values that a player is given, and what happens to its first screen, as a script.
 ///
-/// It sees nothing else, so it cannot record a secret. Each line is written at once, and survives a kill.
+/// It sees nothing else, so it cannot record a secret. Each line goes to the disk as it happens, and survives a kill.
 package final class ScriptRecorder {
-  private let path: String
-  private var file: OutputFile?
-  private var bytesWritten = 0
+  private var writer: BackgroundWriter?
+  private var output: ([UInt8]) -> Void = { _ in }
   private var player: ScenePlayer?
   private var turnObservation: Observers.Observation?
+  private var bytesWritten = 0
   /// The screen as the script so far leaves it.
   private var screen = Stage.Setup()
 
-  /// Fails if the file cannot be made. An older one stays as it is until `start`.
-  package init(path: String, sparing inputs: InputFiles) throws(FileError) {
-    self.path = path
-    file = try OutputFile(path: path, format: "script", sparing: inputs)
+  /// Begins with the player's scene, the values that it started with and the screen as it is now.
+  ///
+  /// Fails if the file cannot be made, or would replace one of the scene's files or of `otherInputs`.
+  package init(path: String, following player: ScenePlayer, otherInputs: [String]) throws(FileError) {
+    let inputs = player.scene.sourceFiles.map { $0.path } + otherInputs
+    let writer = try BackgroundWriter(path: path, format: "script", sparing: inputs, on: player.runtime.loop) {
+      [unowned(unsafe) self] in giveUp($0.description)
+    }
+    self.writer = writer
+    output = writer.write
+    start(following: player)
   }
 
-  deinit { detach() }
+  /// Gives the script's bytes to `output`, and writes no file.
+  init(following player: ScenePlayer, output: @escaping ([UInt8]) -> Void) {
+    self.output = output
+    start(following: player)
+  }
 
-  /// Begins with the player's scene, the values that it started with and the screen as it is now.
-  package func start(following player: ScenePlayer, startingValues: [Assignment]) throws(FileError) {
-    try InputFiles(player.scene.sourceFiles.map { $0.path }).checkReplacing(path, by: "script")
+  private func start(following player: ScenePlayer) {
     self.player = player
-    let isFile = Files.kind(at: player.sceneName) == .regular
-    var lines = ["scene " + ((isFile ? Files.resolve(player.sceneName) : nil) ?? player.sceneName).jsonQuoted]
-    if !startingValues.isEmpty { lines.append(Script.Action.set(startingValues).text) }
+    let scene = Scene.themes.contains(player.sceneName) ? nil : Files.resolve(player.sceneName)
+    var lines = ["scene " + (scene ?? player.sceneName).jsonQuoted]
+    let values = player.startingValues.map { Self.replayable($0, in: player.scene) }
+    if !values.isEmpty { lines.append(Script.Action.set(values).text) }
     let changes = displayChanges().filter { if case .resize = $0 { false } else { true } }
     lines += ["size \(screen.size.description)"] + changes.map { $0.text }
     player.onSet = { [unowned(unsafe) self] in record(Script.Action.set($0).text) }
@@ -43,10 +53,23 @@ package final class ScriptRecorder {
     write(lines.joined(separator: "\n"))
   }
 
+  deinit { stopFollowing() }
+
   /// Marks the end of the run.
   package func finish() {
     record("end")
-    detach()
+    stopFollowing()
+    writer?.finish()
+  }
+
+  /// A script knows nothing of the configuration's folder, so a path that starts there is written in full.
+  private static func replayable(_ value: ConfiguredValue, in scene: Scene) -> Assignment {
+    guard let folder = value.folder, !value.assignment.text.isEmpty else { return value.assignment }
+    let path = FilePath.join(folder, value.assignment.text)
+    let wasRead = scene.sourceFiles.contains {
+      $0.origin == .folder(folder) && FilePath.parts(of: $0.path).starts(with: FilePath.parts(of: path))
+    }
+    return (value.assignment.name, (wasRead ? Files.resolve(path) : nil) ?? value.assignment.text)
   }
 
   /// Brings `screen` up to date, and returns the commands that do so.
@@ -59,7 +82,9 @@ package final class ScriptRecorder {
       if info.format != screen.format {
         changes.append(.format(NamedFormat.allCases.first { $0.layout == info.format } ?? .xrgb8888))
       }
-      (screen.size, screen.rotation, screen.format) = (info.size, info.rotation, info.format)
+      screen.size = info.size
+      screen.rotation = info.rotation
+      screen.format = info.format
     }
     if screen.isPluggedIn != (info != nil) { changes.append(.connect(info != nil)) }
     screen.isPluggedIn = info != nil
@@ -79,23 +104,18 @@ package final class ScriptRecorder {
     guard bytesWritten <= Script.sizeLimit else {
       return giveUp("a script is at most \(describeSize(Script.sizeLimit))")
     }
-    do {
-      try file?.write(bytes)
-      try file?.commit()
-    } catch {
-      giveUp(error.description)
-    }
+    output(bytes)
   }
 
   /// The screen matters more than its recording.
   private func giveUp(_ reason: String) {
     Log.write("the recording ends here: \(reason)")
-    detach()
+    stopFollowing()
   }
 
-  private func detach() {
+  private func stopFollowing() {
     player?.onSet = nil
+    player = nil
     turnObservation = nil
-    (player, file) = (nil, nil)
   }
 }

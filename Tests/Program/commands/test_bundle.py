@@ -189,7 +189,7 @@ def replace_old_tree(trouble):
     """Bundle the new scene over a copy of the old one, and return whether the trouble came to pass."""
     shutil.rmtree("tree", ignore_errors=True)
     debian.run("cp", "-al", "old-tree", "tree")
-    command = ["strace", "-o", "trace", "-e", f"inject={trouble}", BINARY, "bundle", "new/new.yaml", "-o", "tree"]
+    command = ["strace", "-o", "trace", "-e", f"inject={trouble}", str(BINARY), "bundle", "new/new.yaml", "-o", "tree"]
     return subprocess.run(command, capture_output=True, timeout=PATIENCE, check=False).returncode != 0
 
 

@@ -125,3 +125,31 @@ def test_a_recording_survives_a_kill_and_replays_to_the_same_picture(folder, mon
     assert "hunter2" not in Path("boot.script").read_text()
     assert render("square.yaml", "--script", "boot.script", "--at", "600") == expected
     vitrine("test", folder, "--filter", "boot", "--update")
+
+
+@pytest.mark.parametrize(("time", "edge"), [("0.001", 1), ("0.025", 25), ("333ms", 333), ("0.01min", 600)])
+def test_a_still_shows_exactly_its_time(time, edge):
+    """The bar grows by a pixel each millisecond, so the time of the nearest refresh would show."""
+    Path("ruler.yaml").write_text(
+        "sublayers: [{frame: [-1000, 0, 1000, 1], backgroundColor: white,"
+        " animations: {keyPath: position.x, from: -500, to: 500, duration: 1, timingFunction: linear}}]"
+    )
+    row = render("ruler.yaml", "--size=1000x1", "--at", time).convert("L").tobytes()
+    assert row == b"\xff" * edge + bytes(1000 - edge)
+
+
+@pytest.mark.parametrize(("rate", "count"), [(30, 2), (30, 7), (24, 5), (60, 4), (7, 3)])
+@pytest.mark.parametrize("start", [0, 100])
+def test_frame_n_starts_exactly_at_n_over_the_rate(rate, count, start):
+    Path("frames").mkdir()
+    for number in range(count):
+        Image.new("L", (4, 4), number).save(f"frames/{number}.png")
+    Path("film.yaml").write_text(
+        f"sublayers: [{{type: image, frame: [0, 0, 4, 4], frames: {{folder: frames, fps: {rate}}}}}]"
+    )
+    vitrine("render", "film.yaml", "--size=4x4", f"--at={start}", "--duration=1", f"--fps={rate}", "-o", "film.png")
+    first = start * rate
+    assert [frame.getpixel((1, 1)) for frame in frames("film.png", "L")] == [(first + n) % count for n in range(rate)]
+    for offset, number in [(0, first + 1), (-1e-5, first)]:
+        still = render("film.yaml", "--size=4x4", f"--at={(first + 1) / rate + offset}")
+        assert still.convert("L").getpixel((1, 1)) == number % count

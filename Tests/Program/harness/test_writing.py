@@ -181,3 +181,34 @@ def test_a_full_disk_leaves_the_old_file():
         ! "$0" render rings --size 320x240 --set progress=1 -o disk/a.png 2>&1; ls -A disk; cat disk/a.png"""
     lines = debian.run("unshare", "--map-root-user", "--mount", "sh", "-ec", script, BINARY).splitlines()
     assert lines == ["vitrine: disk/a.png: No space left on device", "a.png", "old"]
+
+
+def test_a_recording_on_a_slow_disk_holds_up_nothing(monkeypatch):
+    monkeypatch.setenv("VITRINE_SOCKET", "socket")
+    slowed = ["strace", "-f", "-o", "trace", "-e", "trace=fsync", "-e", f"inject=fsync:delay_enter={2 * PATIENCE}s"]
+    command = [*slowed, BINARY, *SHOW.split(), "--size=32x32", "square.yaml", "--record", "boot.script"]
+    with subprocess.Popen(command, start_new_session=True) as job:
+        try:
+            vitrine("set", "--wait", str(PATIENCE), "color=blue")
+            wait_until(lambda: "fsync" in Path("trace").read_text(), "the disk is busy")
+            expected = render("square.yaml", "--size=32x32", "--set=color=blue")
+            wait_until(lambda: decode(vitrine("screenshot", "-").stdout) == expected, "the colour has changed")
+            vitrine("quit")
+            assert not Path("boot.script").exists()
+        finally:
+            os.killpg(job.pid, signal.SIGKILL)
+
+
+@pytest.mark.parametrize("name", ["boot.script", "/dev/stdout"])
+def test_a_recording_is_complete_when_the_daemon_ends(name, monkeypatch):
+    monkeypatch.setenv("VITRINE_SOCKET", "socket")
+    with subprocess.Popen([BINARY, *SHOW.split(), "square.yaml", "--record", name], stdout=subprocess.PIPE) as job:
+        try:
+            vitrine("set", "--wait", str(PATIENCE), "-", stdin=b"".join(b"x=%d\n" % n for n in range(1000)))
+            vitrine("set", "x=1000")
+            job.terminate()
+            printed = job.communicate(timeout=PATIENCE)[0].decode()
+        finally:
+            job.kill()
+    text = printed or Path(name).read_text()
+    assert re.findall(r'x="(\d+)"', text) == [str(n) for n in range(1001)] and text.endswith(" end\n")

@@ -6,6 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from support import debian
+
 ROOT = Path(__file__).parents[3]
 
 
@@ -45,6 +47,12 @@ def test_a_custom_widget_is_snapshot_as_the_docs_say(tmp_path):
 
     assert "none is recorded under CI" in swift_test(passes=False, CI="true", VITRINE_RECORD="1")
     assert not list(snapshots.iterdir())
+    program = package / ".build/debug/BatteryPackageTests.xctest"
+    linked = debian.run("ldd", program) + debian.run("nm", program)
+    assert "libpng" in linked and "VitrineSnapshot" in linked
+    assert [
+        name for name in ["libdrm", "Plymouth", "VitrineKMS", "VitrineDaemon", "VitrineBoot"] if name in linked
+    ] == []
     assert "was recorded" in swift_test("--skip-build", passes=False)
     assert {path.suffix for path in snapshots.glob("*/*")} == {".png", ".txt"}
     swift_test("--skip-build", passes=True, CI="true")
