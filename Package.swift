@@ -131,7 +131,7 @@ let development: [Target] = [
     path: "tools/benchmark", swiftSettings: strict),
   .target(name: "TestSupport", path: "Tests/TestSupport", swiftSettings: strict),
   tests("KernelTests", ["VitrineRaster", "TestSupport"]),
-  tests("CompositorTests", ["VitrineRuntime", "VitrineWidgets", "VitrineAssets", "CCairo", "TestSupport"]),
+  tests("CompositorTests", ["VitrineRuntime", "VitrineWidgets", "VitrineAssets", "CSystem", "CCairo", "TestSupport"]),
   tests("AssetTests", ["VitrineAssets", "VitrineModel", "VitrineSystem", "CJPEG"]),
   tests("SystemTests", ["VitrineSystem"]),
   .target(

@@ -1,6 +1,8 @@
+import CSystem
 import Testing
-import VitrineCompositor
 import VitrineModel
+
+@testable import VitrineCompositor
 
 /// The work and the memory that edits take. `tools/bench --breadth` times the same edits.
 struct CostTests {
@@ -60,6 +62,17 @@ struct CostTests {
       }
     }
     #expect(total / 2000 < 100, "\(total / 2000)")
+  }
+
+  /// A scene may take 2 KB a layer in all. `tools/bench --memory` measures the whole, and this guards the fixed part.
+  @Test func aPlainLayerStaysSmall() {
+    let presented = PresentedLayer()
+    let list = DisplayList(canvas: TileCanvas(width: 16, height: 16), isBinned: true)
+    let objects: [AnyObject] = [
+      Layer(), presented, RenderNode(layer: presented, parent: nil), Element(slot: .background, in: list, order: 0),
+    ]
+    let sizes = objects.map { malloc_usable_size(Unmanaged.passUnretained($0).toOpaque()) } + [MemoryLayout<Item>.size]
+    #expect(sizes.reduce(0, +) <= 1280, "\(sizes)")
   }
 
   @Test func aPictureThatWasDrawnSmallerIsFreedWithItsLayer() {

@@ -20,26 +20,27 @@ final class RenderTree {
 
   /// Takes the presentation's changes.
   func follow(_ presentation: Presentation) {
-    var departures: [RenderNode] = []
-    var arrivals: [PresentedLayer] = []
+    var departures: [Move] = []
+    var arrivals: [Move] = []
     presentation.takeChanges { layer in
-      guard let node = nodes[ObjectIdentifier(layer)] else { return arrivals.append(layer) }
-      guard node.moveCount != layer.moveCount else { return markChanged(node) }
-      departures.append(node)
-      arrivals.append(layer)
+      if let node = node(of: layer) {
+        guard node.moveCount != layer.moveCount else { return markChanged(node) }
+        departures.append(Move(layer: layer, turn: Rank(label: -node.startLabel)))
+      }
+      arrivals.append(Move(layer: layer, turn: layer.rank))
     }
     guard !arrivals.isEmpty else { return }
 
     // Removals come first, so that a layer never has two nodes. They go from the front backwards, so that each item
     // leaves from the end of its bins.
-    for node in departures.sorted(by: { $0.startLabel > $1.startLabel }) where !node.isRemoved {
+    for layer in Move.layersInTurn(departures) {
+      guard let node = node(of: layer) else { continue }
       unlink(node)
       remove(node)
     }
     // A layer whose parent is new as well comes with its parent. The others go from the back forwards, so that the
     // sibling behind each has its node already.
-    arrivals.removeAll { node(of: $0.parent) == nil }
-    for layer in arrivals.sorted(by: { $0.rank < $1.rank }) {
+    for layer in Move.layersInTurn(arrivals.filter { node(of: $0.layer.parent) != nil }) {
       guard let parent = node(of: layer.parent), parent.depth < Presentation.maximumDepth else { continue }
       let added = RenderNode(layer: layer, parent: parent)
       link(added, after: added.isMask ? nil : node(of: layer.siblingBehind))
@@ -122,6 +123,16 @@ final class RenderTree {
     }
     if let previous = node.previous { previous.next = node.next } else { branches.firstChild = node.next }
     if let next = node.next { next.previous = node.previous } else { branches.lastChild = node.previous }
+  }
+}
+
+/// A layer that is to lose its node or to get one. Both lists have this one type, as each kind of sort is 6 KB of code.
+private struct Move {
+  let layer: PresentedLayer
+  let turn: Rank
+
+  @inline(never) static func layersInTurn(_ moves: [Move]) -> [PresentedLayer] {
+    moves.sorted { $0.turn < $1.turn }.map { $0.layer }
   }
 }
 

@@ -1,4 +1,4 @@
-/// A layer that fills and strokes a path.
+/// A layer that fills and strokes a path. The line has the defaults of `StrokeStyle`.
 open class ShapeLayer: Layer {
   /// The shape, in the layer's coordinates. It may overflow the bounds. It has no implicit animation.
   public final var path: Path? { didSet { didSet(.path, from: oldValue, to: path) } }
@@ -13,23 +13,29 @@ open class ShapeLayer: Layer {
   /// A gradient that replaces `strokeColor`. Its unit space is the layer's bounds.
   public final var strokeGradient: Gradient? { didSet { didSet(.strokeGradient, from: oldValue, to: strokeGradient) } }
   /// The share of the path's length at which the stroke starts.
-  public final var strokeStart = 0.0 { didSet { didSet(.strokeStart, from: oldValue, to: strokeStart) } }
+  public final var strokeStart = StrokeStyle().start {
+    didSet { didSet(.strokeStart, from: oldValue, to: strokeStart) }
+  }
   /// The share of the path's length at which the stroke ends.
-  public final var strokeEnd = 1.0 { didSet { didSet(.strokeEnd, from: oldValue, to: strokeEnd) } }
+  public final var strokeEnd = StrokeStyle().end { didSet { didSet(.strokeEnd, from: oldValue, to: strokeEnd) } }
   /// The line is centred on the path.
-  public final var lineWidth = 1.0 { didSet { didSet(.lineWidth, from: oldValue, to: lineWidth) } }
+  public final var lineWidth = StrokeStyle().lineWidth { didSet { didSet(.lineWidth, from: oldValue, to: lineWidth) } }
   /// The ends of open subpaths and of dashes.
-  public final var lineCap = LineCap.butt { didSet { didSetFixed(.lineCap, from: oldValue, to: lineCap) } }
+  public final var lineCap = StrokeStyle().lineCap { didSet { didSetFixed(.lineCap, from: oldValue, to: lineCap) } }
   /// The corners of the line.
-  public final var lineJoin = LineJoin.miter { didSet { didSetFixed(.lineJoin, from: oldValue, to: lineJoin) } }
+  public final var lineJoin = StrokeStyle().lineJoin { didSet { didSetFixed(.lineJoin, from: oldValue, to: lineJoin) } }
   /// The longest miter, in line widths, that is not bevelled.
-  public final var miterLimit = 10.0 { didSet { didSet(.miterLimit, from: oldValue, to: miterLimit) } }
+  public final var miterLimit = StrokeStyle().miterLimit {
+    didSet { didSet(.miterLimit, from: oldValue, to: miterLimit) }
+  }
   /// Alternating drawn and skipped lengths; nil for a solid line.
   public final var lineDashPattern: [Double]? {
     didSet { didSetFixed(.lineDashPattern, from: oldValue, to: lineDashPattern) }
   }
   /// How far into the dash pattern each subpath starts.
-  public final var lineDashPhase = 0.0 { didSet { didSet(.lineDashPhase, from: oldValue, to: lineDashPhase) } }
+  public final var lineDashPhase = StrokeStyle().dashPhase {
+    didSet { didSet(.lineDashPhase, from: oldValue, to: lineDashPhase) }
+  }
 
   package override func presentedContent() -> PresentedLayer.Content {
     guard let path, !path.isEmpty else { return .none }

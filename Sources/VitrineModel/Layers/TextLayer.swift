@@ -3,7 +3,7 @@ public enum VerticalAlignment: Sendable {
   case top, center, bottom
 }
 
-/// A layer that draws plain text in its bounds.
+/// A layer that draws plain text in its bounds. The text has the defaults of `TextStyle`.
 open class TextLayer: Layer {
   /// Plain text, in which a newline starts a line.
   public final var string = "" { didSet { if didSetFixed(.string, from: oldValue, to: string) { invalidateText() } } }
@@ -20,7 +20,7 @@ open class TextLayer: Layer {
     didSet { didSet(.foregroundColor, from: oldValue, to: foregroundColor) }
   }
   /// Where each line stands between the left and right of the bounds.
-  public final var alignmentMode = TextAlignment.natural {
+  public final var alignmentMode = TextStyle().alignment {
     didSet { didSetFixed(.alignmentMode, from: oldValue, to: alignmentMode) }
   }
   /// Where the lines stand between the top and bottom of the bounds.
@@ -28,15 +28,15 @@ open class TextLayer: Layer {
     didSet { didSetFixed(.verticalAlignment, from: oldValue, to: verticalAlignment) }
   }
   /// Whether lines break to fit the width.
-  public final var isWrapped = false {
+  public final var isWrapped = TextStyle().isWrapped {
     didSet { if didSetFixed(.isWrapped, from: oldValue, to: isWrapped) { invalidateText() } }
   }
   /// Where an ellipsis replaces text that does not fit. By default such text overflows the bounds.
-  public final var truncationMode = TextTruncation.none {
+  public final var truncationMode = TextStyle().truncation {
     didSet { if didSetFixed(.truncationMode, from: oldValue, to: truncationMode) { invalidateText() } }
   }
   /// Whether all digits have one width, so that a changing number does not jitter.
-  public final var usesTabularDigits = false {
+  public final var usesTabularDigits = TextStyle().usesTabularDigits {
     didSet { if didSetFixed(.usesTabularDigits, from: oldValue, to: usesTabularDigits) { invalidateText() } }
   }
 

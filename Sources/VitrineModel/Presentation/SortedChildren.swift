@@ -1,9 +1,14 @@
 /// Where a presented layer stands among its siblings: by `zPosition`, and then in the order of the sublayers.
 package struct Rank: Comparable {
   /// It is never NaN.
-  var zPosition = 0.0
+  var zPosition: Double
   /// The layer's `OrderMark` label, which none of its siblings shares.
-  var label: Int64 = 0
+  var label: Int64
+
+  package init(zPosition: Double = 0, label: Int64 = 0) {
+    self.zPosition = zPosition
+    self.label = label
+  }
 
   package static func < (a: Rank, b: Rank) -> Bool {
     a.zPosition < b.zPosition || (a.zPosition == b.zPosition && a.label < b.label)
