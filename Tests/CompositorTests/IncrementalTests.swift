@@ -59,6 +59,25 @@ struct IncrementalTests {
     }
   }
 
+  /// The animations of a transparent layer sleep, so where it was last presented depends on history.
+  @Test func aTransparentSublayerChangesNoPixelWhereverItIs() {
+    let pictures = [10.0, 70].map { x in
+      let card = make(Layer(), rect(20.3, 20.3, 50, 50)) {
+        $0.backgroundColor = .white
+        $0.shadowOpacity = 1
+        $0.shadowOffset = Size(width: 2.5, height: 2.5)
+      }
+      let ghost = make(Layer(), rect(x, 10, 20, 20)) {
+        $0.backgroundColor = .black
+        $0.opacity = 0
+      }
+      card.addSublayer(ghost)
+      return Rendering(card).picture().pixels
+    }
+    let areEqual = pictures[0] == pictures[1]
+    #expect(areEqual)
+  }
+
   private func replay(
     seed: Int, bufferCount: Int, frames: Int, hostility: Double = 0, size: (Int, Int)? = nil, workers: ThreadPool? = nil
   ) -> Bool {

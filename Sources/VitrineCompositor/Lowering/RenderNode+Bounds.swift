@@ -56,7 +56,8 @@ extension RenderNode {
     case .none, .gradient, .shape: break
     }
     forEachChild { child in
-      guard !child.layer.style.isHidden && child.layer.toParent.isDrawable else { return }
+      // The animations of a hidden or transparent layer sleep, so its geometry may be out of date and must not count.
+      guard !child.layer.style.isHidden, child.layer.style.opacity > 0, child.layer.toParent.isDrawable else { return }
       bounds.include(child.wholeBounds(resources: resources)?.applying(child.layer.toParent))
     }
     return bounds
