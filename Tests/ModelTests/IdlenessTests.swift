@@ -4,21 +4,21 @@ import VitrineModel
 
 @Suite struct IdlenessTests {
   @Test func onlyRealChangesCostAnything() {
-    let stage = Stage()
-    for _ in 0..<100 { stage.layer.addSublayer(Layer()) }
-    stage.run(to: 1)
-    _ = stage.takeChanges()
-    stage.layer.opacity = 1
-    stage.layer.frame = stage.layer.frame
-    #expect(stage.nextChange == nil)
-    stage.tree.transaction(disableActions: true) {
-      stage.layer.sublayers[40].opacity = 0.5
-      stage.layer.sublayers[41].opacity = 0.5
-      stage.layer.sublayers[41].opacity = 1
+    let fixture = Fixture()
+    for _ in 0..<100 { fixture.layer.addSublayer(Layer()) }
+    fixture.run(to: 1)
+    _ = fixture.takeChanges()
+    fixture.layer.opacity = 1
+    fixture.layer.frame = fixture.layer.frame
+    #expect(fixture.nextChange == nil)
+    fixture.tree.transaction(disableActions: true) {
+      fixture.layer.sublayers[40].opacity = 0.5
+      fixture.layer.sublayers[41].opacity = 0.5
+      fixture.layer.sublayers[41].opacity = 1
     }
-    #expect(stage.nextChange == 1)
-    stage.run(to: 2)
-    #expect(stage.takeChanges() == 1 && stage.nextChange == nil)
+    #expect(fixture.nextChange == 1)
+    fixture.run(to: 2)
+    #expect(fixture.takeChanges() == 1 && fixture.nextChange == nil)
   }
 
   @Test func holdsSleepUntilTheirEnd() {
@@ -55,51 +55,51 @@ import VitrineModel
       ("eased discrete", configured(keyframes([1, 2], .discrete)) { $0.timingFunction = .easeInEaseOut }, 1, 2),
     ]
     for (name, animation, time, expected) in cases {
-      let stage = Stage()
-      stage.play(animation)
-      stage.run(to: time)
-      #expect(expected.map { close(stage.nextChange, $0) } ?? (stage.nextChange == nil), "\(name)")
+      let fixture = Fixture()
+      fixture.play(animation)
+      fixture.run(to: time)
+      #expect(expected.map { close(fixture.nextChange, $0) } ?? (fixture.nextChange == nil), "\(name)")
     }
   }
 
   @Test func concealedAnimationsSleepButStillEndAndCatchUp() {
     for conceal: (Layer, Bool) -> Void in [{ $0.isHidden = $1 }, { $0.opacity = $1 ? 0 : 1 }] {
       for concealsRoot in [true, false] {
-        let stage = Stage()
-        let layer = concealsRoot ? stage.tree.root : stage.layer
+        let fixture = Fixture()
+        let layer = concealsRoot ? fixture.tree.root : fixture.layer
         layer.disablesActions = true
         conceal(layer, true)
-        stage.play(slide { $0.duration = 10 })
-        #expect(stage.nextChange == 10 && stage.shown(.positionX, at: 2) == 20)
+        fixture.play(slide { $0.duration = 10 })
+        #expect(fixture.nextChange == 10 && fixture.shown(.positionX, at: 2) == 20)
         conceal(layer, false)
-        stage.run(to: 5)
-        #expect(stage.presented.toParent.tx == 50 && stage.nextChange == 5)
+        fixture.run(to: 5)
+        #expect(fixture.presented.toParent.tx == 50 && fixture.nextChange == 5)
       }
     }
   }
 
   @Test func visibilityOverridesABlinkAndLetsItSleep() {
-    let stage = Stage()
-    stage.play(
+    let fixture = Fixture()
+    fixture.play(
       configured(BasicAnimation(.opacity, from: 1, to: 0)) {
         $0.duration = 2
         $0.repeatCount = .infinity
       })
-    stage.tree.transaction(duration: 1, timingFunction: .linear) { stage.layer.visibility = 0 }
-    for time in [0, 0.5] { stage.run(to: time) }
-    #expect(stage.presented.style.opacity == 0.75 * 0.5)
-    stage.run(to: 2)
-    #expect(stage.presented.style.opacity == 0 && stage.nextChange == nil)
-    stage.layer.visibility = 1
-    for time in [2, 2.1, 3] { stage.run(to: time) }
-    #expect(stage.presented.style.opacity == 0.5)
+    fixture.tree.transaction(duration: 1, timingFunction: .linear) { fixture.layer.visibility = 0 }
+    for time in [0, 0.5] { fixture.run(to: time) }
+    #expect(fixture.presented.style.opacity == 0.75 * 0.5)
+    fixture.run(to: 2)
+    #expect(fixture.presented.style.opacity == 0 && fixture.nextChange == nil)
+    fixture.layer.visibility = 1
+    for time in [2, 2.1, 3] { fixture.run(to: time) }
+    #expect(fixture.presented.style.opacity == 0.5)
   }
 
   @Test func aTransparentLayerWakesToFadeIn() {
-    let stage = Stage(configured(Layer()) { $0.opacity = 0 })
-    stage.play(slide { $0.repeatCount = .infinity })
-    stage.play(configured(BasicAnimation(.opacity, from: 0, to: 1)) { $0.beginTime = 3 })
-    #expect(stage.nextChange == 3)
+    let fixture = Fixture(configured(Layer()) { $0.opacity = 0 })
+    fixture.play(slide { $0.repeatCount = .infinity })
+    fixture.play(configured(BasicAnimation(.opacity, from: 0, to: 1)) { $0.beginTime = 3 })
+    #expect(fixture.nextChange == 3)
   }
 
   /// One tree gets only the frames that it asks for; its twin is evaluated afresh for every frame.
@@ -108,11 +108,11 @@ import VitrineModel
       var random = Seeded(state: seed)
       let animation = randomAnimation(&random, depth: 2)
       let speed = [1, 1, 2, 0.5, -1].randomElement(using: &random)!
-      let lazy = Stage()
-      let eager = Stage()
-      for stage in [lazy, eager] {
-        stage.tree.root.speed = speed
-        stage.play(animation)
+      let lazy = Fixture()
+      let eager = Fixture()
+      for fixture in [lazy, eager] {
+        fixture.tree.root.speed = speed
+        fixture.play(animation)
       }
       for frame in 1..<300 {
         let time = Double(frame) / 40

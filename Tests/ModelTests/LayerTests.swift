@@ -61,73 +61,73 @@ import VitrineModel
   }
 
   @Test func zPositionSortsStablyAndAnimates() {
-    let stage = Stage()
-    stage.layer.sublayers = [1.0, 2, 3].map { radius in configured(Layer()) { $0.cornerRadius = radius } }
-    stage.layer.sublayers[0].add(configured(BasicAnimation(.zPosition, from: -1, to: 1)) { $0.duration = 1 })
+    let fixture = Fixture()
+    fixture.layer.sublayers = [1.0, 2, 3].map { radius in configured(Layer()) { $0.cornerRadius = radius } }
+    fixture.layer.sublayers[0].add(configured(BasicAnimation(.zPosition, from: -1, to: 1)) { $0.duration = 1 })
     for (time, order) in [(0, [1.0, 2, 3]), (0.75, [2, 3, 1]), (1, [1, 2, 3])] {
-      stage.run(to: time)
-      #expect(stage.presented.children.map(\.style.cornerRadius) == order)
+      fixture.run(to: time)
+      #expect(fixture.presented.children.map(\.style.cornerRadius) == order)
     }
   }
 
   @Test func gravityPlacesThePicture() {
-    let stage = Stage()
-    stage.layer.disablesActions = true
-    stage.layer.bounds.size = Size(width: 100, height: 100)
-    stage.layer.contents = blankImage(width: 20, height: 10)
+    let fixture = Fixture()
+    fixture.layer.disablesActions = true
+    fixture.layer.bounds.size = Size(width: 100, height: 100)
+    fixture.layer.contents = blankImage(width: 20, height: 10)
     let cases: [(ContentsGravity, [Double])] = [
       (.resize, [0, 0, 100, 100]), (.resizeAspect, [0, 25, 100, 50]), (.resizeAspectFill, [-50, 0, 200, 100]),
       (.center, [40, 45, 20, 10]), (.top, [40, 0, 20, 10]), (.bottomRight, [80, 90, 20, 10]),
     ]
     for (gravity, rect) in cases {
-      stage.layer.contentsGravity = gravity
-      stage.run(to: 0)
-      #expect(stage.presented.picture?.rect == Rect(x: rect[0], y: rect[1], width: rect[2], height: rect[3]))
+      fixture.layer.contentsGravity = gravity
+      fixture.run(to: 0)
+      #expect(fixture.presented.picture?.rect == Rect(x: rect[0], y: rect[1], width: rect[2], height: rect[3]))
     }
   }
 
   @Test func picturesPlayAsASequence() {
-    let stage = Stage()
+    let fixture = Fixture()
     let frames = [blankImage(), blankImage(), blankImage()]
     let animation = KeyframeAnimation(.contents, values: frames)
     animation.duration = 3
     animation.calculationMode = .discrete
     animation.repeatCount = .infinity
-    stage.play(animation)
+    fixture.play(animation)
     for second in 0..<7 {
-      #expect(stage.presented.picture?.image === frames[second % 3] && stage.nextChange == Double(second + 1))
-      stage.run(to: Double(second + 1))
+      #expect(fixture.presented.picture?.image === frames[second % 3] && fixture.nextChange == Double(second + 1))
+      fixture.run(to: Double(second + 1))
     }
   }
 
   @Test func textIsShapedOnlyWhenItsInputsChange() {
     let font = BlockFont()
-    let stage = Stage<TextLayer>(
+    let fixture = Fixture<TextLayer>(
       configured(TextLayer()) {
         $0.string = "abc"
         $0.bounds.size.height = 100
       })
-    #expect(stage.presented.content == .none)
-    let text = stage.layer
+    #expect(fixture.presented.content == .none)
+    let text = fixture.layer
     text.font = font
     text.verticalAlignment = .center
-    stage.run(to: 0)
+    fixture.run(to: 0)
     text.string = "abc"
     text.foregroundColor = .black
     text.position.x = 30
-    for time in [1, 1.1, 2] { stage.run(to: time) }
-    guard case .text(let shown) = stage.presented.content else {
+    for time in [1, 1.1, 2] { fixture.run(to: time) }
+    guard case .text(let shown) = fixture.presented.content else {
       _ = Issue.record("no text")
       return
     }
     #expect(font.calls == 1 && shown.origin == Point(x: 0, y: 32) && shown.color == .black)
     text.string = "abcd"
-    stage.run(to: 3)
+    fixture.run(to: 3)
     #expect(font.calls == 2)
   }
 
   @Test func replicatorsTransformTintAndDelayTheirCopies() {
-    let stage = Stage<ReplicatorLayer>(
+    let fixture = Fixture<ReplicatorLayer>(
       configured(ReplicatorLayer()) {
         $0.instanceCount = 3
         $0.instanceDelay = 0.25
@@ -137,15 +137,15 @@ import VitrineModel
         $0.addSublayer(configured(Layer()) { $0.add(slide()) })
       })
     func offsets(at time: Double) -> [Double] {
-      stage.run(to: time)
-      return stage.presented.children.map { $0.children[0].toParent.tx }
+      fixture.run(to: time)
+      return fixture.presented.children.map { $0.children[0].toParent.tx }
     }
     #expect(offsets(at: 0.75) == [75, 50, 25] && offsets(at: 1.25) == [0, 0, 75])
-    let corners = stage.presented.children.map { Point.zero.applying($0.toParent) }
+    let corners = fixture.presented.children.map { Point.zero.applying($0.toParent) }
     #expect(corners == [.zero, Point(x: 20, y: 0), Point(x: 20, y: 20)])
-    #expect(stage.presented.children.map(\.tint?.alpha) == [1, 0.75, 0.5])
-    #expect(offsets(at: 1.5) == [0, 0, 0] && stage.nextChange == nil)
-    stage.layer.instanceCount = 0
+    #expect(fixture.presented.children.map(\.tint?.alpha) == [1, 0.75, 0.5])
+    #expect(offsets(at: 1.5) == [0, 0, 0] && fixture.nextChange == nil)
+    fixture.layer.instanceCount = 0
     #expect(offsets(at: 2) == [])
   }
 }

@@ -20,7 +20,7 @@ import VitrineModel
       (Placement(width: 100, aspectRatio: 2, alignment: .top), [150, 0, 100, 50]),
       (Placement(height: 2, maxWidth: 100, minHeight: 10), [150, 145, 100, 10]),
     ]
-    for (placement, expected) in cases { #expect(edges(Stage(placed(placement)).layer) == expected) }
+    for (placement, expected) in cases { #expect(edges(Fixture(placed(placement)).layer) == expected) }
   }
 
   @Test func picturesKeepTheirProportionsAndShrinkToFit() {
@@ -30,7 +30,7 @@ import VitrineModel
     ]
     for (width, placement, expected) in cases {
       let picture = configured(placed(placement)) { $0.contents = blankImage(width: width, height: width / 2) }
-      #expect(edges(Stage(picture).layer) == expected)
+      #expect(edges(Fixture(picture).layer) == expected)
     }
   }
 
@@ -56,35 +56,35 @@ import VitrineModel
     ]
     let row = StackLayer(.horizontal, spacing: 10, alignment: .top, sublayers: members)
     (row.placement, row.padding) = (Placement(height: 60), Padding(20))
-    let stage = Stage(row)
+    let fixture = Fixture(row)
     #expect(members.map(edges) == [[20, 20, 40, 20], [70, 20, 210, 20], [290, 20, 70, 10], [370, 20, 10, 20]])
     members[1].isHidden = true
-    stage.run(to: 1)
-    #expect(edges(members[2]) == [70, 20, 290, 10] && stage.nextChange == nil)
+    fixture.run(to: 1)
+    #expect(edges(members[2]) == [70, 20, 290, 10] && fixture.nextChange == nil)
   }
 
   @Test func nestedStacksFollowTheirText() {
     let (short, long) = (label("ab"), configured(label("abcdef")) { $0.isWrapped = true })
     let column = StackLayer(.vertical, spacing: 4, sublayers: [short, StackLayer(.overlay, sublayers: [long])])
     column.placement = Placement()
-    let stage = Stage(column)
+    let fixture = Fixture(column)
     #expect(edges(column) == [170, 128, 60, 44] && edges(short) == [20, 0, 20, 20])
     long.string = String(repeating: "x", count: 50)
-    stage.run(to: 1)
-    #expect(edges(column) == [0, 118, 400, 64] && edges(long) == [0, 0, 400, 40] && stage.nextChange == nil)
+    fixture.run(to: 1)
+    #expect(edges(column) == [0, 118, 400, 64] && edges(long) == [0, 0, 400, 40] && fixture.nextChange == nil)
   }
 
   @Test func stretchingStacksLeaveRoomForWhatFollows() {
     let cards = [placed(Placement()), placed(Placement())]
     let (rows, footer) = (cards.map { StackLayer(.horizontal, sublayers: [$0, placed(Placement())]) }, label("ab"))
-    _ = Stage(configured(StackLayer(.vertical, sublayers: rows + [footer])) { $0.placement = Placement() })
+    _ = Fixture(configured(StackLayer(.vertical, sublayers: rows + [footer])) { $0.placement = Placement() })
     #expect(rows.map(edges) == [[0, 0, 400, 140], [0, 140, 400, 140]] && edges(footer) == [190, 280, 20, 20])
     #expect(edges(cards[1]) == [0, 0, 200, 140])
   }
 
   @Test func picturesGiveWayToTheRest() {
     let members = [configured(Layer()) { $0.contents = blankImage(width: 500, height: 500) }, label("ab")]
-    _ = Stage(configured(StackLayer(.vertical, sublayers: members)) { $0.placement = Placement() })
+    _ = Fixture(configured(StackLayer(.vertical, sublayers: members)) { $0.placement = Placement() })
     #expect(members.map(edges) == [[0, 0, 280, 280], [130, 280, 20, 20]])
   }
 
@@ -94,22 +94,22 @@ import VitrineModel
     let bar = placed(Placement(width: .percent(60), height: .screenPercent(5)))
     let column = StackLayer(.vertical, spacing: .screenPercent(5), sublayers: [logo, title, bar])
     column.placement = Placement()
-    let stage = Stage(column)
+    let fixture = Fixture(column)
     for (width, height) in [(240.0, 240.0), (800, 480), (1080, 1920), (3840, 2160)] {
-      stage.tree.resize(to: Size(width: width, height: height))
-      stage.run(to: 0)
+      fixture.tree.resize(to: Size(width: width, height: height))
+      fixture.run(to: 0)
       let unit = min(width, height) / 20
       #expect(edges(column) == [0, height / 2 - 6.5 * unit, width, 13 * unit])
       #expect(edges(title) == [width / 2 - 4 * unit, 9 * unit, 8 * unit, 2 * unit])
-      #expect(edges(bar) == [width / 5, 12 * unit, width * 3 / 5, unit] && stage.nextChange == nil)
+      #expect(edges(bar) == [width / 5, 12 * unit, width * 3 / 5, unit] && fixture.nextChange == nil)
     }
   }
 
   @Test func layoutSharesTheAnimationOfTheResizeThatCausedIt() {
     let child = placed(Placement())
-    let stage = Stage(configured(Layer()) { $0.addSublayer(child) })
-    stage.tree.transaction(duration: 2, timingFunction: .linear) { stage.layer.bounds.size.width = 100 }
-    for time in [0.0, 1] { stage.run(to: time) }
+    let fixture = Fixture(configured(Layer()) { $0.addSublayer(child) })
+    fixture.tree.transaction(duration: 2, timingFunction: .linear) { fixture.layer.bounds.size.width = 100 }
+    for time in [0.0, 1] { fixture.run(to: time) }
     #expect(child.bounds.width == 100 && child.presentationValue(of: .boundsWidth) == 50)
   }
 }

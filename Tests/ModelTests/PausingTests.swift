@@ -5,37 +5,37 @@ import VitrineModel
 @Suite struct PausingTests {
   @Test(arguments: [0.0, -1], [true, false])
   func aChangeShowsAtOnceUnlessTheClockRunsForwards(speed: Double, isSetFirst: Bool) {
-    let stage = Stage()
+    let fixture = Fixture()
     var completions = 0
-    stage.run(to: 5)
-    if !isSetFirst { stage.tree.root.speed = speed }
-    stage.tree.transaction(completion: { completions += 1 }, { stage.layer.cornerRadius = 8 })
-    stage.tree.root.speed = speed
-    #expect(stage.shown(.cornerRadius, at: 5) == 8)
-    #expect(completions == 1 && stage.layer.animationKeys().isEmpty && stage.nextChange == nil)
+    fixture.run(to: 5)
+    if !isSetFirst { fixture.tree.root.speed = speed }
+    fixture.tree.transaction(completion: { completions += 1 }, { fixture.layer.cornerRadius = 8 })
+    fixture.tree.root.speed = speed
+    #expect(fixture.shown(.cornerRadius, at: 5) == 8)
+    #expect(completions == 1 && fixture.layer.animationKeys().isEmpty && fixture.nextChange == nil)
   }
 
   @Test(arguments: [0, 0.5]) func aChangeUnderWayEndsWhenTheClockIsSetBack(speed: Double) {
-    let stage = Stage()
-    stage.layer.cornerRadius = 8
-    for time in [100, 100.1] { stage.run(to: time) }
-    stage.layer.speed = speed
-    #expect(stage.shown(.cornerRadius, at: 100.2) == 8 && stage.nextChange == nil)
+    let fixture = Fixture()
+    fixture.layer.cornerRadius = 8
+    for time in [100, 100.1] { fixture.run(to: time) }
+    fixture.layer.speed = speed
+    #expect(fixture.shown(.cornerRadius, at: 100.2) == 8 && fixture.nextChange == nil)
   }
 
   @Test func aChangeUnderWayIsHeldByAPauseAtThePresentTime() {
-    let stage = Stage()
-    stage.tree.transaction(duration: 1, timingFunction: .linear) { stage.layer.cornerRadius = 8 }
-    for time in [1, 1.5] { stage.run(to: time) }
-    stage.layer.timeOffset = stage.layer.currentTime
-    stage.layer.speed = 0
-    #expect(stage.shown(.cornerRadius, at: 9) == 4)
+    let fixture = Fixture()
+    fixture.tree.transaction(duration: 1, timingFunction: .linear) { fixture.layer.cornerRadius = 8 }
+    for time in [1, 1.5] { fixture.run(to: time) }
+    fixture.layer.timeOffset = fixture.layer.currentTime
+    fixture.layer.speed = 0
+    #expect(fixture.shown(.cornerRadius, at: 9) == 4)
   }
 
   @Test func anExplicitAnimationOnAPausedLayerCanBeScrubbed() {
-    let stage = Stage(configured(Layer()) { $0.speed = 0 })
-    stage.play(slide())
-    stage.layer.timeOffset = 0.3
-    #expect(close(stage.shown(.positionX, at: 9), 30))
+    let fixture = Fixture(configured(Layer()) { $0.speed = 0 })
+    fixture.play(slide())
+    fixture.layer.timeOffset = 0.3
+    #expect(close(fixture.shown(.positionX, at: 9), 30))
   }
 }

@@ -27,26 +27,27 @@ import VitrineModel
 
   @Test func settingAPropertyChangesItAloneAndAnimatesUnderItsOwnName() throws {
     for key in keys {
-      let stage = Stage(try #require(kinds.map { $0() }.first { $0.value(of: Property(key)) != nil }))
-      let before = keys.map { stage.layer.value(of: Property($0)) }
+      let fixture = Fixture(try #require(kinds.map { $0() }.first { $0.value(of: Property(key)) != nil }))
+      let before = keys.map { fixture.layer.value(of: Property($0)) }
       let value = unusualValue(for: key)
-      stage.layer.setValue(value, for: Property(key))
-      let changed = zip(keys, before).filter { stage.layer.value(of: Property($0)) != $1 }.map(\.0.name)
-      #expect(changed == [key.name] && stage.layer.value(of: Property(key)) == value)
+      fixture.layer.setValue(value, for: Property(key))
+      let changed = zip(keys, before).filter { fixture.layer.value(of: Property($0)) != $1 }.map(\.0.name)
+      #expect(changed == [key.name] && fixture.layer.value(of: Property(key)) == value)
       let changesAtOnce = ["isHidden", "contents", "path", "shadowPath"].contains(key.name)
-      #expect(stage.layer.animationKeys() == (changesAtOnce ? [] : [key.name]))
+      #expect(fixture.layer.animationKeys() == (changesAtOnce ? [] : [key.name]))
     }
   }
 
   @Test func anAnimationChangesThePresentationAndLeavesTheModel() throws {
     for key in keys {
-      let stage = Stage(try #require(kinds.map { $0() }.first { $0.value(of: Property(key)) != nil }))
-      let model = stage.layer.value(of: Property(key))
+      let fixture = Fixture(try #require(kinds.map { $0() }.first { $0.value(of: Property(key)) != nil }))
+      let model = fixture.layer.value(of: Property(key))
       let value = unusualValue(for: key)
-      stage.play(KeyframeAnimation(Property(key), values: [value]))
+      fixture.play(KeyframeAnimation(Property(key), values: [value]))
       #expect(
-        stage.shown(Property(key), at: 0.1) == value && stage.layer.value(of: Property(key)) == model, "\(key.name)")
-      #expect(stage.shown(Property(key), at: 1) == model, "\(key.name)")
+        fixture.shown(Property(key), at: 0.1) == value && fixture.layer.value(of: Property(key)) == model, "\(key.name)"
+      )
+      #expect(fixture.shown(Property(key), at: 1) == model, "\(key.name)")
     }
   }
 
@@ -63,10 +64,10 @@ import VitrineModel
         opacity = 0.5
       }
     }
-    let stage = Stage(Leaver())
-    stage.play(slide())
-    stage.run(to: 0.5)
-    #expect(stage.layer.tree == nil && stage.layer.position.x == 0)
-    #expect(stage.layer.cornerRadius == 0 && stage.layer.opacity == 1)
+    let fixture = Fixture(Leaver())
+    fixture.play(slide())
+    fixture.run(to: 0.5)
+    #expect(fixture.layer.tree == nil && fixture.layer.position.x == 0)
+    #expect(fixture.layer.cornerRadius == 0 && fixture.layer.opacity == 1)
   }
 }

@@ -7,30 +7,30 @@ import VitrineModel
 
   @Test func aVeryDeepTreeIsCutOffAndFreed() {
     for make: () -> Layer in [{ Layer() }, { StackLayer() }] {
-      let stage = Stage()
-      var deepest = stage.layer
+      let fixture = Fixture()
+      var deepest = fixture.layer
       for _ in 0..<30_000 {
         let next = configured(make()) { $0.autoresizingMask = .flexibleWidth }
         deepest.addSublayer(next)
         deepest = next
       }
-      stage.layer.bounds.size = Size(width: 10, height: 10)
-      deepest.addSublayer(stage.tree.root)
-      stage.run(to: 1)
-      #expect(count(stage.tree.presentation.root) == Presentation.maximumDepth && deepest.sublayers.isEmpty)
-      #expect(stage.layer.hitTest(Point(x: 1e9, y: 0)) == nil && deepest.convert(Point.zero, to: nil).isFinite)
+      fixture.layer.bounds.size = Size(width: 10, height: 10)
+      deepest.addSublayer(fixture.tree.root)
+      fixture.run(to: 1)
+      #expect(count(fixture.tree.presentation.root) == Presentation.maximumDepth && deepest.sublayers.isEmpty)
+      #expect(fixture.layer.hitTest(Point(x: 1e9, y: 0)) == nil && deepest.convert(Point.zero, to: nil).isFinite)
     }
   }
 
   @Test func aVeryWideTreeIsBuiltAndEmptied() {
-    let stage = Stage()
+    let fixture = Fixture()
     let layers = (0..<100_000).map { _ in Layer() }
-    for layer in layers { stage.layer.insertSublayer(layer, at: 0) }
-    stage.run(to: 1)
-    #expect(stage.presented.children.count == layers.count)
+    for layer in layers { fixture.layer.insertSublayer(layer, at: 0) }
+    fixture.run(to: 1)
+    #expect(fixture.presented.children.count == layers.count)
     for layer in layers.dropFirst() { layer.removeFromSuperlayer() }
-    stage.run(to: 2)
-    #expect(stage.presented.children.count == 1)
+    fixture.run(to: 2)
+    #expect(fixture.presented.children.count == 1)
   }
 
   @Test func replicationStopsAtTheLimit() {
@@ -40,9 +40,9 @@ import VitrineModel
     inner.instanceCount = 1000
     inner.addSublayer(Layer())
     outer.addSublayer(inner)
-    let stage = Stage(outer)
-    let layers = stage.presented.children.reduce(2) { $0 + 1 + $1.children[0].children.count }
-    #expect(layers == ReplicatorLayer.maximumLayerCount && stage.tree.isOmittingCopies)
+    let fixture = Fixture(outer)
+    let layers = fixture.presented.children.reduce(2) { $0 + 1 + $1.children[0].children.count }
+    #expect(layers == ReplicatorLayer.maximumLayerCount && fixture.tree.isOmittingCopies)
     #expect(outer.layerCountWithCopies > ReplicatorLayer.maximumLayerCount)
   }
 
@@ -53,33 +53,33 @@ import VitrineModel
         $0.addSublayer(Layer())
       }
     }
-    let stage = Stage(configured(Layer()) { $0.sublayers = replicators })
-    #expect(stage.tree.isOmittingCopies && stage.presented.children[1].children.count < 2000)
+    let fixture = Fixture(configured(Layer()) { $0.sublayers = replicators })
+    #expect(fixture.tree.isOmittingCopies && fixture.presented.children[1].children.count < 2000)
     replicators[0].instanceCount = 10
-    stage.run(to: 1)
-    #expect(!stage.tree.isOmittingCopies && stage.presented.children.map(\.children.count) == [10, 2000])
-    #expect(stage.tree.root.layerCountWithCopies == 4 + 10 + 2000)
+    fixture.run(to: 1)
+    #expect(!fixture.tree.isOmittingCopies && fixture.presented.children.map(\.children.count) == [10, 2000])
+    #expect(fixture.tree.root.layerCountWithCopies == 4 + 10 + 2000)
   }
 
   @Test func layersOutliveTheirTreeAndParentWithoutLeaking() {
     let survivor = Layer()
     weak var freed: Layer?
     do {
-      let stage = Stage()
-      freed = stage.layer
-      stage.layer.addSublayer(survivor)
-      stage.play(slide { $0.animationDidStop = { [layer = stage.layer] _ in layer.opacity = 0 } })
+      let fixture = Fixture()
+      freed = fixture.layer
+      fixture.layer.addSublayer(survivor)
+      fixture.play(slide { $0.animationDidStop = { [layer = fixture.layer] _ in layer.opacity = 0 } })
     }
     survivor.opacity = 0.5
     #expect(freed == nil && survivor.superlayer == nil && survivor.tree == nil)
   }
 
   @Test func aRootCanMoveToAnotherTree() {
-    let first = Stage()
-    let second = Stage()
+    let first = Fixture()
+    let second = Fixture()
     first.play(slide())
     second.layer.addSublayer(first.tree.root)
-    for stage in [first, second] { stage.run(to: 0.5) }
+    for fixture in [first, second] { fixture.run(to: 0.5) }
     #expect(first.layer.tree === second.tree && first.nextChange == nil && count(second.presented) == 3)
   }
 
@@ -88,18 +88,18 @@ import VitrineModel
       override func layoutSublayers() { for layer in superlayer?.sublayers ?? [] { layer.setNeedsLayout() } }
       override func display() { for layer in superlayer?.sublayers ?? [] { layer.position.x += 1 } }
     }
-    let stage = Stage(configured(Layer()) { $0.sublayers = [Restless(), Restless()] })
-    #expect(stage.nextChange == 0)
+    let fixture = Fixture(configured(Layer()) { $0.sublayers = [Restless(), Restless()] })
+    #expect(fixture.nextChange == 0)
   }
 
   @Test func aGroupThatContainsItselfPlaysItsOtherMembers() {
-    let stage = Stage()
+    let fixture = Fixture()
     let group = AnimationGroup()
     group.animations = [group, slide(), group]
     group.duration = 1
-    stage.play(group)
+    fixture.play(group)
     group.animations = []
-    #expect(stage.shown(.positionX, at: 0.5) == 50)
+    #expect(fixture.shown(.positionX, at: 0.5) == 50)
   }
 
   @Test func wildNumbersAreHarmlessAndLeaveNothingBehind() {
@@ -110,7 +110,7 @@ import VitrineModel
     for _ in 0..<1500 {
       let replicator = ReplicatorLayer()
       let layer = StackLayer(.horizontal, spacing: Length(pixels: wild()))
-      let stage = Stage(replicator, origin: [0, .max, .min].randomElement(using: &random)!)
+      let fixture = Fixture(replicator, origin: [0, .max, .min].randomElement(using: &random)!)
       replicator.instanceCount = 3
       replicator.instanceDelay = wild()
       replicator.addSublayer(layer)
@@ -143,10 +143,10 @@ import VitrineModel
         animation.autoreverses = wild() > 0
         layer.add(animation)
       }
-      for time in [Nanoseconds.min, 0, 1, 1 << 40, .max] { stage.tree.advance(to: time) }
+      for time in [Nanoseconds.min, 0, 1, 1 << 40, .max] { fixture.tree.advance(to: time) }
       layer.removeAllAnimations()
-      stage.tree.advance(to: .max)
-      #expect(stage.tree.nextChange == nil)
+      fixture.tree.advance(to: .max)
+      #expect(fixture.tree.nextChange == nil)
     }
   }
 }

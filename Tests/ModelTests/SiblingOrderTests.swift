@@ -10,7 +10,7 @@ import VitrineModel
       // A layer's corner radius tells which one it is.
       let pool = (0..<40).map { index in configured(Layer()) { $0.cornerRadius = Double(index) } }
       for layer in pool { layer.disablesActions = true }
-      let stage = Stage()
+      let fixture = Fixture()
       var expected: [Layer] = []
       for frame in 0..<150 {
         for _ in 0..<random.whole(1...5) {
@@ -18,7 +18,7 @@ import VitrineModel
           switch random.whole(0...19) {
           case 0:
             expected = pool.filter { _ in random.chance(0.6) }.shuffled(using: &random)
-            stage.layer.sublayers = expected
+            fixture.layer.sublayers = expected
           case 1...3:
             expected.removeAll { $0 === layer }
             layer.removeFromSuperlayer()
@@ -28,13 +28,13 @@ import VitrineModel
             let index = random.whole(-1...expected.count + 1)
             expected.removeAll { $0 === layer }
             expected.insert(layer, at: min(max(0, index), expected.count))
-            stage.layer.insertSublayer(layer, at: index)
+            fixture.layer.insertSublayer(layer, at: index)
           }
         }
-        stage.run(to: Double(frame))
+        fixture.run(to: Double(frame))
         let backToFront = expected.sorted { $0.zPosition < $1.zPosition }
-        guard stage.layer.sublayers.elementsEqual(expected, by: ===),
-          stage.presented.children.map(\.style.cornerRadius) == backToFront.map(\.cornerRadius)
+        guard fixture.layer.sublayers.elementsEqual(expected, by: ===),
+          fixture.presented.children.map(\.style.cornerRadius) == backToFront.map(\.cornerRadius)
         else {
           Issue.record("seed \(seed), frame \(frame)")
           return
@@ -45,12 +45,12 @@ import VitrineModel
 
   @Test func editsThatKeepTheOrderMoveNothing() {
     let layers = (0..<3).map { _ in configured(Layer()) { $0.disablesActions = true } }
-    let stage = Stage(configured(Layer()) { $0.sublayers = layers })
-    _ = stage.takeChanges()
-    stage.layer.sublayers = layers
-    stage.layer.addSublayer(layers[2])
+    let fixture = Fixture(configured(Layer()) { $0.sublayers = layers })
+    _ = fixture.takeChanges()
+    fixture.layer.sublayers = layers
+    fixture.layer.addSublayer(layers[2])
     layers[2].zPosition = 5
-    stage.run(to: 1)
-    #expect(stage.takeChanges() == 0)
+    fixture.run(to: 1)
+    #expect(fixture.takeChanges() == 0)
   }
 }

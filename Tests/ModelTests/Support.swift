@@ -1,7 +1,7 @@
 import VitrineModel
 
 /// A committed tree with one layer under its root, on a clock in seconds.
-struct Stage<Subject: Layer> {
+struct Fixture<Subject: Layer> {
   let tree = LayerTree(root: Layer())
   let layer: Subject
   private let origin: Nanoseconds
@@ -32,7 +32,7 @@ struct Stage<Subject: Layer> {
     return layer.presentationValue(of: property)
   }
 
-  /// In seconds on this stage's clock.
+  /// In seconds on this fixture's clock.
   var nextChange: Double? { tree.nextChange.map { Double($0 - origin) / 1e9 } }
 
   var presented: PresentedLayer { tree.presentation.root.children[0] }

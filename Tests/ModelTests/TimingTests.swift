@@ -109,37 +109,37 @@ import VitrineModel
       ),
     ]
     for (name, change, samples) in cases {
-      let stage = Stage(configured(Layer()) { $0.position.x = -1 })
-      stage.play(slide(change))
+      let fixture = Fixture(configured(Layer()) { $0.position.x = -1 })
+      fixture.play(slide(change))
       for (time, expected) in samples {
-        #expect(close(stage.shown(.positionX, at: time), expected), "\(name) at \(time)")
+        #expect(close(fixture.shown(.positionX, at: time), expected), "\(name) at \(time)")
       }
-      #expect(stage.layer.position.x == -1)
+      #expect(fixture.layer.position.x == -1)
     }
   }
 
   @Test func theReturnMirrorsTheEasing() {
-    let stage = Stage()
-    stage.play(
+    let fixture = Fixture()
+    fixture.play(
       slide {
         $0.autoreverses = true
         $0.timingFunction = .easeIn
       })
-    let outward = stage.shown(.positionX, at: 0.3)
-    #expect(outward! < 30 && stage.shown(.positionX, at: 1.7) == outward)
+    let outward = fixture.shown(.positionX, at: 0.3)
+    #expect(outward! < 30 && fixture.shown(.positionX, at: 1.7) == outward)
   }
 
   @Test func groupsClipEaseAndLendTheirDuration() {
-    let stage = Stage()
+    let fixture = Fixture()
     let group = AnimationGroup([slide { $0.duration = 4 }, BasicAnimation(.positionY, from: 0, to: 100)])
     group.duration = 2
     group.timingFunction = .easeInEaseOut
     group.fillMode = .forwards
     group.isRemovedOnCompletion = false
-    stage.play(group)
+    fixture.play(group)
     // The curve passes through (0.274375, 0.15625), where its parameter is a quarter.
-    #expect(close(stage.shown(.position, at: 2 * 0.274375), Point(x: 7.8125, y: 15.625)))
-    #expect(close(stage.shown(.position, at: 5), Point(x: 50, y: 100)))
+    #expect(close(fixture.shown(.position, at: 2 * 0.274375), Point(x: 7.8125, y: 15.625)))
+    #expect(close(fixture.shown(.position, at: 5), Point(x: 50, y: 100)))
   }
 
   @Test func keyframesFollowTheirCalculationMode() {
@@ -154,36 +154,36 @@ import VitrineModel
       (.cubic, nil, [(0.25, 50.0 / 16), (0.5, 10), (0.75, 410.0 / 16)]),
     ]
     for (mode, keyTimes, samples) in cases {
-      let stage = Stage()
+      let fixture = Fixture()
       let animation = KeyframeAnimation(.positionX, values: [0, 10, 40])
       animation.duration = 1
       animation.calculationMode = mode
       animation.keyTimes = keyTimes
-      stage.play(animation)
+      fixture.play(animation)
       for (time, expected) in samples {
-        #expect(close(stage.shown(.positionX, at: time), expected), "\(mode) at \(time)")
+        #expect(close(fixture.shown(.positionX, at: time), expected), "\(mode) at \(time)")
       }
     }
   }
 
   @Test func aLayerFollowsAPathAndTurnsWithIt() {
-    let stage = Stage()
+    let fixture = Fixture()
     let animation = KeyframeAnimation(.position)
     animation.path = Path(rect: Rect(x: 0, y: 0, width: 30, height: 20))
     animation.duration = 1
     animation.rotationMode = .rotateAuto
-    stage.play(animation)
-    #expect(close(stage.shown(.position, at: 0.4), Point(x: 30, y: 10)))
-    #expect(close(stage.shown(.rotation, at: 0.4), .pi / 2))
+    fixture.play(animation)
+    #expect(close(fixture.shown(.position, at: 0.4), Point(x: 30, y: 10)))
+    #expect(close(fixture.shown(.rotation, at: 0.4), .pi / 2))
   }
 
   @Test func springsFollowTheOscillatorsEquation() {
     for (damping, velocity) in [(10.0, 0.0), (4, 3), (20, 2), (90, 0)] {
-      let stage = Stage()
+      let fixture = Fixture()
       let spring = SpringAnimation(.positionX, from: 0, to: 1)
       spring.damping = damping
       spring.initialVelocity = velocity
-      stage.play(spring)
+      fixture.play(spring)
       let omega = 10.0
       let zeta = damping / 20
       func expected(_ t: Double) -> Double {
@@ -191,40 +191,40 @@ import VitrineModel
         let d = omega * sqrt(1 - zeta * zeta)
         return 1 - exp(-zeta * omega * t) * (cos(d * t) + (zeta * omega - velocity) / d * sin(d * t))
       }
-      for t in [0.05, 0.2, 0.6] { #expect(close(stage.shown(.positionX, at: t), expected(t))) }
+      for t in [0.05, 0.2, 0.6] { #expect(close(fixture.shown(.positionX, at: t), expected(t))) }
       #expect(close(expected(spring.settlingDuration), 1, within: 0.001) && spring.settlingDuration < 5)
-      stage.run(to: spring.settlingDuration + 0.001)
-      #expect(stage.nextChange == nil)
+      fixture.run(to: spring.settlingDuration + 0.001)
+      #expect(fixture.nextChange == nil)
     }
   }
 
   @Test func transformsInterpolateByTheirParts() {
-    let stage = Stage()
+    let fixture = Fixture()
     let end = AffineTransform(rotationAngle: .pi / 2).scaledBy(x: 3, y: 3)
-    stage.play(configured(BasicAnimation(.transform, from: .identity, to: end)) { $0.duration = 1 })
-    #expect(close(stage.shown(.rotation, at: 0.5), .pi / 4) && close(stage.shown(.scale, at: 0.5), 2))
+    fixture.play(configured(BasicAnimation(.transform, from: .identity, to: end)) { $0.duration = 1 })
+    #expect(close(fixture.shown(.rotation, at: 0.5), .pi / 4) && close(fixture.shown(.scale, at: 0.5), 2))
   }
 
   @Test func aLayersOwnTimePausesAndResumes() {
-    let stage = Stage()
-    stage.play(slide())
-    stage.run(to: 0.25)
-    let root = stage.tree.root
+    let fixture = Fixture()
+    fixture.play(slide())
+    fixture.run(to: 0.25)
+    let root = fixture.tree.root
     root.timeOffset = root.currentTime
     root.speed = 0
-    #expect(stage.shown(.positionX, at: 7) == 25 && stage.nextChange == nil)
+    #expect(fixture.shown(.positionX, at: 7) == 25 && fixture.nextChange == nil)
     root.speed = 0.5
     root.beginTime = 7
-    #expect(stage.shown(.positionX, at: 8) == 75)
+    #expect(fixture.shown(.positionX, at: 8) == 75)
   }
 
   @Test func after400DaysFramesAreExactlyThoseOfTheFirstMinute() {
     let days = Nanoseconds(400 * 86_400) * 1_000_000_000
-    let young = Stage()
-    let old = Stage()
-    let late = Stage(origin: days)
-    for stage in [young, old, late] {
-      stage.play(
+    let young = Fixture()
+    let old = Fixture()
+    let late = Fixture(origin: days)
+    for fixture in [young, old, late] {
+      fixture.play(
         slide {
           $0.repeatCount = .infinity
           $0.timingFunction = .easeOut
@@ -233,9 +233,9 @@ import VitrineModel
     for frame in 0..<90 {
       let time = Nanoseconds(frame) * 16_666_667
       young.tree.advance(to: time)
-      for stage in [old, late] {
-        stage.tree.advance(to: days + time)
-        #expect(stage.presented.toParent == young.presented.toParent)
+      for fixture in [old, late] {
+        fixture.tree.advance(to: days + time)
+        #expect(fixture.presented.toParent == young.presented.toParent)
       }
     }
   }

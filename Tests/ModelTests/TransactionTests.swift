@@ -3,55 +3,58 @@ import VitrineModel
 
 @Suite struct TransactionTests {
   @Test func settingAPropertyEasesItInOverAQuarterSecond() {
-    let stage = Stage()
-    stage.layer.position.x = 100
-    #expect(stage.layer.presentationValue(of: .positionX) == 0 && stage.layer.animationKeys() == ["position"])
-    #expect(stage.shown(.positionX, at: 5) == 0)
+    let fixture = Fixture()
+    fixture.layer.position.x = 100
+    #expect(fixture.layer.presentationValue(of: .positionX) == 0 && fixture.layer.animationKeys() == ["position"])
+    #expect(fixture.shown(.positionX, at: 5) == 0)
     // The default curve passes through (0.3125, 0.5375), where its parameter is a half.
-    #expect(close(stage.shown(.positionX, at: 5 + 0.25 * 0.3125), 53.75))
-    #expect(stage.shown(.positionX, at: 5.25) == 100 && stage.layer.animationKeys() == [] && stage.nextChange == nil)
+    #expect(close(fixture.shown(.positionX, at: 5 + 0.25 * 0.3125), 53.75))
+    #expect(
+      fixture.shown(.positionX, at: 5.25) == 100 && fixture.layer.animationKeys() == [] && fixture.nextChange == nil)
   }
 
   @Test func someChangesAreNeverAnimated() {
-    let stage = Stage(ShapeLayer())
+    let fixture = Fixture(ShapeLayer())
     let fresh = Layer()
-    stage.layer.addSublayer(fresh)
+    fixture.layer.addSublayer(fresh)
     fresh.opacity = 0.5
     #expect(fresh.presentationValue(of: .opacity) == nil)
-    stage.layer.path = Path(rect: Rect(x: 0, y: 0, width: 5, height: 5))
-    stage.tree.transaction(disableActions: true) { stage.tree.transaction(duration: 9) { stage.layer.opacity = 0.5 } }
-    stage.tree.resize(to: Size(width: 10, height: 10))
-    stage.run(to: 1)
-    #expect(fresh.presentationValue(of: .opacity) == 0.5 && stage.nextChange == nil)
+    fixture.layer.path = Path(rect: Rect(x: 0, y: 0, width: 5, height: 5))
+    fixture.tree.transaction(disableActions: true) {
+      fixture.tree.transaction(duration: 9) { fixture.layer.opacity = 0.5 }
+    }
+    fixture.tree.resize(to: Size(width: 10, height: 10))
+    fixture.run(to: 1)
+    #expect(fresh.presentationValue(of: .opacity) == 0.5 && fixture.nextChange == nil)
   }
 
   @Test func anInterruptionStartsFromWhereTheLayerIsAtItsCommit() {
-    let stage = Stage()
+    let fixture = Fixture()
     func move(to x: Double) {
-      stage.tree.transaction(duration: 1, timingFunction: .linear) { stage.layer.position.x = x }
+      fixture.tree.transaction(duration: 1, timingFunction: .linear) { fixture.layer.position.x = x }
     }
     move(to: 100)
-    stage.run(to: 0)
-    stage.run(to: 0.4)
+    fixture.run(to: 0)
+    fixture.run(to: 0.4)
     move(to: 70)
     move(to: 0)
-    #expect(stage.shown(.positionX, at: 0.5) == 50 && stage.shown(.positionX, at: 1) == 25)
+    #expect(fixture.shown(.positionX, at: 0.5) == 50 && fixture.shown(.positionX, at: 1) == 25)
   }
 
   @Test func aCompletionWaitsForAllItsAnimationsAndFiresOnce() {
-    let stage = Stage()
+    let fixture = Fixture()
     var log: [String] = []
     func note(_ name: String) -> () -> Void { { log.append(name) } }
-    stage.tree.transaction(duration: 1, completion: note("outer")) {
-      stage.layer.opacity = 0.5
-      stage.tree.transaction(completion: note("inner")) { stage.layer.add(slide { $0.duration = 2 }) }
+    fixture.tree.transaction(duration: 1, completion: note("outer")) {
+      fixture.layer.opacity = 0.5
+      fixture.tree.transaction(completion: note("inner")) { fixture.layer.add(slide { $0.duration = 2 }) }
     }
-    stage.tree.transaction(completion: note("empty")) {}
-    stage.tree.deliverCompletions()
+    fixture.tree.transaction(completion: note("empty")) {}
+    fixture.tree.deliverCompletions()
     #expect(log == [])
-    for time in [0, 1.5] { stage.run(to: time) }
+    for time in [0, 1.5] { fixture.run(to: time) }
     #expect(log == ["empty"])
-    for time in [2.0, 3] { stage.run(to: time) }
+    for time in [2.0, 3] { fixture.run(to: time) }
     #expect(log == ["empty", "inner", "outer"])
   }
 
@@ -63,33 +66,33 @@ import VitrineModel
     ]
     for (finished, interfere) in endings {
       for isRemoved in [true, false] {
-        let stage = Stage()
+        let fixture = Fixture()
         var log: [Bool] = []
-        stage.play(
+        fixture.play(
           slide {
             $0.isRemovedOnCompletion = isRemoved
             $0.animationDidStop = { log.append($0) }
           }, key: "a")
-        stage.run(to: 0.5)
-        interfere(stage.layer)
-        for time in [0.6, 1, 2] { stage.run(to: time) }
-        stage.layer.removeAllAnimations()
-        stage.run(to: 3)
+        fixture.run(to: 0.5)
+        interfere(fixture.layer)
+        for time in [0.6, 1, 2] { fixture.run(to: time) }
+        fixture.layer.removeAllAnimations()
+        fixture.run(to: 3)
         #expect(log == [finished])
       }
     }
   }
 
   @Test func aDetachedLayerKeepsItsAnimationsAndCompletionsForItsFirstFrame() {
-    let stage = Stage()
+    let fixture = Fixture()
     let layer = Layer()
     var completions = 0
     layer.transaction(completion: { completions += 1 }, { layer.opacity = 0.5 })
     let animation = slide()
     layer.add(animation)
     animation.toValue = 7
-    stage.layer.addSublayer(layer)
-    for time in [10, 10.5] { stage.run(to: time) }
+    fixture.layer.addSublayer(layer)
+    for time in [10, 10.5] { fixture.run(to: time) }
     #expect(completions == 1 && layer.presentationValue(of: .positionX) == 50)
   }
 
@@ -103,12 +106,14 @@ import VitrineModel
         needle.position.x = lineWidth
       }
     }
-    let stage = Stage<Dial>(configured(Dial()) { $0.addSublayer($0.needle) })
-    stage.tree.transaction(duration: 1, timingFunction: .linear) { stage.layer.setValue(8, for: stage.layer.angle) }
-    stage.run(to: 0)
-    #expect(stage.shown(.lineWidth, at: 0.5) == 4 && stage.presented.children[0].toParent.tx == 4)
-    #expect(stage.layer.lineWidth == 1 && stage.layer.value(of: stage.layer.angle) == 8)
-    #expect(stage.shown(.lineWidth, at: 1) == 8 && stage.nextChange == nil)
+    let fixture = Fixture<Dial>(configured(Dial()) { $0.addSublayer($0.needle) })
+    fixture.tree.transaction(duration: 1, timingFunction: .linear) {
+      fixture.layer.setValue(8, for: fixture.layer.angle)
+    }
+    fixture.run(to: 0)
+    #expect(fixture.shown(.lineWidth, at: 0.5) == 4 && fixture.presented.children[0].toParent.tx == 4)
+    #expect(fixture.layer.lineWidth == 1 && fixture.layer.value(of: fixture.layer.angle) == 8)
+    #expect(fixture.shown(.lineWidth, at: 1) == 8 && fixture.nextChange == nil)
   }
 
   @Test func keyPathsResolveToTypedProperties() throws {

@@ -231,7 +231,7 @@ open class Layer {
   package var isStack: Bool { false }
 
   /// How the content takes room along a row or a column, when its placement gives no length.
-  package func appetite(inRow isRow: Bool) -> Appetite {
+  package func flexibility(inRow isRow: Bool) -> Flexibility {
     if placement?.aspectRatio != nil { return .unbounded }
     if contents != nil { return .scalable }
     return placement != nil && preferredSize(fitting: Size(width: .infinity, height: .infinity)) == nil

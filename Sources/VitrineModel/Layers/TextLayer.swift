@@ -79,7 +79,7 @@ open class TextLayer: Layer {
     fontSize = relativeFontSize.resolved(parent: screenSide, screen: screenSide)
   }
 
-  package override func appetite(inRow isRow: Bool) -> Appetite { isConfined ? .adaptable : .fixed }
+  package override func flexibility(inRow isRow: Bool) -> Flexibility { isConfined ? .adaptable : .fixed }
 
   private final var isConfined: Bool { isWrapped || truncationMode != .none }
 

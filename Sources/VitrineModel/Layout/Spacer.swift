@@ -9,7 +9,7 @@ public final class Spacer: Layer {
 
   public override func preferredSize(fitting available: Size) -> Size? { .zero }
 
-  package override func appetite(inRow isRow: Bool) -> Appetite {
+  package override func flexibility(inRow isRow: Bool) -> Flexibility {
     (superlayer as? StackLayer)?.axis == (isRow ? .horizontal : .vertical) ? .unbounded : .fixed
   }
 }

@@ -37,9 +37,9 @@ open class StackLayer: Layer {
       height: fillsHeight ? available.height : content.height + room.padding.height)
   }
 
-  package override func appetite(inRow isRow: Bool) -> Appetite {
+  package override func flexibility(inRow isRow: Bool) -> Flexibility {
     if fillsRoom(inRow: isRow) || placement?.aspectRatio != nil { return .unbounded }
-    return sublayerSequence.reduce(.fixed) { isMember($1) ? max($0, appetite(of: $1, inRow: isRow)) : $0 }
+    return sublayerSequence.reduce(.fixed) { isMember($1) ? max($0, flexibility(of: $1, inRow: isRow)) : $0 }
   }
 
   open override func layoutSublayers() {
@@ -117,14 +117,14 @@ open class StackLayer: Layer {
 
   private final func runs(inRow isRow: Bool) -> Bool { axis == (isRow ? .horizontal : .vertical) }
 
-  private final func appetite(of layer: Layer, inRow isRow: Bool) -> Appetite {
+  private final func flexibility(of layer: Layer, inRow isRow: Bool) -> Flexibility {
     let flex = runs(inRow: isRow) ? layer.placement?.flex : nil
     if let flex, flex > 0 { return .unbounded }
     if let rule = layer.placement {
       let followsOtherSide = (rule.aspectRatio != nil || layer.contents != nil) && rule.length(inRow: !isRow) != nil
       if rule.length(inRow: isRow) != nil || followsOtherSide { return .fixed }
     }
-    let own = layer.nested(at: layoutState.nesting + 1) { layer.appetite(inRow: isRow) } ?? .fixed
+    let own = layer.nested(at: layoutState.nesting + 1) { layer.flexibility(inRow: isRow) } ?? .fixed
     return flex == nil ? own : min(own, .scalable)
   }
 
@@ -135,11 +135,11 @@ open class StackLayer: Layer {
     let isRow = axis == .horizontal
     var spare = length(of: room.rect.size) - gap(in: room) * Double(max(0, members.count - 1))
     let claims = members.enumerated().map { index, member in
-      let appetite = appetite(of: member.layer, inRow: isRow)
+      let flexibility = flexibility(of: member.layer, inRow: isRow)
       let rule = member.layer.placement
-      let flex = appetite == .unbounded && spare.isFinite ? (rule?.flex ?? 1).clamped(to: 0...1e9) : 0
+      let flex = flexibility == .unbounded && spare.isFinite ? (rule?.flex ?? 1).clamped(to: 0...1e9) : 0
       // Those with limits go first, so that the others absorb what they take or leave.
-      return (index: index, flex: flex, turn: (appetite, rule?.isLimited(inRow: isRow) == true ? 0 : 1))
+      return (index: index, flex: flex, turn: (flexibility, rule?.isLimited(inRow: isRow) == true ? 0 : 1))
     }
     var totalFlex = claims.reduce(0) { $0 + $1.flex }
     var texts: [Int] = []

@@ -1,5 +1,5 @@
 /// How a layer takes room in a row or a column, from the least yielding to the most.
-package enum Appetite: Comparable {
+package enum Flexibility: Comparable {
   case fixed
   /// Text that wraps or is truncated.
   case adaptable
