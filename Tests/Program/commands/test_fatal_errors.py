@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from PIL import Image
 
 from support import debian
 from support.program import BINARY, PATIENCE, wait_until
@@ -24,8 +23,9 @@ def test_running_out_of_memory():
 
 
 def test_running_out_of_memory_in_the_background(tmp_path):
-    Image.new("L", (8000, 8000)).save(tmp_path / "large.png", compress_level=1)
-    done = run("sh", "-c", 'ulimit -v 200000; exec "$0" show "$1" --output offscreen', BINARY, tmp_path / "large.png")
+    scene = tmp_path / "large.yaml"
+    scene.write_text("sublayers:\n" + "".join(f"- {{type: text, text: line {n}}}\n" for n in range(90_000)))
+    done = run("sh", "-c", 'ulimit -v 40000; exec "$0" show "$1" --output offscreen', BINARY, scene)
     assert (done.returncode, done.stderr) == (1, b"vitrine: fatal error: out of memory\n")
 
 

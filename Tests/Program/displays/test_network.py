@@ -6,12 +6,12 @@ from support.program import wait_until
 
 guest = guest_fixture(Machine("e1000", ["e1000", "bridge", "dummy"]))
 
-SCENE = "values: {state: {source: link, interval: 0.2}, address: {source: ip, interval: 0.2}}"
+SCENE = "values: {cable: {source: link, interval: 0.2}, address: {source: ip, interval: 0.2}}"
 
 
 def test_only_the_cable_counts(screen, guest):
     def expect(link, address):
-        wait_until(lambda: screen.status()["values"] == {"state": link, "address": address}, f"it is {link}, {address}")
+        wait_until(lambda: screen.status()["values"] == {"cable": link, "address": address}, f"it is {link}, {address}")
 
     guest.run("brctl addbr docker0 && brctl addif docker0 dummy0 && ip address add 172.17.0.1/16 dev docker0")
     guest.run("ip link set dummy0 up && ip link set docker0 up")
