@@ -1,8 +1,10 @@
 import Foundation
+import TestSupport
 import Testing
 import VitrineCompositor
 import VitrineDisplay
 import VitrineModel
+import VitrineRaster
 
 /// Whatever happened before, a buffer ends up with the bytes that a new compositor paints from nothing.
 struct IncrementalTests {

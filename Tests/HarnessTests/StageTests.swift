@@ -1,4 +1,5 @@
 import Testing
+import VitrineCompositor
 import VitrineTesting
 
 @Suite struct StageTests {

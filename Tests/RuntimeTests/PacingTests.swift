@@ -1,6 +1,7 @@
 import CDRM
 import FakeKernel
 import Testing
+import VitrineKMS
 import VitrineModel
 import VitrineRuntime
 

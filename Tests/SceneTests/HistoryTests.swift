@@ -1,6 +1,7 @@
 import Foundation
 import TestSupport
 import Testing
+import VitrineAssets
 import VitrineModel
 import VitrineWidgets
 

@@ -1,4 +1,5 @@
 import Testing
+import VitrineAssets
 import VitrineModel
 
 @testable import VitrineScene

@@ -1,4 +1,5 @@
 import Testing
+import VitrineAssets
 
 @testable import VitrineScene
 

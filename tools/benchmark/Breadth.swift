@@ -1,6 +1,7 @@
 import Foundation
 import VitrineCompositor
 import VitrineModel
+import VitrineRaster
 import VitrineWidgets
 
 /// Scenes and outputs beyond the five that the peers draw.

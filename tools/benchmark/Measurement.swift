@@ -2,6 +2,7 @@ import Foundation
 import VitrineAssets
 import VitrineCompositor
 import VitrineModel
+import VitrineRaster
 
 import class VitrineDisplay.ThreadPool
 

@@ -1,6 +1,7 @@
 // The program behind tools/bench.
 import Foundation
 import VitrineCompositor
+import VitrineRaster
 
 let usage =
   "usage: tools/bench [--workload NAME]... [--mode full|incremental] [--json] [--dump DIR] [--breadth] [--memory]"

@@ -1,8 +1,9 @@
 import Foundation
-import VitrineBoot
+import VitrineDaemon
+import VitrineModel
 import VitrineRuntime
 
-@testable import VitrineDaemon
+@testable import VitrineBoot
 
 /// A daemon's whole life on the virtual clock, with clients of all three protocols and someone at the keyboard.
 ///
