@@ -4,7 +4,8 @@ import PackageDescription
 /// Set by tools/build to the toolchain's folder of Embedded libraries; selects the small device build.
 let embeddedLibraries = Context.environment["VITRINE_EMBEDDED"]
 
-let strict: [SwiftSetting] = [.treatAllWarnings(as: .error)]
+/// Each file imports every module whose members it uses, as Embedded Swift demands anyway.
+let strict: [SwiftSetting] = [.treatAllWarnings(as: .error), .enableUpcomingFeature("MemberImportVisibility")]
 let embedded: [SwiftSetting] = [
   .enableExperimentalFeature("Embedded"),
   .unsafeFlags(["-Osize", "-Xfrontend", "-function-sections"]),
@@ -68,6 +69,7 @@ let linking = ["-Xclang-linker", "-Wl,@\(Context.packageDirectory)/tools/support
 
 let kernelBuilds = ["VitrineKernels", "VitrineKernelsBase", "VitrineKernelsV3", "VitrineKernelsV4"]
 
+// Each target lists exactly what its files import. `tools/test lint` checks that.
 let device: [Target] = [
   .systemLibrary(name: "CSystem"),
   .systemLibrary(name: "CProcessor"),
@@ -103,36 +105,76 @@ let device: [Target] = [
       ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineControl", "VitrineSystem", "CSystem", "CYAML"],
       settings: fastInDebug)),
   module("VitrineControl", ["VitrineModel", "VitrineSystem", "CSystem"], settings: fastInDebug),
-  module("VitrinePlayer", ["VitrineScene", "VitrineDisplay", "VitrineControl"], settings: fastInDebug),
-  module("VitrineDaemon", ["VitrinePlayer", "VitrineRuntime"]),
-  module("VitrineBoot", ["VitrineDaemon", "VitrineBundle", "VitrineSnapshot"]),
-  module("VitrineSnapshot", ["VitrinePlayer", "CZlib"], settings: fastInDebug),
+  module(
+    "VitrinePlayer", ["VitrineControl", "VitrineDisplay", "VitrineModel", "VitrineScene", "VitrineSystem"],
+    settings: fastInDebug),
+  module(
+    "VitrineDaemon",
+    [
+      "VitrineControl", "VitrineDisplay", "VitrineModel", "VitrinePlayer", "VitrineRuntime", "VitrineScene",
+      "VitrineSystem", "CSystem",
+    ]),
+  module(
+    "VitrineBoot",
+    [
+      "VitrineAssets", "VitrineBundle", "VitrineCompositor", "VitrineControl", "VitrineDaemon", "VitrineDisplay",
+      "VitrineModel", "VitrinePlayer", "VitrineScene", "VitrineSnapshot", "VitrineSystem", "CSystem",
+    ]),
+  module(
+    "VitrineSnapshot",
+    [
+      "VitrineAssets", "VitrineCompositor", "VitrineControl", "VitrineDisplay", "VitrineModel", "VitrinePlayer",
+      "VitrineScene", "VitrineSystem", "CSystem", "CZlib",
+    ], settings: fastInDebug),
 
   .systemLibrary(name: "CLoader"),
-  module("VitrineBundle", ["VitrineScene", "VitrineControl", "CLoader"], settings: fastInDebug),
+  module(
+    "VitrineBundle",
+    ["VitrineAssets", "VitrineControl", "VitrineModel", "VitrineScene", "VitrineSystem", "CLoader", "CSystem"],
+    settings: fastInDebug),
   .executableTarget(
-    name: "VitrineCLI", dependencies: ["VitrineBundle", "VitrineBoot", "VitrineSnapshot"],
+    name: "VitrineCLI",
+    dependencies: [
+      "VitrineAssets", "VitrineBoot", "VitrineBundle", "VitrineCompositor", "VitrineControl", "VitrineDaemon",
+      "VitrineDisplay", "VitrineKMS", "VitrineModel", "VitrineRuntime", "VitrineScene", "VitrineSnapshot",
+      "VitrineSystem", "CSystem",
+    ],
     swiftSettings: portable + [.unsafeFlags(["-parse-as-library"])],
     linkerSettings: embeddedLibraries.map { [.unsafeFlags(["-L\($0)", "-lswiftUnicodeDataTables"] + linking)] }),
 ]
 
 let development: [Target] = [
-  .target(name: "VitrineTesting", dependencies: ["VitrineSnapshot"], swiftSettings: strict),
+  .target(
+    name: "VitrineTesting",
+    dependencies: ["VitrineControl", "VitrineModel", "VitrineScene", "VitrineSnapshot", "VitrineSystem"],
+    swiftSettings: strict),
   tests("ControlTests", ["VitrineControl", "VitrineModel", "VitrineScene"]),
-  tests("HarnessTests", ["VitrineTesting"], exclude: ["__Snapshots__", "badge.yaml"]),
+  tests(
+    "HarnessTests",
+    ["VitrineAssets", "VitrineCompositor", "VitrineControl", "VitrinePlayer", "VitrineSnapshot", "VitrineTesting"],
+    exclude: ["__Snapshots__", "badge.yaml"]),
   library("CCairo", pkgConfig: "cairo", debian: "libcairo2-dev"),
   tests("GeometryTests", ["VitrineModel", "CCairo", "TestSupport"]),
   tests("ModelTests", ["VitrineModel", "TestSupport"]),
-  tests("WidgetTests", ["VitrineWidgets", "VitrineTesting"], exclude: ["__Snapshots__"]),
-  tests("GuideTests", ["VitrineWidgets", "VitrineAssets", "VitrineRuntime"]),
+  tests("WidgetTests", ["VitrineModel", "VitrineTesting", "VitrineWidgets"], exclude: ["__Snapshots__"]),
+  tests("GuideTests", ["VitrineAssets", "VitrineCompositor", "VitrineModel", "VitrineRuntime", "VitrineWidgets"]),
   library("CPixman", pkgConfig: "pixman-1", debian: "libpixman-1-dev"),
   .executableTarget(
-    name: "Benchmark", dependencies: ["VitrineRuntime", "VitrineWidgets", "VitrineAssets", "CPixman"],
+    name: "Benchmark",
+    dependencies: [
+      "VitrineAssets", "VitrineCompositor", "VitrineDisplay", "VitrineModel", "VitrineRaster", "VitrineWidgets",
+      "CPixman",
+    ],
     path: "tools/benchmark", swiftSettings: strict),
   .target(name: "TestSupport", path: "Tests/TestSupport", swiftSettings: strict),
   tests("KernelTests", ["VitrineRaster", "TestSupport"]),
-  tests("CompositorTests", ["VitrineRuntime", "VitrineWidgets", "VitrineAssets", "CSystem", "CCairo", "TestSupport"]),
-  tests("AssetTests", ["VitrineAssets", "VitrineModel", "VitrineSystem", "CJPEG"]),
+  tests(
+    "CompositorTests",
+    [
+      "VitrineAssets", "VitrineCompositor", "VitrineDisplay", "VitrineModel", "VitrineRaster", "VitrineWidgets",
+      "CCairo", "CSystem", "TestSupport",
+    ]),
+  tests("AssetTests", ["VitrineAssets", "VitrineModel", "CJPEG"]),
   tests("SystemTests", ["VitrineSystem"]),
   .target(
     name: "FakeKernel",
@@ -147,7 +189,12 @@ let development: [Target] = [
   tests(
     "DisplayTests", ["VitrineKMS", "VitrineDisplay", "VitrineModel", "VitrineSystem", "FakeKernel", "CSystem", "CDRM"]),
   tests("RuntimeTests", ["VitrineRuntime", "VitrineKMS", "VitrineModel", "FakeKernel", "CSystem", "CDRM"]),
-  tests("DaemonTests", ["VitrineBoot"]),
+  tests(
+    "DaemonTests",
+    [
+      "VitrineBoot", "VitrineControl", "VitrineDaemon", "VitrineModel", "VitrinePlayer", "VitrineRuntime",
+      "VitrineScene", "VitrineSystem",
+    ]),
 ]
 
 var targets = device + (embeddedLibraries == nil ? development : [])
@@ -164,14 +211,20 @@ func imports(of target: Target) -> [String] {
 // It runs under `swift test`, but only for tools/bench-harness.
 if Context.environment["VITRINE_ONLY"] == "HarnessBenchmark" {
   targets.append(
-    .testTarget(name: "HarnessBenchmark", dependencies: ["VitrineTesting"], path: "tools/harness-benchmark"))
+    .testTarget(
+      name: "HarnessBenchmark", dependencies: ["VitrineScene", "VitrineTesting"], path: "tools/harness-benchmark"))
 }
 
 // It links only with libFuzzer, which tools/fuzz asks for.
 if Context.environment["VITRINE_ONLY"] == "Fuzzer" {
   targets.append(
     .executableTarget(
-      name: "Fuzzer", dependencies: ["VitrineSnapshot", "VitrineBoot", "TestSupport"], path: "tools/fuzzer",
+      name: "Fuzzer",
+      dependencies: [
+        "VitrineAssets", "VitrineBoot", "VitrineCompositor", "VitrineControl", "VitrineDaemon", "VitrineModel",
+        "VitrinePlayer", "VitrineRuntime", "VitrineScene", "VitrineSnapshot", "VitrineSystem", "VitrineWidgets",
+        "TestSupport",
+      ], path: "tools/fuzzer",
       swiftSettings: strict + [.unsafeFlags(["-parse-as-library"])],
       // Gold warns about each of AddressSanitizer's symbols.
       linkerSettings: [.unsafeFlags(["-use-ld=lld"])]))
@@ -186,7 +239,7 @@ if let only = Context.environment["VITRINE_ONLY"] {
 
 let libraries: Set = [
   "VitrineModel", "VitrineWidgets", "VitrineCompositor", "VitrineAssets", "VitrineDisplay", "VitrineRuntime",
-  "VitrineScene", "VitrineSnapshot", "VitrineTesting",
+  "VitrineScene", "VitrinePlayer", "VitrineSnapshot", "VitrineTesting",
 ]
 
 let package = Package(
