@@ -21,12 +21,13 @@ extension Layer {
   private var shownPosition: Point { presentationValue(of: .position) ?? position }
 
   private var untransformedFrame: Rect {
-    let (box, anchor) = (presentationValue(of: .bounds) ?? bounds, presentationValue(of: .anchorPoint) ?? anchorPoint)
+    let box = presentationValue(of: .bounds) ?? bounds
+    let anchor = presentationValue(of: .anchorPoint) ?? anchorPoint
     let corner = shownPosition - Point(x: anchor.x * box.size.width, y: anchor.y * box.size.height)
     return Rect(origin: corner, size: box.size)
   }
 
-  /// Those that differ from a new layer's, and that the frame does not tell.
+  /// The properties that differ from a new layer's, and that the frame does not tell.
   private var unusualProperties: [(name: String, text: String)] {
     let plain: Layer =
       switch self {
@@ -36,7 +37,8 @@ extension Layer {
       case is ReplicatorLayer: ReplicatorLayer()
       default: Layer()
       }
-    (plain.bounds.size, plain.position) = (untransformedFrame.size, shownPosition)
+    plain.bounds.size = untransformedFrame.size
+    plain.position = shownPosition
     let defaults = Dictionary(plain.allProperties.map { ($0.name, $0.text) }) { first, _ in first }
     return allProperties.filter { defaults[$0.name] != $0.text }
   }

@@ -11,6 +11,7 @@ import VitrineScene
     for text in [
       "scene=a.yaml", "\u{FEFF}# Note\r\n\r\n  Scene\t= a.yaml \r\n", "scene = \"a.yaml\" # note",
       "scene = a.yaml # note", "# Note\rscene = a.yaml\r", "scene = b\nscene = 'a.yaml'",
+      "\u{A0}\u{A0}# Note\n\u{A0}\n\u{A0}scene\u{A0}= \u{A0}a.yaml\u{A0}",
     ] {
       #expect(configuration(text).scene == "/etc/v/a.yaml" && configuration(text).problems.isEmpty)
     }

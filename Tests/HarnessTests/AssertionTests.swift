@@ -30,8 +30,10 @@ import Testing
     slower.speed = 0.9
     expectFailure("64 pixels differ") { assertSnapshot(of: slower, at: [0, 0.5], named: "fade") }
 
-    let (marked, dot) = (fadingSquare(), Layer())
-    (dot.frame, dot.backgroundColor) = (Rect(x: 5, y: 7, width: 1, height: 1), Color(hex: 0x000001))
+    let marked = fadingSquare()
+    let dot = Layer()
+    dot.frame = Rect(x: 5, y: 7, width: 1, height: 1)
+    dot.backgroundColor = Color(hex: 0x000001)
     marked.addSublayer(dot)
     expectFailure("1 pixel differs, by up to 1 of 255, within 1x1 at 5,7") {
       assertSnapshot(of: marked, named: "fade")
@@ -43,8 +45,11 @@ import Testing
 
   @Test func tree() throws {
     let stage = try Stage(fadingSquare(), on: .init(width: 48, height: 48))
-    let (label, mask) = (TextLayer(), ShapeLayer())
-    (label.string, label.mask, mask.path) = ("two\nlines", mask, Path(rect: Rect(x: 1, y: 2, width: 3, height: 4)))
+    let label = TextLayer()
+    let mask = ShapeLayer()
+    label.string = "two\nlines"
+    label.mask = mask
+    mask.path = Path(rect: Rect(x: 1, y: 2, width: 3, height: 4))
     label.setValue(0.12345, for: Property(custom: "glow"))
     stage.tree?.root.addSublayer(label)
     try stage.advance(to: 0.25)

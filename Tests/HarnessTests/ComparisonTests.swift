@@ -20,7 +20,8 @@ import VitrineTesting
 
   @Test func toleranceStopsExactlyAtItsLimits() throws {
     let actual = picture(with: [(2, 3, 0xFF85_8080), (10, 6, 0xFF80_8070)])
-    let (left, right) = (PixelRect(x: 0, y: 0, width: 3, height: 4), PixelRect(x: 1, y: 2, width: 10, height: 99))
+    let left = PixelRect(x: 0, y: 0, width: 3, height: 4)
+    let right = PixelRect(x: 1, y: 2, width: 10, height: 99)
     let table: [(Tolerance, changed: Int, matches: Bool)] = [
       (.exact, 2, false), (.init(channel: 4), 2, false), (.init(channel: 5), 1, false), (.init(channel: 16), 0, true),
       (.init(pixels: 1), 2, false), (.init(pixels: 2), 2, true), (.init(ignoring: [left]), 1, false),

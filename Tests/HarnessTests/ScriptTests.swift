@@ -57,7 +57,8 @@ import VitrinePlayer
       ("1 jump", "found \"jump\""), ("1", "found nothing"), ("1 set", "NAME=VALUE"), ("1 rotate 45", "90, 180"),
       ("1 resize 99999x1", "16384"), ("1 unplug now", "the end of the line"), ("1 snapshot ../up", "a name"),
       ("1 snapshot a\n2 snapshot A", "already"), ("tolerance 255", "0 to 254"), ("ignore 1x1", "+X+Y"),
-      ("background mud", "a colour"), ("scene", "a theme"), ("1\0 \0e\0", "not UTF-8"),
+      ("1\u{A0}end", "no-break space"), ("61min end", "from 0 to 3600"), ("background mud", "a colour"),
+      ("scene", "a theme"), ("1\0 \0e\0", "not UTF-8"),
     ]
     for (text, reason) in table { #expect(complaint { _ = try read(text) }.contains(reason), "\(text)") }
   }

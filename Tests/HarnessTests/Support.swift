@@ -12,8 +12,11 @@ func same(_ a: Image, _ b: Image) throws -> Bool { try Comparison(expected: a, a
 
 /// A white square on a root layer, within one tile of 16 pixels.
 func square() -> (root: Layer, square: Layer) {
-  let (root, square) = (Layer(), Layer())
-  (square.name, square.frame, square.backgroundColor) = ("square", Rect(x: 18, y: 34, width: 8, height: 8), .white)
+  let root = Layer()
+  let square = Layer()
+  square.name = "square"
+  square.frame = Rect(x: 18, y: 34, width: 8, height: 8)
+  square.backgroundColor = .white
   root.addSublayer(square)
   return (root, square)
 }

@@ -5,7 +5,7 @@ import VitrineModel
 import VitrineSnapshot
 import VitrineSystem
 
-// The options that several commands take, and what they stand for.
+// Several commands take these options, and read them in the same way.
 
 extension Option {
   static var socket: Option {

@@ -91,13 +91,13 @@ package struct Configuration {
   // MARK: Lines
 
   private mutating func read(_ line: ArraySlice<UInt8>, origin: String) {
-    guard let text = line.commandText else { return }
+    guard let text = line.unpadded.commandText else { return }
     guard let (key, written) = text.splitAtEquals else { return problems.append("\(origin): expected KEY = VALUE") }
-    var setting = Setting(key: key.trimmed.text, value: Self.value(in: written), source: .file, origin: origin)
-    setting.writtenValue = written.trimmed.text
+    var setting = Setting(key: key.unpadded.text, value: Self.value(in: written), source: .file, origin: origin)
+    setting.writtenValue = written.unpadded.text
     // People also put spaces and quotes inside an assignment, as in `set = title = "Acme Kiosk"`.
-    if setting.key == "set", let (name, text) = written.splitAtEquals, Request.isName(name.trimmed.text) {
-      setting.value = name.trimmed.text + "=" + Self.value(in: text)
+    if setting.key == "set", let (name, text) = written.splitAtEquals, Request.isName(name.unpadded.text) {
+      setting.value = name.unpadded.text + "=" + Self.value(in: text)
     }
     if setting.value.unicodeScalars.contains("\u{FFFD}"), let problem = written.encodingProblem {
       warnings.append("\(origin): \(problem)")
@@ -108,7 +108,7 @@ package struct Configuration {
   /// Takes off the quotes round a value, and a comment after it. A comment's `#` stands between spaces, which a
   /// colour's does not.
   private static func value(in written: ArraySlice<UInt8>) -> String {
-    let text = written.trimmed
+    let text = written.unpadded
     if let quote = text.first, "\"'".utf8.contains(quote), let end = text.dropFirst().firstIndex(of: quote),
       text[(end + 1)...].commandText == nil
     {
@@ -118,6 +118,17 @@ package struct Configuration {
       written[index] == UInt8(ascii: "#") && written[index - 1].isSpace
         && written[(index + 1)...].first?.isSpace ?? true
     }
-    return written[..<(comment ?? written.endIndex)].trimmed.text
+    return written[..<(comment ?? written.endIndex)].unpadded.text
+  }
+}
+
+extension ArraySlice<UInt8> {
+  /// The bytes without white space at either end. Lines that are copied from a web page have no-break spaces there.
+  fileprivate var unpadded: ArraySlice<UInt8> {
+    let noBreakSpace = "\u{A0}"
+    var rest = trimmed
+    while let shorter = rest.after(noBreakSpace) { rest = shorter.trimmed }
+    while rest.suffix(2).elementsEqual(noBreakSpace.utf8) { rest = rest.dropLast(2).trimmed }
+    return rest
   }
 }

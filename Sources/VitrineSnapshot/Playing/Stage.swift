@@ -24,7 +24,7 @@ public final class Stage {
     /// With nil, only the pictures that are asked for are painted.
     var painting: Painting?
 
-    /// By default, an upright 800x480 screen.
+    /// The default is an upright 800x480 screen.
     public init(
       width: Int = 800, height: Int = 480, rotation: Rotation = .upright, format: PixelFormat = .xrgb8888,
       background: Color = .black
@@ -55,7 +55,7 @@ public final class Stage {
 
   /// The latest time on a stage's clock, in seconds.
   public static var longestRun: Int { 3600 }
-  /// In frames a second.
+  /// The most frames a second that can be rendered or timed.
   static var highestFrameRate: Int { 240 }
 
   private let display: OffscreenDisplay
@@ -85,7 +85,7 @@ public final class Stage {
     showFirstFrame()
   }
 
-  /// Stops short of the first frame.
+  /// Loads a scene, and leaves its first frame to `showFirstFrame`.
   convenience init(loading request: SceneRequest, on setup: Setup) throws(VitrineError) {
     let display = try Self.makeDisplay(setup)
     let loaded = try VitrineError.wrapping(request.load)

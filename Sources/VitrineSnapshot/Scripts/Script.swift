@@ -51,7 +51,7 @@ package struct Script {
   /// The setup's size is the first of `sizes`, if there are any.
   package var setup = Stage.Setup()
   package var sizes: [PixelSize] = []
-  /// Starting values.
+  /// The values that the scene starts with.
   package var values: [Assignment] = []
   package var tolerance = Tolerance.exact
   /// The steps and the snapshots are each in order of time.

@@ -157,7 +157,9 @@ private struct ScriptReader {
   }
 
   private func expected(_ what: String, _ found: String) -> VitrineError {
-    VitrineError("expected \(what), found \(found.isEmpty ? "nothing" : String(found.prefix(40)).jsonQuoted)")
+    let excerpt = found.isEmpty ? "nothing" : String(found.prefix(40)).jsonQuoted
+    let hint = found.unicodeScalars.contains("\u{A0}") ? ", which has a no-break space in place of a plain one" : ""
+    return VitrineError("expected \(what), found \(excerpt)\(hint)")
   }
 }
 

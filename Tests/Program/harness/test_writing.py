@@ -186,7 +186,7 @@ def test_a_full_disk_leaves_the_old_file():
 def test_a_recording_on_a_slow_disk_holds_up_nothing(monkeypatch):
     monkeypatch.setenv("VITRINE_SOCKET", "socket")
     slowed = ["strace", "-f", "-o", "trace", "-e", "trace=fsync", "-e", f"inject=fsync:delay_enter={2 * PATIENCE}s"]
-    command = [*slowed, BINARY, *SHOW.split(), "--size=32x32", "square.yaml", "--record", "boot.script"]
+    command = [*slowed, str(BINARY), *SHOW.split(), "--size=32x32", "square.yaml", "--record", "boot.script"]
     with subprocess.Popen(command, start_new_session=True) as job:
         try:
             vitrine("set", "--wait", str(PATIENCE), "color=blue")
