@@ -39,6 +39,26 @@ struct CostTests {
     #expect(steps[0] == steps[1] && steps[1].allSatisfy { (1...20).contains($0) }, "\(steps)")
   }
 
+  @Test func addingAPlacedLayerMeasuresNoneOfItsSiblings() {
+    final class Measured: Layer {
+      var count = 0
+
+      override func preferredSize(fitting available: Size) -> Size? {
+        count += 1
+        return Size(width: 8, height: 8)
+      }
+    }
+    let layers = (0..<100).map { _ in make(Measured(), .zero) { $0.placement = Placement() } }
+    let rendering = Rendering(Compositor(width: 16, height: 16), Array(layers.dropLast()))
+    rendering.step()
+    for layer in layers { layer.count = 0 }
+    rendering.step {
+      rendering.tree.root.addSublayer(layers[99])
+      layers[0].removeFromSuperlayer()
+    }
+    #expect(layers.indices.filter { layers[$0].count > 0 } == [99] && layers[99].frame == rect(4, 4, 8, 8))
+  }
+
   /// Insertions at one place use up the gap between labels again and again.
   @Test(arguments: [true, false]) func aLongSeriesOfInsertionsStaysCheapAndInOrder(isEachInFront: Bool) {
     let siblings = (0..<1000).map { _ in box(.black, x: 8) }

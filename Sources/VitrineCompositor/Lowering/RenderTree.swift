@@ -126,7 +126,7 @@ final class RenderTree {
   }
 }
 
-/// A layer that is to lose its node or to get one. Both lists have this one type, as each kind of sort is 6 KB of code.
+/// A layer that is to lose its node or to get one. Both lists have this one type, so that they share one sort's code.
 private struct Move {
   let layer: PresentedLayer
   let turn: Rank
