@@ -64,8 +64,9 @@ func tests(_ name: String, _ imports: [String], exclude: [String] = []) -> Targe
   .testTarget(name: name, dependencies: imports.map { .target(name: $0) }, exclude: exclude, swiftSettings: strict)
 }
 
-/// For the device binary: equal functions are merged, and RuntimeSupport.swift stands in for two of libc's.
-let linking = ["-Xclang-linker", "-Wl,@\(Context.packageDirectory)/tools/support/device-link-options"]
+let support = "\(Context.packageDirectory)/tools/support"
+/// In the device binary, equal functions are merged, and RuntimeSupport.swift stands in for two of libc's.
+let linking = ["-use-ld=lld", "-Xclang-linker", "-Wl,@\(support)/device-link-options,-T,\(support)/no-unwind-tables.ld"]
 
 let kernelBuilds = ["VitrineKernels", "VitrineKernelsBase", "VitrineKernelsV3", "VitrineKernelsV4"]
 

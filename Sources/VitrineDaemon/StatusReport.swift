@@ -28,7 +28,7 @@ struct StatusReport {
       ]
     }
     lines += player.scene.values.map { "value \($0.name)=\($0.text.jsonQuoted)" }
-    lines += player.warnings.map { "warning: \($0)" }
+    lines += warnings.map { "warning: \($0)" }
     return lines + notes.map { "display: \($0)" }
   }
 
@@ -38,10 +38,12 @@ struct StatusReport {
       ("picture_retained", "\(runtime.retainsPicture)"), ("scene", player.sceneName.jsonQuoted),
       ("wake_ups", "\(runtime.loop.wakeUps)"), ("outputs", array(runtime.screens.compactMap(json(of:)))),
       ("values", object(player.scene.values.map { ($0.name, $0.text.jsonQuoted) })),
-      ("warnings", array(player.warnings.map { $0.jsonQuoted })),
+      ("warnings", array(warnings.map { $0.jsonQuoted })),
       ("notes", array(notes.map { $0.jsonQuoted })),
     ])
   }
+
+  private var warnings: [String] { player.warnings + player.scene.layoutProblems.map { $0.description } }
 
   /// The notes date from the last scan, and there are no scans while the display is released or blanked.
   private var notes: [String] { runtime.display.use == .shown ? runtime.display.notes : [] }

@@ -46,6 +46,17 @@ def test_text_stays_text(show):
     assert daemon.status()["values"]["message"] == text
 
 
+def test_text_that_no_font_covers_is_logged_once_and_listed_while_it_shows(show):
+    daemon = show("spinner")
+    for message in ("正", "Fine", "正"):
+        vitrine("set", f"message={message}")
+        assert ["no font covers 正" in line for line in daemon.status()["warnings"]] == [True] * (message == "正")
+    vitrine("quit")
+    daemon.process.wait(PATIENCE)
+    assert daemon.log.read_text().count("no font covers") == 1
+    assert vitrine("render", "spinner", "--set", "message=正", "-o", "-").stderr.count(b"no font covers") == 1
+
+
 def test_set_reads_lines_as_people_write_them(show):
     daemon = show("retro")
     lines = "\ufeffprogress=0.2\r\n\r\n# a note\r\nnonsense\r\nmessage=It's nearly done progress=90%"
