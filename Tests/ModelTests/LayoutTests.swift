@@ -112,4 +112,40 @@ import VitrineModel
     for time in [0.0, 1] { fixture.run(to: time) }
     #expect(child.bounds.width == 100 && child.presentationValue(of: .boundsWidth) == 50)
   }
+
+  @Test func aChangeToOneSublayerMeasuresNoOther() {
+    final class Counted: Layer {
+      var measurements = 0
+
+      override func preferredSize(fitting available: Size) -> Size? {
+        measurements += 1
+        return nil
+      }
+    }
+    let bystander = configured(Counted()) { $0.placement = Placement() }
+    let stage = Fixture(configured(placed(Placement())) { $0.addSublayer(bystander) })
+    let newcomer = placed(Placement(width: 20, height: 10))
+    bystander.measurements = 0
+    stage.layer.addSublayer(newcomer)
+    stage.run(to: 1)
+    newcomer.placement?.width = 40
+    stage.run(to: 2)
+    #expect(edges(newcomer) == [180, 145, 40, 10] && bystander.measurements == 0)
+    stage.layer.padding = Padding(10)
+    stage.run(to: 3)
+    #expect(edges(bystander) == [10, 10, 380, 280])
+  }
+
+  @Test func aSizeRuleRunsOnlyWhenItsLengthChanges() {
+    let child = Layer()
+    let parent = configured(Layer()) { $0.addSublayer(StackLayer(sublayers: [child])) }
+    var sides: [Double] = []
+    child.setSizeRule(id: 0, bases: [.surroundingSide]) { sides.append(ShareBasis.surroundingSide.length(for: $0)) }
+    for (width, height) in [(50.0, 20.0), (90, 20), (10, 20)] {
+      parent.bounds.size = Size(width: width, height: height)
+    }
+    child.setSizeRule(id: 0, bases: []) { _ in }
+    parent.bounds.size = .zero
+    #expect(sides == [20, 10])
+  }
 }

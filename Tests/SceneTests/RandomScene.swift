@@ -164,7 +164,7 @@ struct RandomScene {
     case "picture": return ["logo.png", "square.png"]
     case "frames": return ["{folder: ., fps: 4, repeatCount: 1}"]
     case "font": return ["DejaVu Sans", "DejaVu Sans Bold"]
-    case "text": return ["''", "Hi", "Two words", "A line that is long enough to wrap"]
+    case "text": return ["''", "Hi", "Two words", #""Two\nlines""#, "A line that is long enough to wrap"]
     case "animation":
       let ends = [
         "opacity, to: 0.4", "position.x, from: 0, to: 50%", "translation, to: [20%, 5vmin]", "rotation, by: 30deg",

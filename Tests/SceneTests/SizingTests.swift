@@ -73,6 +73,9 @@ import VitrineModel
     let message = "at 200x100, this stack's members spill: they are 300 pixels wide, and have room for 200"
     #expect(scene.show().layoutProblems.map { "\($0.line): \($0.message)" } == ["2: " + message])
     #expect(scene.layoutProblems(onScreenOf: Size(width: 300, height: 100)) == [])
+    let nested = "[{type: column, sublayers: [{height: 20}, {height: 20}]}]"
+    let found = try load("sublayers: [{type: row, height: 30, sublayers: \(nested)}]").show().layoutProblems
+    #expect(found.map { $0.message.hasSuffix("40 pixels high, and have room for 30") } == [true])
   }
 
   @Test func aCornerRadiusFollowsTheShorterSide() throws {

@@ -67,11 +67,14 @@ open class StackLayer: Layer {
   package final var occupancy: (content: Size, room: Size) {
     let room = Room(in: self, size: untransformedFrame.size)
     var available = room.rect.size
-    // A stack grows with its members, and so may have outgrown the layer around it.
-    if let parent = superlayer, !parent.isStack, !parent.bounds.isEmpty, placement != nil {
+    // A stack grows with its members, and so may have outgrown the layer around it. A stack of the same direction
+    // answers for that itself.
+    if let parent = superlayer, let placement,
+      parent.isStack ? (parent as? StackLayer)?.axis != axis : !parent.bounds.isEmpty
+    {
       let outer = Room(in: parent, size: parent.untransformedFrame.size).rect
-      if placement?.width == nil { available.width = min(available.width, outer.width - room.padding.width) }
-      if placement?.height == nil { available.height = min(available.height, outer.height - room.padding.height) }
+      if placement.width == nil { available.width = min(available.width, outer.width - room.padding.width) }
+      if placement.height == nil { available.height = min(available.height, outer.height - room.padding.height) }
     }
     return (extent(of: measureMembers(in: room), in: room), available)
   }

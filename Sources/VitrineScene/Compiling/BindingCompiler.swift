@@ -57,11 +57,19 @@ final class BindingCompiler {
     var group: [Clause] = []
     var counts: [Expression] = []
     var texts = TextKeys()
+    template.constants.reserveCapacity(given.count + 1)
     for index in given.indices {
       let one = given[index]
+      let endsGroup = index + 1 == given.count || given[index + 1].rank.storage != one.rank.storage
       if let clause = clause(for: one, among: given, reader) {
         let traits = one.key.traits
-        if one.key.storage == .geometry { geometry.append(clause) } else { group.append(clause) }
+        if one.key.storage == .geometry {
+          geometry.append(clause)
+        } else if one.key.storage == nil && group.isEmpty && endsGroup, let setter = clause.fixedSetter {
+          template.constants.append(setter)
+        } else {
+          group.append(clause)
+        }
         if !traits.isEmpty {
           if let setter = implication(of: one, at: site, parentSize: parentSize) {
             implied.append(Clause(key: one.key, condition: one.condition, source: .constant(setter), isImplied: true))
@@ -70,13 +78,13 @@ final class BindingCompiler {
           if !traits.isDisjoint(with: [.isFont, .isDrawnText]) { texts.add(clause, value: one.value) }
         }
       }
-      if !group.isEmpty && (index + 1 == given.count || given[index + 1].rank.storage != one.rank.storage) {
+      if endsGroup && !group.isEmpty {
         add(group, storage: one.key.storage, to: &template, at: site)
         group.removeAll(keepingCapacity: true)
       }
     }
     // A layer with no geometry keys still has a geometry: its parent places it.
-    geometry += implied
+    if !implied.isEmpty { geometry += implied }
     add(geometry, storage: .geometry, to: &template, at: site)
     addTextCheck(for: texts)
     return (geometry, counts)
@@ -121,7 +129,7 @@ final class BindingCompiler {
   }
 
   private func clause(for one: GivenKey, among given: [GivenKey], _ reader: Reader) -> Clause? {
-    state = state ?? one.condition?.state
+    if let read = one.condition?.state { state = read }
     do {
       let source: Clause.Source =
         one.value.mentionsValues
@@ -139,7 +147,7 @@ final class BindingCompiler {
       Setter(isFixed: isFixed) { tell(unsafeDowncast($0, to: GeometryDraft.self), $1) }
     }
     let traits = one.key.traits
-    if traits.contains(.needsSize) && site.traits.contains(.canBePoint) {
+    if traits.contains(.needsSize) {
       return telling { draft, _ in draft.needsSize = true }
     }
     if traits.contains(.pins) && site.isInStack {

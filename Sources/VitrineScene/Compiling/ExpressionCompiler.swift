@@ -137,7 +137,6 @@ struct ExpressionCompiler {
     guard value.source?.isTime != true else {
       throw pattern.problem("a time takes its format under `values`, as in now: {source: clock, format: \"%H:%M\"}")
     }
-    guard let format = NumberFormat(pattern.text) else { throw pattern.expected(NumberFormat.expectation) }
-    return .value(value, format)
+    return .value(value, try Kind<NumberFormat>.format.readFixed(pattern, reader))
   }
 }

@@ -125,9 +125,7 @@ final class ValueTable {
     value.staleAfter = fields.fixed("staleAfter", .interval).map { Nanoseconds(seconds: $0) }
     value.staleValue = fields["staleValue"]
     if source?.isTime != true {
-      value.format =
-        fields.fixed("format", Kind("format", expecting: NumberFormat.expectation) { NumberFormat($0.text) })
-        ?? source?.numberFormat
+      value.format = fields.fixed("format", .format) ?? source?.numberFormat
     }
     reader.report.attempt { () throws(Problem) in
       if value.initial.mentionsValues { try readFormula(of: value) } else { try value.check(value.initial) }

@@ -1,3 +1,4 @@
+import CSystem
 import VitrineSystem
 
 extension String {
@@ -9,8 +10,6 @@ extension String {
 
   var quoted: String { "'\(excerpt)'" }
 
-  var trimmed: String { Array(utf8)[...].trimmed.text }
-
   /// In lower case and without the separators that follow a word, so that `evenOdd` matches `even-odd`. Any other
   /// hyphen stays, since `-1` is not `1`.
   var folded: String {
@@ -21,6 +20,9 @@ extension String {
     }
     return kept[...].text
   }
+
+  /// Like `==` for ASCII, but most texts are told apart by their lengths alone.
+  @inline(__always) func equals(_ other: String) -> Bool { utf8.count == other.utf8.count && self == other }
 
   /// Whether it folds to `word`, which is in lower case. Most texts are told apart without being folded.
   func isWord(_ word: String) -> Bool {
@@ -84,4 +86,9 @@ extension UInt8 {
   @inline(__always) private func isBetween(_ first: Unicode.Scalar, _ last: Unicode.Scalar) -> Bool {
     self >= UInt8(ascii: first) && self <= UInt8(ascii: last)
   }
+}
+
+extension [UInt8] {
+  /// Like `contains`, at the speed that a file of megabytes needs.
+  func has(_ character: Unicode.Scalar) -> Bool { memchr(self, Int32(character.value), count) != nil }
 }

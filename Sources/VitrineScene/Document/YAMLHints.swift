@@ -69,6 +69,7 @@ struct YAMLHints {
 
   /// Where the first `%TAG` directive is, if there is one.
   var tagDirective: Place? {
+    guard bytes.has("%") else { return nil }
     var rest = bytes[...]
     while let index = rest.firstIndex(of: UInt8(ascii: "%")) {
       rest = bytes[(index + 1)...]

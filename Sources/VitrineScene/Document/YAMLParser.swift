@@ -4,19 +4,6 @@ import VitrineSystem
 
 /// Turns libyaml's events into values. An alias shares the storage of its anchor.
 struct YAMLParser {
-  /// A list or a mapping whose end is still to come.
-  private struct Collection {
-    let isMapping: Bool
-    let place: Place
-    let anchor: String?
-    /// Where its children start in `finished`.
-    let start: Int
-    /// `expandedSize` before it began.
-    let sizeBefore: Int
-    /// How many levels of collections lie within it.
-    var depth = 0
-  }
-
   /// What an alias stands for, and what it counts towards the limits.
   private struct Anchor {
     let value: Value
@@ -26,8 +13,9 @@ struct YAMLParser {
   private let origin: Origin
   private let report: Report
   private var hints: YAMLHints
-  private var open: [Collection] = []
-  private var finished: [Value] = []
+  /// The innermost collection whose end is still to come, and those around it. The outermost lists the documents.
+  private var open: OpenCollection
+  private var outer: [OpenCollection] = []
   private var anchors: [String: Anchor] = [:]
   /// Roughly the bytes that the document would take so far with its aliases written out.
   private var expandedSize = 0
@@ -51,6 +39,8 @@ struct YAMLParser {
     self.origin = origin
     self.report = report
     self.hints = hints
+    open = OpenCollection(
+      isMapping: false, place: Place(origin: origin, line: 1, column: 1), anchor: nil, sizeBefore: 0)
   }
 
   private var emptiness: Problem { Place(origin: origin, line: 1, column: 1).problem("the scene is empty") }
@@ -69,7 +59,7 @@ struct YAMLParser {
       if event.type == YAML_STREAM_END_EVENT { break }
       try handle(event)
     }
-    let documents = finished.filter { !$0.isNull }
+    let documents = open.finish(report).items.filter { !$0.isNull }
     if documents.count > 1 { throw documents[1].problem("a scene file holds one document, and this is a second") }
     guard let document = documents.first else { throw emptiness }
     return document
@@ -85,16 +75,17 @@ struct YAMLParser {
       guard let anchor = anchors[name] else { throw place.problem("no anchor \(name.quoted) ends before this alias") }
       try checkDepth(adding: anchor.depth, at: place)
       try grow(by: anchor.size, at: anchor.value.place)
-      add(anchor.value, depth: anchor.depth)
+      open.add(anchor.value, depth: anchor.depth, report)
     case YAML_SEQUENCE_START_EVENT, YAML_MAPPING_START_EVENT:
       try checkDepth(adding: 1, at: place)
       // Both kinds of event begin with an anchor and a tag.
       let start = event.data.mapping_start
       _ = try isString(tag: start.tag, at: place)
-      open.append(
-        Collection(
-          isMapping: event.type == YAML_MAPPING_START_EVENT, place: place, anchor: Self.name(start.anchor),
-          start: finished.count, sizeBefore: expandedSize))
+      var collection = OpenCollection(
+        isMapping: event.type == YAML_MAPPING_START_EVENT, place: place, anchor: Self.name(start.anchor),
+        sizeBefore: expandedSize)
+      swap(&open, &collection)
+      outer.append(collection)
     case YAML_SEQUENCE_END_EVENT, YAML_MAPPING_END_EVENT:
       try closeCollection()
     default: break
@@ -103,9 +94,9 @@ struct YAMLParser {
 
   private mutating func addScalar(_ event: yaml_event_t, at place: Place) throws(Problem) {
     let scalar = event.data.scalar
-    let text = String(decoding: UnsafeBufferPointer(start: scalar.value, count: scalar.length), as: UTF8.self)
     let isPlain = try !isString(tag: scalar.tag, at: place) && scalar.style == YAML_PLAIN_SCALAR_STYLE
-    var value = Value(text, isPlain ? .plain : .quoted, at: place)
+    let bytes = UnsafeBufferPointer(start: scalar.value, count: scalar.length)
+    var value = Value(utf8: bytes, isPlain ? .plain : .quoted, at: place)
     if isPlain && scalar.length == 0, let color = hints.commentedColor(after: event.end_mark) {
       report.add(color.problem(""))
       value = color
@@ -116,27 +107,18 @@ struct YAMLParser {
     let size = Self.overhead + scalar.length
     try grow(by: size, at: place)
     if let name = Self.name(scalar.anchor) { anchors[name] = Anchor(value: value, size: size, depth: 0) }
-    finished.append(value)
+    open.add(consume value, depth: 0, report)
   }
 
   private mutating func closeCollection() throws(Problem) {
-    let collection = open.removeLast()
-    let children = finished[collection.start...].indices
-    let value =
-      collection.isMapping
-      ? Value(record: fields(from: children), at: collection.place)
-      : Value(list: Array(finished[children]), at: collection.place)
-    finished.removeLast(children.count)
-    try grow(by: Self.overhead, at: collection.place)
-    if let name = collection.anchor {
-      anchors[name] = Anchor(value: value, size: expandedSize - collection.sizeBefore, depth: collection.depth + 1)
+    let value = open.finish(report)
+    let depth = open.depth + 1
+    try grow(by: Self.overhead, at: open.place)
+    if let name = open.anchor {
+      anchors[name] = Anchor(value: value, size: expandedSize - open.sizeBefore, depth: depth)
     }
-    add(value, depth: collection.depth + 1)
-  }
-
-  private mutating func add(_ value: consuming Value, depth: Int) {
-    if let parent = open.indices.last { open[parent].depth = max(open[parent].depth, depth) }
-    finished.append(value)
+    open = outer.removeLast()
+    open.add(consume value, depth: depth, report)
   }
 
   private mutating func grow(by size: Int, at place: Place) throws(Problem) {
@@ -147,7 +129,9 @@ struct YAMLParser {
   }
 
   private func checkDepth(adding levels: Int, at place: Place) throws(Problem) {
-    if open.count + levels > Self.maximumDepth { throw place.problem("nesting is over the limit of \(Limits.nesting)") }
+    if outer.count + levels > Self.maximumDepth {
+      throw place.problem("nesting is over the limit of \(Limits.nesting)")
+    }
   }
 
   private static func name(_ text: UnsafeMutablePointer<UInt8>?) -> String? { text.map { String(cString: $0) } }
@@ -160,37 +144,6 @@ struct YAMLParser {
     return tag == "!" || tag.hasSuffix(":str")
   }
 
-  /// Pairs the keys in a part of `finished` with their values, and brings in the fields that `<<` names.
-  private func fields(from children: Range<Int>) -> [Value.Field] {
-    var fields: [Value.Field] = []
-    var merged: [Value] = []
-    fields.reserveCapacity(children.count / 2)
-    // Most mappings are too small for a set to pay.
-    var seen = Set<String>()
-    func isNew(_ name: String) -> Bool {
-      if fields.count < 16 { return !fields.indices.contains { fields[$0].key.text == name } }
-      if seen.isEmpty { seen = Set(fields.map { $0.key.text }) }
-      return seen.insert(name).inserted
-    }
-    for index in stride(from: children.lowerBound, to: children.upperBound, by: 2) {
-      let key = finished[index]
-      if !key.isScalar {
-        report.add(key.expected("a key"))
-      } else if key.text == "<<" && key.style == .plain {
-        merged += finished[index + 1].asList
-      } else if isNew(key.text) {
-        fields.append((key, finished[index + 1]))
-      } else {
-        report.add(key.problem("the key \(key.text.quoted) is given twice"))
-      }
-    }
-    for source in merged {
-      if !source.isRecord { report.add(source.expected("a mapping to merge")) }
-      for field in source.fields where isNew(field.key.text) { fields.append(field) }
-    }
-    return fields
-  }
-
   private mutating func syntaxProblem(in state: yaml_parser_t) -> Problem {
     guard let cause = state.problem.map({ String(cString: $0) }) else {
       return Problem(file: origin.name, "out of memory")
@@ -201,7 +154,7 @@ struct YAMLParser {
     }
     let mark = state.problem_mark
     let context = state.context.map { " " + String(cString: $0) } ?? ""
-    for color in hints.commentedColors(before: mark, fromLine: Int(open.last?.place.line ?? 1) - 1) {
+    for color in hints.commentedColors(before: mark, fromLine: Int(open.place.line) - 1) {
       report.add(color.problem(""))
     }
     return place(of: mark).problem(cause + context + hints.advice(at: mark))

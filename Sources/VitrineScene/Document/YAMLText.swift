@@ -25,7 +25,7 @@ enum YAMLText {
   private static func withoutIdleTabs(_ text: [UInt8]) -> [UInt8] {
     let tab = UInt8(ascii: "\t")
     func endsLine(_ byte: UInt8) -> Bool { byte == UInt8(ascii: "\n") || byte == UInt8(ascii: "\r") }
-    guard text.contains(tab) else { return text }
+    guard text.has("\t") else { return text }
     var kept: [UInt8] = []
     var rest = text[...]
     while !rest.isEmpty {

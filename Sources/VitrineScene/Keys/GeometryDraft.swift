@@ -22,7 +22,7 @@ final class GeometryDraft: Draft {
   /// The parent's size as the file gives it, from which `autoresizingMask` stretches the frame.
   var parentSize = Size.zero
 
-  /// How high a layer that is `thinInStack` is there, in pixels.
+  /// How high a layer that is `isThinInStack` is there, in pixels.
   private static var thinHeight: Length { 8 }
 
   override func finish(at site: Site) -> Setter {
@@ -70,8 +70,10 @@ final class GeometryDraft: Draft {
       placement?.width = Length(pixels: diameter)
       placement?.height = Length(pixels: diameter)
     }
-    // A stack decides where its members stand, so it is told only their size.
-    if placement == nil && site.isInStack && !isPinned { placement = Placement(size: manual.bounds.size) }
+    // A stack would give such a member the size of its content, unless it is told otherwise.
+    if placement == nil && site.isInStack && !isPinned && (needsSize || site.traits.contains(.hasOwnSize)) {
+      placement = Placement(size: manual.bounds.size)
+    }
     return (manual, placement)
   }
 
@@ -153,6 +155,10 @@ extension Layer {
     anchorPoint = manual.anchorPoint
     bounds = manual.bounds
     position = manual.position
+    // A stack has the last word on where its members stand.
+    guard superlayer?.isStack == true else { return }
+    invalidatePreferredSize()
+    easeNextPlacement()
   }
 
   /// Layout sets the size and the position, so `manual` gives only the rest.

@@ -25,24 +25,29 @@ enum Guesses {
 
   /// Whether `value` plainly means `word`. If so it counts as that, with a warning that gives the scene's own spelling.
   static func takes(_ value: Value, for word: String, _ reader: Reader) -> Bool {
-    guard case .text = value.content, value.text.utf8.count <= 16 else { return false }
-    let guesses: [String] =
-      switch word {
-      case "none": ["nil", "identity"]
-      case "transparent": ["clear", "nil"]
-      case "infinity": ["inf", ".inf", ".infinity", "infinite", "forever"]
-      case "center": ["centre", "middle"]
-      case "left": ["leading"]
-      case "right": ["trailing"]
-      case "axial": ["linear"]
-      case "conic": ["angular"]
-      case "easeInEaseOut": ["easeinout"]
-      case "default": ["ease"]
-      case "rotateAuto": ["auto"]
-      default: []
-      }
-    guard guesses.contains(where: { value.text.isWord($0) }) else { return false }
+    guard case .text = value.content, value.text.utf8.first != UInt8(ascii: "#"), value.text.utf8.count <= 16,
+      guesses(at: word).words().contains(where: value.text.isWord)
+    else { return false }
     reader.report.warn(value.problem("unknown word \(value.text.quoted); did you mean \(word.quoted)?"))
     return true
+  }
+
+  /// With spaces between, and in lower case.
+  private static func guesses(at word: String) -> String {
+    switch word {
+    case "none": "nil identity"
+    case "transparent": "clear nil"
+    case "infinity": "inf .inf .infinity infinite forever"
+    case "center": "centre middle"
+    case "left": "leading"
+    case "right": "trailing"
+    case "axial": "linear"
+    case "conic": "angular"
+    case "easeInEaseOut": "easeinout"
+    case "default": "ease"
+    case "rotateAuto": "auto"
+    case "0%": "percent"
+    default: ""
+    }
   }
 }

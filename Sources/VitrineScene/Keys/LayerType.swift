@@ -4,7 +4,7 @@ import VitrineModel
 final class LayerType {
   /// How a type differs from others in the layout of a scene.
   struct Traits: OptionSet {
-    let rawValue: UInt8
+    let rawValue: UInt16
 
     /// With only a `position`, it is an origin for its path or its sublayers, and needs no size.
     static var canBePoint: Traits { Traits(rawValue: 1 << 0) }
@@ -22,6 +22,8 @@ final class LayerType {
     static var isStack: Traits { Traits(rawValue: 1 << 6) }
     /// As the root, it goes on filling the screen while a `designSize` scales its sublayers.
     static var isBackdrop: Traits { Traits(rawValue: 1 << 7) }
+    /// It has a preferred size, as text does.
+    static var hasOwnSize: Traits { Traits(rawValue: 1 << 8) }
   }
 
   /// The layers that a widget holds besides its `sublayers` and its `mask`.

@@ -105,9 +105,9 @@ enum WidgetKeys {
 
   static func valueRow() -> [SceneKey] {
     var table = KeyTable<ValueRow>()
-    table.add("label", .text, get: { $0.label.string }, set: { $0.label.string = $1 })
+    table.add("label", .text, get: { $0.label.string }, set: { $0.show($1, in: $0.label) })
       .taking(.text).with(.isDrawnText)
-    table.add("value text", .text, get: { $0.value.string }, set: { $0.value.string = $1 })
+    table.add("value text", .text, get: { $0.value.string }, set: { $0.show($1, in: $0.value) })
       .taking(.text).with(.isDrawnText)
     table.add("font", .font, get: { _ in nil }, set: { $0.font = $1 }).with(.isFont)
     table.add("fontSize", .fontSize, get: { $0.fontSize }, set: { $0.fontSize = $1 })
@@ -180,5 +180,13 @@ extension CircularLoader {
       reset()
       progress = kept
     }
+  }
+}
+
+extension ValueRow {
+  /// The text may have another number of lines, and so change the row's height.
+  fileprivate func show(_ text: String, in part: TextLayer) {
+    part.string = text
+    invalidatePreferredSize()
   }
 }

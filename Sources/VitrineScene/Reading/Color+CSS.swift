@@ -5,12 +5,17 @@ import VitrineSystem
 extension Color {
   /// Reads a CSS colour in either case: a name, `#RGB`, `#RGBA`, `#RRGGBB`, `#RRGGBBAA`, `rgb()`, `hsl()` or `hwb()`.
   public init?(css text: String) {
+    // Nearly every colour of a large file is in plain hexadecimal, which needs no tidying first.
+    if text.utf8.first == UInt8(ascii: "#"), let color = Color(hexDigits: text.utf8.dropFirst()) {
+      self = color
+      return
+    }
     let bytes = text.utf8.map { $0.lowercased }[...].trimmed
     let color: Color? =
       if bytes.first == UInt8(ascii: "#") {
-        Color(hexDigits: bytes.dropFirst())
+        Color(hexDigits: bytes.text.utf8.dropFirst())
       } else if bytes.starts(with: "0x".utf8) && bytes.count == 8 {
-        Color(hexDigits: bytes.dropFirst(2))
+        Color(hexDigits: bytes.text.utf8.dropFirst(2))
       } else if bytes.last == UInt8(ascii: ")"), let open = bytes.firstIndex(of: UInt8(ascii: "(")) {
         Color(function: bytes[..<open].trimmed.text, arguments: bytes[(open + 1)...].dropLast().text)
       } else {
@@ -20,14 +25,16 @@ extension Color {
     self = color
   }
 
-  private init?(hexDigits digits: ArraySlice<UInt8>) {
-    guard [3, 4, 6, 8].contains(digits.count), digits.allSatisfy({ $0.isHexDigit }) else { return nil }
-    let isShort = digits.count <= 4
-    let hasAlpha = !digits.count.isMultiple(of: 3)
-    // In the short forms each digit stands twice, so `F` is `FF`.
-    let packed = digits.reduce(UInt32(0)) { sum, digit in
-      let value = UInt32(digit.isDigit ? digit - UInt8(ascii: "0") : digit - UInt8(ascii: "a") + 10)
-      return isShort ? sum * 0x100 + value * 0x11 : sum * 0x10 + value
+  private init?(hexDigits digits: Substring.UTF8View) {
+    let count = digits.count
+    guard count == 3 || count == 4 || count == 6 || count == 8 else { return nil }
+    let hasAlpha = !count.isMultiple(of: 3)
+    var packed: UInt32 = 0
+    for digit in digits {
+      guard digit.isHexDigit else { return nil }
+      let value = UInt32(digit.isDigit ? digit - UInt8(ascii: "0") : digit.lowercased - UInt8(ascii: "a") + 10)
+      // In the short forms each digit stands twice, so `F` is `FF`.
+      packed = count <= 4 ? packed * 0x100 + value * 0x11 : packed * 0x10 + value
     }
     self.init(hex: hasAlpha ? packed / 0x100 : packed, alpha: hasAlpha ? Double(packed % 0x100) / 255 : 1)
   }

@@ -30,7 +30,14 @@ extension Value {
   }
 
   func lengths(_ names: [String], _ reader: Reader) throws(Problem) -> Responsive<[Length]> {
-    Responsive.all(try parts(names, reader).map { part throws(Problem) in try part.length() })
+    let parts = try parts(names, reader)
+    var pixels: [Length] = []
+    pixels.reserveCapacity(parts.count)
+    for index in parts.indices {
+      if case .number(let number) = parts[index].content { pixels.append(Length(pixels: number)) }
+    }
+    if pixels.count == parts.count { return .fixed(pixels) }
+    return Responsive.all(try parts.map { part throws(Problem) in try part.length() })
   }
 
   fileprivate func distances(_ names: [String], _ reader: Reader) throws(Problem) -> Responsive<[Double]> {

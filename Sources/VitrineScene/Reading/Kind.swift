@@ -81,15 +81,15 @@ struct Kind<Result> {
   }
 }
 
-/// The words of a `Kind.choice`.
-private struct Choices {
+/// The words of a `Kind.choice`. It is kept out of line, since the device binary has that function once for each type.
+private final class Choices {
   private let spellings: [[String]]
 
-  init(_ options: [String]) { spellings = options.map { $0.words() } }
+  @inline(never) init(_ options: [String]) { spellings = options.map { $0.words() } }
 
-  var list: String { spellings.map { $0[0] }.joined(separator: ", ") }
+  var list: String { @inline(never) get { spellings.map { $0[0] }.joined(separator: ", ") } }
 
-  func index(of value: Value, _ reader: Reader) throws(Problem) -> Int {
+  @inline(never) func index(of value: Value, _ reader: Reader) throws(Problem) -> Int {
     if let index = spellings.firstIndex(where: { $0.contains(value.text) }) { return index }
     let word = value.text.folded
     let index =

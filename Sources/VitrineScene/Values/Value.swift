@@ -1,5 +1,6 @@
 import VitrineControl
 import VitrineModel
+import VitrineSystem
 
 /// A piece of data with its type: what a file gives a key, what `set` gives a value, and what an expression comes to.
 ///
@@ -40,24 +41,27 @@ struct Value {
 
   /// A scalar, which is a number if it reads as one.
   init(_ text: String, _ style: Style = .literal, at place: Place) {
+    var copy = text
+    self = copy.withUTF8 { Value(utf8: $0, style, at: place) }
+  }
+
+  /// The same from UTF-8, in which a large file's many scalars are quicker to look through.
+  init(utf8 bytes: UnsafeBufferPointer<UInt8>, _ style: Style, at place: Place) {
     self.place = place
-    self.text = text
     self.style = style
-    var first: UInt8?
-    var hasDollar = false
-    for byte in text.utf8 {
-      first = first ?? byte
-      hasDollar = hasDollar || byte == UInt8(ascii: "$")
-    }
-    mentionsValues = hasDollar && style != .literal
-    if first?.isLetter == false, let quantity = Quantity(text) {
+    text = String(decoding: bytes, as: UTF8.self)
+    mentionsValues = style != .literal && bytes.contains(UInt8(ascii: "$"))
+    var end = 0
+    if let number = DecimalScanner.scan(bytes, at: &end), end == bytes.count, number.isFinite {
+      content = .number(number)
+    } else if end > 0 || bytes.first?.isSpace == true, let quantity = Quantity(text) {
       content = quantity.unit.isEmpty ? .number(quantity.number) : .quantity(quantity)
     } else {
-      let couldBeNull = first == nil || first == UInt8(ascii: "~") || first == UInt8(ascii: "n")
-      content = style == .plain && couldBeNull && (text.isEmpty || text == "~" || text == "null") ? .null : .text
+      content = style == .plain && (bytes.isEmpty || text.equals("~") || text.equals("null")) ? .null : .text
     }
   }
 
+  /// `mentionsValues` is for a list or a record that a file gives.
   init(_ content: Content, spelled text: String = "", at place: Place, mentionsValues: Bool = false) {
     self.place = place
     self.text = text
@@ -128,7 +132,7 @@ extension Value {
 
   subscript(key: String) -> Value? {
     let fields = fields
-    return fields.indices.last { fields[$0].key.text == key }.map { fields[$0].value }
+    return fields.indices.last { fields[$0].key.text.equals(key) }.map { fields[$0].value }
   }
 
   /// How it shows in text.
