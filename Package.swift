@@ -9,8 +9,6 @@ let strict: [SwiftSetting] = [.treatAllWarnings(as: .error), .enableUpcomingFeat
 let embedded: [SwiftSetting] = [
   .enableExperimentalFeature("Embedded"),
   .unsafeFlags(["-Osize", "-Xfrontend", "-function-sections"]),
-  // Optimised Embedded code says what a fatal error was only if it is built with debug assertions.
-  .unsafeFlags(["-assert-config", "Debug"]),
 ]
 /// An Embedded module holds a copy of all that it calls, so only the program emits code, at a quarter of the size.
 /// It also makes all the constant arrays: if a library made some, two could get one name, and silently one value.

@@ -5,8 +5,6 @@ import VitrineSystem
 @_cdecl("VitrineCLI_main")
 public func main(_ count: Int32, _ values: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Int32 {
   #if hasFeature(Embedded)
-    // Only the run time calls `print`. Its fatal errors would land in a picture, or in a detached daemon's /dev/null.
-    vitrine_print_to_stderr()
     CrashHandler.install()
   #endif
   // A heap for each thread would hold on to what a background job has freed.
