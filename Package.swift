@@ -64,7 +64,7 @@ func tests(_ name: String, _ imports: [String], exclude: [String] = []) -> Targe
 
 let support = "\(Context.packageDirectory)/tools/support"
 /// In the device binary, equal functions are merged, and RuntimeSupport.swift stands in for two of libc's.
-let linking = ["-use-ld=lld", "-Xclang-linker", "-Wl,@\(support)/device-link-options,-T,\(support)/no-unwind-tables.ld"]
+let linking = ["-use-ld=lld", "-Xclang-linker", "-Wl,@\(support)/device-link-options,-T,\(support)/device-layout.ld"]
 
 let kernelBuilds = ["VitrineKernels", "VitrineKernelsBase", "VitrineKernelsV3", "VitrineKernelsV4"]
 

@@ -1,3 +1,4 @@
+import CSystem
 import VitrineModel
 import VitrinePlayer
 import VitrineScene
@@ -78,6 +79,8 @@ final class SceneLoader {
 
   /// A file is watched before it is read, so that no save is missed. So a load that finds new files is repeated.
   private static func load(_ request: SceneRequest, watching known: Set<String>, with watch: FileWatch?) -> Outcome {
+    // Compiling a scene frees several times what it keeps, and the heap would otherwise hold on to that.
+    defer { malloc_trim(0) }
     var unwatched = known.union([request.name])
     var watched: Set<String> = []
     while true {
