@@ -88,6 +88,14 @@ import VitrineWidgets
     #expect(try picture(loader.replacing("SIZE", with: "30%")) == picture(loader.replacing("SIZE", with: "30")))
   }
 
+  @Test func aPausedLoaderStillOpens() throws {
+    let loader = "type: circularLoader, speed: 0, isRevealed: $open, content: [{backgroundColor: red}]"
+    let scene = try load("values: {open: false}\nsublayers: [{\(loader)}]")
+    let screen = scene.show()
+    try scene.set(["open": "true"], animated: true)
+    #expect(Set(screen.run(to: 1, 5).pixels) == [0xFFFF_0000])
+  }
+
   @Test func ringsTakeTheirThicknessFromTheirNest() throws {
     let rings = "type: activityRings, rings: [{THICKNESS progress: 0.7}]"
     let scene = try load("values: {t: 4}\nsublayers: [{\(rings.replacing("THICKNESS", with: "thickness: $t,"))}]")

@@ -36,7 +36,7 @@ extension Layer {
 
   /// Adds an implicit animation. An additive one covers all the changes of its commit, and leaves those of earlier
   /// commits running, unless the layer is paused and they would never end.
-  final func addAction(_ action: Animation, forKey key: String) {
+  package final func addAction(_ action: Animation, forKey key: String) {
     let overlaps = (action as? PropertyAnimation)?.isAdditive == true && membership.clock.speed > 0
     removeAnimations { !(overlaps && $0.start != nil) && $0.key == key }
     append(action, forKey: key, isImplicit: true)

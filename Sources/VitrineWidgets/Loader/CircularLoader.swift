@@ -61,7 +61,8 @@ public final class CircularLoader: Layer {
     animation.duration = revealDuration
     animation.timingFunction = .easeInEaseOut
     animation.animationDidStop = completion
-    add(animation, forKey: "reveal")
+    // It eases a change of state, so a paused loader shows the end of it, as it does of any other change.
+    addAction(animation, forKey: "reveal")
   }
 
   /// Hides the picture and empties the ring, at once, so that the loader can be used again.
