@@ -26,6 +26,7 @@ package final class BootDaemon {
     do { starter = boot.detaches ? try Starter(logFile: boot.logFile) : nil } catch {
       throw VitrineError("cannot go into the background: \(error.description)")
     }
+    LogRelay.startIfNeeded()
     let running = try BootDaemon(options: options, boot: boot, listener: listener, loop: EventLoop())
     running.notifier = ServiceNotifier(runtime: running.daemon.player.runtime) { [unowned(unsafe) running] in
       starter?.dismiss()

@@ -68,6 +68,7 @@ package final class Daemon {
   ///
   /// With `retain`, the process stays for as long as its picture does.
   package func quit(retain: Bool, released: @escaping () -> Void = {}) {
+    runtime.isLeaving = true
     // A driver that is stuck never frees the display.
     if quitTimer?.deadline == nil { quitTimer?.fire(after: Runtime.usualPatience + .seconds(1)) }
     release(now: false) { [unowned(unsafe) self] in

@@ -16,7 +16,7 @@ final class PlymouthService {
   /// What a shutdown or another boot starts from, in place of the last `state`, `progress` and `message`.
   private let startingValues: [Assignment]
   private var mode = BootMode.bootUp
-  private var rootCheck: BackgroundJob?
+  private var rootChecks: [BackgroundJob] = []
   private var messages = PlymouthMessages()
   /// The scene's own message, kept while one of ours covers it.
   private var coveredMessage: String?
@@ -140,16 +140,18 @@ final class PlymouthService {
   private func switchRoot(to path: String, completion: @escaping (_ hasMoved: Bool) -> Void) {
     prompter.preload { [unowned(unsafe) self] in
       // The new root may be a network's, so it is first looked up where waiting for it does no harm.
-      rootCheck = BackgroundJob(on: player.runtime.loop) {
-        access(FilePath.join(path, "."), X_OK)
-      } completion: { _ in
-        completion(Self.changeRoot(to: path))
+      let check = BackgroundJob(on: player.runtime.loop) {
+        Result { () throws(Errno) in try systemCall { access(FilePath.join(path, "."), X_OK) } }
+      } completion: { lookUp in
+        completion(Self.changeRoot(to: path, after: lookUp))
       }
+      rootChecks = rootChecks.filter { $0.isRunning } + [check]
     }
   }
 
-  private static func changeRoot(to path: String) -> Bool {
+  private static func changeRoot(to path: String, after lookUp: Result<Int32, Errno>) -> Bool {
     do {
+      _ = try lookUp.get()
       try systemCall { chdir(path) }
       try systemCall { chroot(".") }
       return true

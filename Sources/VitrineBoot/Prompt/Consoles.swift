@@ -1,3 +1,4 @@
+import CSystem
 import VitrineSystem
 
 /// The terminals that someone may be sitting at: the active virtual terminal, and any serial consoles.
@@ -19,6 +20,7 @@ final class Consoles {
   private let guardian: Guardian?
   private let chosenPath: String?
   private var listening = Listening.nothing
+  private var serialPorts: [String: FileDescriptor] = [:]
   private var hungUpPaths: Set<String> = []
 
   /// `terminal` names the only one to use.
@@ -46,14 +48,35 @@ final class Consoles {
       }
     terminals.removeAll { !paths.contains($0.path) }
     for path in paths where !terminals.contains(where: { $0.path == path }) {
-      let terminal = try? Terminal(path: path, loop: loop, guardian: guardian) { [unowned(unsafe) self] in onKey($0) }
+      guard let file = open(path) else { continue }
+      let terminal = try? Terminal(file, path: path, loop: loop, guardian: guardian) { [unowned(unsafe) self] in
+        onKey($0)
+      }
       if let terminal { terminals.append(terminal) }
     }
   }
 
   /// Writes to every console, whether or not its keys are being read.
   func write(_ text: String) {
-    for path in allPaths { Terminal.write(text, at: path) }
+    for path in allPaths { try? open(path)?.write(Array(text.utf8)) }
+  }
+
+  /// Lets go of every terminal.
+  func close() {
+    listen(for: .nothing)
+    serialPorts = [:]
+  }
+
+  private func open(_ path: String) -> FileDescriptor? {
+    guard let file = try? FileDescriptor(path: path, flags: O_RDWR | O_NONBLOCK), isatty(file.number) == 1 else {
+      return nil
+    }
+    guard !Self.isVirtualTerminal(path) else { return file }
+    // The last close of a serial port waits up to 30 seconds for its output to drain, and any new open waits with it.
+    // So each port stays open until we are done, and is then closed in the background.
+    file.closesInBackground = true
+    serialPorts[path] = file
+    return file
   }
 
   private var mainPath: String { chosenPath ?? Self.activeDevices(of: "tty0").first ?? "/dev/tty1" }

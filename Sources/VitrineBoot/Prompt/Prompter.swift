@@ -63,7 +63,7 @@ final class Prompter {
     present()
     guard consoles.terminals.isEmpty else { return }
     Log.write("there is no console to ask on")
-    finishQuestion(isAnswered: false)
+    while !questions.isEmpty { finishQuestion(isAnswered: false) }
   }
 
   /// Writes a message on every console. An open question is written again below it.
@@ -130,6 +130,7 @@ final class Prompter {
     watchers = []
     isClosed = true
     present()
+    consoles.close()
   }
 
   func updateKeyboard() { consoles.listen(for: wantedKeys) }

@@ -7,7 +7,7 @@ import VitrineSystem
 
 /// The prompt on the screens: the scene's own if it has the values `prompt` and `answer`, or else a panel over it.
 final class ScreenPrompt {
-  /// Is called when the default font has been read, or has been found missing.
+  /// Is called when the default font has been read, or is missing or overdue.
   var onFontLoaded: () -> Void = {}
 
   private let player: ScenePlayer
@@ -15,6 +15,7 @@ final class ScreenPrompt {
   private var panels: [(hook: Layer, panel: PromptPanel)] = []
   private var defaultFont: FontList?
   private var fontJob: BackgroundJob?
+  private var fontTimer: EventLoop.Timer?
   private var hasTriedDefaultFont = false
   private var waitingForFont: [() -> Void] = []
   private var isShown = false
@@ -74,16 +75,26 @@ final class ScreenPrompt {
   /// Returns whether the choice of a font can be made now. Otherwise the default font is being read.
   private func prepareFont(for text: String) -> Bool {
     if defaultFont != nil || hasTriedDefaultFont || sceneFont(covering: text) != nil { return true }
+    if fontTimer?.deadline == nil {
+      // A question must not stay unseen for want of a font, so after this long the console shows it.
+      fontTimer = EventLoop.Timer(on: player.runtime.loop) { [unowned(unsafe) self] in stopWaitingForFont() }
+      fontTimer?.fire(after: .seconds(3))
+    }
     guard fontJob?.isRunning != true else { return false }
     fontJob = BackgroundJob(on: player.runtime.loop) {
       try? FontList()
     } completion: { [unowned(unsafe) self] font in
       defaultFont = font
-      hasTriedDefaultFont = true
-      onFontLoaded()
-      while let completion = waitingForFont.popLast() { completion() }
+      stopWaitingForFont()
     }
     return fontJob?.isRunning == false
+  }
+
+  private func stopWaitingForFont() {
+    fontTimer?.deadline = nil
+    hasTriedDefaultFont = true
+    onFontLoaded()
+    while let completion = waitingForFont.popLast() { completion() }
   }
 
   /// One of the scene's fonts costs no memory, and is likely to suit the device's language.

@@ -14,8 +14,9 @@ final class Terminal {
   private var decoder = KeyDecoder()
   private var watch: EventLoop.Watch?
 
-  init(path: String, loop: EventLoop, guardian: Guardian?, onKey: @escaping (KeyPress) -> Void) throws(Errno) {
-    let file = try Self.open(path)
+  init(_ file: FileDescriptor, path: String, loop: EventLoop, guardian: Guardian?, onKey: @escaping (KeyPress) -> Void)
+    throws(Errno)
+  {
     var saved = termios()
     try systemCall { tcgetattr(file.number, &saved) }
     self.path = path
@@ -58,12 +59,6 @@ final class Terminal {
   /// What a stuck line does not take is lost.
   func write(_ text: String) { try? file.write(Array(text.utf8)) }
 
-  /// Writes to a terminal, and leaves its settings alone.
-  static func write(_ text: String, at path: String) {
-    guard let file = try? open(path), isatty(file.number) == 1 else { return }
-    try? file.write(Array(text.utf8))
-  }
-
   /// This is for the guardian's process, which can start no thread.
   static func restore(_ saved: termios, at path: String) {
     if let file = try? FileDescriptor(path: path, flags: O_RDWR | O_NONBLOCK) {
@@ -71,13 +66,6 @@ final class Terminal {
       // Closing could wait for a stuck line, so it is left to the end of the process.
       _ = Unmanaged.passRetained(file)
     }
-  }
-
-  private static func open(_ path: String) throws(Errno) -> FileDescriptor {
-    let file = try FileDescriptor(path: path, flags: O_RDWR | O_NONBLOCK)
-    // Closing a serial port waits up to 30 seconds for a slow or stopped line to take its output.
-    file.closesInBackground = true
-    return file
   }
 
   /// The settings by which the kernel edits and echoes lines, and turns keys into signals.

@@ -50,9 +50,13 @@ public final class Runtime {
   package var threadCount: Int?
   /// Is notified when a turn of the loop has brought screens and frames up to date.
   package let afterEachTurn = Observers()
+  /// Once it is set, `resume` no longer takes the display back. A program that is ending could never free it again.
+  package var isLeaving = false
 
   /// A call of `release` that has not completed yet.
   private struct PendingRelease {
+    /// Whether `resume` has been called since the last `release`.
+    var resumesAfterwards = false
     /// When animations stop where they are.
     var deadline: Nanoseconds
     var completions: [() -> Void]
@@ -169,11 +173,11 @@ public final class Runtime {
   /// Takes the display back, as soon as it is free.
   public func resume() {
     guard pendingRelease == nil else {
-      pendingRelease?.completions.append { [unowned(unsafe) self] in resume() }
+      pendingRelease?.resumesAfterwards = true
       return
     }
     wake()
-    if !isClosed { display.use = .shown }
+    if !isClosed && !isLeaving { display.use = .shown }
   }
 
   // MARK: The work of each turn of the loop
@@ -230,6 +234,7 @@ public final class Runtime {
     guard let release = pendingRelease, display.use == .released, !display.isChanging else { return }
     pendingRelease = nil
     for completion in release.completions { completion() }
+    if release.resumesAfterwards && pendingRelease == nil { resume() }
   }
 
   private func matchScreensToOutputs() {

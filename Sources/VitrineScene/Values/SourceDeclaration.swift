@@ -10,9 +10,9 @@ package struct SourceDeclaration: Equatable {
   package let sensor: Sensor
   /// The file to read, or a folder on the disk to measure.
   package var path: String?
-  /// The network interface; nil for any but the loopback.
+  /// The network interface, or nil for those that lead out of the machine.
   package var interface: String?
-  /// For `strftime`.
+  /// The format is that of `strftime`.
   package var timeFormat = ""
   package var interval: Nanoseconds
   /// A file that has not been written for this many seconds counts as missing.
@@ -72,7 +72,7 @@ package struct SourceDeclaration: Equatable {
     case .cpu, .memory, .disk: NumberFormat("0%")
     case .temperature: NumberFormat("0")
     case .uptime: .duration
-    default: nil
+    case .clock, .date, .hostname, .ip, .ipv6, .addresses, .link, .file: nil
     }
   }
 

@@ -95,6 +95,14 @@ def test_the_bar_fills_before_the_daemon_ends(box, ending):
     assert time.monotonic() - start >= 1
 
 
+def test_a_daemon_that_is_ending_does_not_take_the_display_back(box):
+    scene = "values: {progress: {default: 0, duration: 1.5}}\nsublayers: [{type: bar, value: $progress}]"
+    (box.folder / "boot.yaml").write_text(scene)
+    daemon = show(box, "--plymouth --progress none")
+    box.run("vitrine set progress=1; plymouth quit --retain-splash & sleep 0.3; plymouth show-splash; wait")
+    finish(daemon)
+
+
 def test_a_change_that_would_take_an_hour_does_not_hold_up_the_end(box):
     scene = "values: {progress: {default: 0, duration: 3600}}\nsublayers: [{type: bar, value: $progress}]"
     (box.folder / "boot.yaml").write_text(scene)

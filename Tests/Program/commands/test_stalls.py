@@ -135,14 +135,38 @@ def test_a_scene_that_cannot_be_read_yet_is_stood_in_for(box, mount):
 
 def test_a_log_on_a_mount_that_hangs_holds_nothing_up(box, mount):
     (mount.source / "log").touch()
-    show(box, "values: {word: old}", "--plymouth 2>>/run/data/log")
+    daemon = show(box, "values: {word: old}", "--plymouth >>/run/data/log 2>&1")
     box.status()
     mount.stall()
     box.run("vitrine reload")
     mount.wait_for_victim()
     expect_a_prompt_to_work(box)
+    box.run("vitrine reload; plymouth quit")
+    assert daemon.wait(PATIENCE) == 0
     mount.recover()
     wait_until(lambda: "reloaded" in (mount.source / "log").read_text(), "the line is written")
+
+
+def test_the_console_asks_if_the_prompts_font_cannot_be_read(box, mount):
+    box.run("mount --bind /run/data /usr/share/fonts")
+    mount.stall()
+    show(box, "backgroundColor: navy")
+    asker = box.start("plymouth ask-for-password --prompt=Disk")
+    wait_until(lambda: box.status()["state"] == "released", "the console shows")
+    box.type("word\r")
+    assert finish(asker) == b"word"
+
+
+def test_a_new_root_that_hangs_holds_nothing_up(box, mount):
+    box.plymouthd()
+    mount.stall()
+    movers = [box.start("plymouth --newroot=/run/data/missing") for _ in range(2)]
+    mount.wait_for_victim()
+    expect_a_prompt_to_work(box)
+    mount.recover()
+    for mover in movers:
+        finish(mover, status=1)
+    wait_until(lambda: box.log().count("cannot move to the root") == 2, "both are answered")
 
 
 @pytest.mark.parametrize("when", ["idle", "asking"])

@@ -15,7 +15,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-LOOKUP, FORGET, GETATTR, OPEN, READ, WRITE, STATFS, INIT, INTERRUPT, BATCH_FORGET = 1, 2, 3, 14, 15, 16, 17, 26, 36, 42
+LOOKUP, FORGET, GETATTR, OPEN, READ, WRITE, STATFS = 1, 2, 3, 14, 15, 16, 17
+FLUSH, INIT, INTERRUPT, BATCH_FORGET = 25, 26, 36, 42
 HEADER = struct.Struct("<IIQQ16x")
 DIRECT_IO = 1
 
@@ -41,6 +42,8 @@ class FileSystem:
             return struct.pack("<8xI4x", DIRECT_IO)
         if operation == STATFS:
             return struct.pack("<QQQ56x", 100, 75, 75)
+        if operation == FLUSH:
+            return b""
         if operation not in (READ, WRITE):
             raise OSError(errno.ENOSYS, "not needed")
         offset, size = struct.unpack_from("<8xQI", body)
