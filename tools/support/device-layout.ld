@@ -1,7 +1,13 @@
 SECTIONS {
-  /* The kernel maps code in runs of pages. What a boot does not run is kept together, so that it is never resident. */
-  .text.elsewhere : {
-    *(.text.*VitrineSnapshot* .text.*VitrineBundle* .text.*VitrineWayland*)
+  /* The kernel maps code in runs of pages. What most boots never run is kept together, so that it stays out of memory. */
+  .text.rare : {
+    /* These are other commands, and features that a daemon uses only on request. */
+    *(.text.*VitrineSnapshot* .text.*VitrineBundle* .text.*BenchReport* .text.*ProgressLine* .text.*StatusReport*)
+    *(.text.*VitrineWayland* .text.*Fbdev* .text.*PsplashFIFO* .text.*FileWatch* .text.*PromptPanel*)
+    *(.text.*VitrineDaemon7Network* .text.*VitrineDaemon6Sensor*)
+    /* These are HarfBuzz's readers of PostScript outlines and of Apple's tables. */
+    *(.text._Z*CFF* .text._Z*cff* .text._Z*AAT*)
+    /* A processor runs only one build of the kernels. */
     *(.text.*VitrineKernelsV3*)
     *(.text.*VitrineKernelsV4*)
   }
