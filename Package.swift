@@ -96,8 +96,10 @@ let device: [Target] = [
   module(
     "VitrineDisplay", ["VitrineModel", "VitrineCompositor", "VitrineRaster", "VitrineSystem", "CSystem"],
     settings: fastInDebug),
+  .systemLibrary(name: "CWayland"),
+  module("VitrineWayland", ["VitrineDisplay", "VitrineModel", "VitrineSystem", "CSystem", "CWayland"]),
   module("VitrineKMS", ["VitrineDisplay", "VitrineModel", "VitrineSystem", "CSystem", "CDRM"]),
-  module("VitrineRuntime", ["VitrineDisplay", "VitrineKMS", "VitrineModel", "VitrineSystem"]),
+  module("VitrineRuntime", ["VitrineDisplay", "VitrineKMS", "VitrineModel", "VitrineSystem", "VitrineWayland"]),
   withThemes(
     module(
       "VitrineScene",
@@ -111,13 +113,13 @@ let device: [Target] = [
     "VitrineDaemon",
     [
       "VitrineControl", "VitrineDisplay", "VitrineModel", "VitrinePlayer", "VitrineRuntime", "VitrineScene",
-      "VitrineSystem", "CSystem",
+      "VitrineSystem", "VitrineWayland", "CSystem",
     ]),
   module(
     "VitrineBoot",
     [
       "VitrineAssets", "VitrineBundle", "VitrineCompositor", "VitrineControl", "VitrineDaemon", "VitrineDisplay",
-      "VitrineModel", "VitrinePlayer", "VitrineScene", "VitrineSnapshot", "VitrineSystem", "CSystem",
+      "VitrineModel", "VitrinePlayer", "VitrineScene", "VitrineSnapshot", "VitrineSystem", "VitrineWayland", "CSystem",
     ]),
   module(
     "VitrineSnapshot",
@@ -136,7 +138,7 @@ let device: [Target] = [
     dependencies: [
       "VitrineAssets", "VitrineBoot", "VitrineBundle", "VitrineCompositor", "VitrineControl", "VitrineDaemon",
       "VitrineDisplay", "VitrineKMS", "VitrineModel", "VitrineRuntime", "VitrineScene", "VitrineSnapshot",
-      "VitrineSystem", "CSystem",
+      "VitrineSystem", "CSystem", "CWayland",
     ],
     swiftSettings: portable + [.unsafeFlags(["-parse-as-library"])],
     linkerSettings: embeddedLibraries.map { [.unsafeFlags(["-L\($0)", "-lswiftUnicodeDataTables"] + linking)] }),

@@ -36,6 +36,7 @@ package final class BootDaemon {
     // The service must hold the only reference, or the name would stay taken while the daemon lingers.
     _ = consume listener
     withExtendedLifetime(running) { running.daemon.run() }
+    if let failure = running.daemon.player.runtime.failure { throw failure }
   }
 
   /// `listener` is Plymouth's socket.
@@ -44,7 +45,7 @@ package final class BootDaemon {
     let pidFile = boot.pidFile.flatMap { path in Self.logging { () throws(FileError) in try OwnedFile(path: path) } }
     let fifo = boot.servesPsplash ? Self.logging { () throws(FileError) in try OwnedFile(path: PsplashFIFO.path) } : nil
     files = [pidFile, fifo].compactMap { $0 }
-    let takesConsole = options.display.takesConsole && options.display.backend != .offscreen
+    let takesConsole = options.display.takesConsole && options.display.usesDevices
     if boot.isSplash { Self.becomeExpendable(loop, listener: listener) }
     guardian =
       boot.isSplash || takesConsole

@@ -20,6 +20,8 @@ package final class Daemon {
   private let server: ControlServer?
   private let loader: SceneLoader
   private let sources = DeviceSources()
+  private let socketPath: String
+  private var cover: Cover?
   private var hangUps: SignalWatch?
   /// Replies to `resume` that wait for another program to let go.
   private var resumers: [(Reply) -> Void] = []
@@ -33,6 +35,7 @@ package final class Daemon {
 
   package init(options: DaemonOptions, loop: EventLoop = EventLoop()) throws(VitrineError) {
     // The socket comes first, so that a second daemon is turned away before it has touched the display.
+    socketPath = options.socketPath ?? ControlSocket.defaultPaths[0]
     server = try Self.listen(options).map { ControlServer(listener: $0, loop: loop) }
     var request = SceneRequest(name: options.scene, values: options.values)
     request.options = .live
@@ -41,7 +44,9 @@ package final class Daemon {
     let first = try Self.loadFirstScene(request, fallback: options.fallbackScene, with: loader, on: loop)
     player = ScenePlayer(first) { Runtime(options: options.display, loop: loop, content: $0) }
     if !options.waitsForDisplay { runtime.display.finishChanging(within: .seconds(5)) }
-    if !options.waitsForDisplay && runtime.display.outputs.isEmpty { throw VitrineError("there is no free display") }
+    if !options.waitsForDisplay && runtime.display.outputs.isEmpty {
+      throw runtime.failure ?? VitrineError("there is no free display")
+    }
 
     runtime.blankingDelay = options.blankingDelay
     runtime.onStateChange = { [unowned(unsafe) self] in stateChanged() }
@@ -60,6 +65,7 @@ package final class Daemon {
   /// Returns after `quit`, SIGTERM or SIGINT, with the display and the socket given up.
   package func run() {
     runtime.run()
+    cover = nil
     onClosing()
     server?.close()
   }
@@ -135,6 +141,9 @@ package final class Daemon {
       release(now: now) { reply(.ok()) }
     case .resume:
       resume(reply: reply)
+    case .invite(let user):
+      cover = cover ?? Cover(player: player, controlPath: socketPath)
+      if let cover { reply(cover.invite(user: user)) }
     case .quit(retain: false):
       reply(.ok())
       quit(retain: false)
@@ -191,6 +200,7 @@ package final class Daemon {
   /// Most kernels take a picture down when its owner ends, so we stay, without our socket, until it is replaced.
   private func linger() {
     quitTimer?.deadline = nil
+    cover = nil
     onClosing()
     server?.close()
     isLingering = true

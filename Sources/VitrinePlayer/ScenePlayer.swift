@@ -160,7 +160,7 @@ public final class ScenePlayer {
   }
 
   private func finishTurn() {
-    if isSeen != (runtime.state != .released && runtime.state != .blanked) {
+    if isSeen != runtime.isSeen {
       isSeen.toggle()
       restartSources()
     }

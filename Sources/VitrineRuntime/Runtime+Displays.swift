@@ -5,6 +5,7 @@
 import VitrineKMS
 import VitrineModel
 @_exported import VitrineSystem
+import VitrineWayland
 
 extension Runtime {
   /// Shows one tree, on the first screen found.
@@ -20,11 +21,31 @@ extension Runtime {
   ) {
     // The watch starts before the console is taken, so that no signal can leave the console in graphics mode.
     let stopSignals = Self.watchStopSignals(on: loop)
+    let window = options.backend == .wayland ? WaylandDisplay(role: .preview, options: options, loop: loop) : nil
     let display: any Display =
-      options.backend == .offscreen
-      ? OffscreenDisplay(options: options)
-      : DeviceDisplay(options: options, loop: loop, kernel: LinuxKernel(loop: loop))
+      if let window {
+        window
+      } else if options.backend == .offscreen {
+        OffscreenDisplay(options: options)
+      } else {
+        DeviceDisplay(options: options, loop: loop, kernel: LinuxKernel(loop: loop))
+      }
     self.init(
       display: display, loop: loop, frameRateLimit: options.frameRateLimit, stopSignals: stopSignals, content: content)
+    if let window { open(window) }
+  }
+
+  private func open(_ window: WaylandDisplay) {
+    window.onEnd = { [unowned(unsafe) self] ending in
+      if case .failed(let error) = ending { failure = error }
+      stop()
+    }
+    do throws(VitrineError) {
+      try window.open(on: CompositorSocket.connect(), with: WaylandLibrary())
+    } catch {
+      window.onEnd(.failed(error))
+    }
+    // Most compositors answer in this time, so the first command finds its screen.
+    window.finishChanging(within: .milliseconds(250))
   }
 }

@@ -6,6 +6,7 @@ import VitrinePlayer
 import VitrineScene
 import VitrineSnapshot
 import VitrineSystem
+import VitrineWayland
 
 /// A daemon that is about to start. Its options come from the configuration file, then from the kernel's arguments,
 /// then from the command line, and each of these overrides those before it.
@@ -39,6 +40,7 @@ package struct Launch {
     if let problem = overriding.problems.first { throw VitrineError(problem) }
     let changes = configured.changes.filter { isSplash || !Self.splashKeys.contains($0.setting.key) }
     for change in LaunchKey.inEffect(changes + overriding.changes) { change.apply(&self) }
+    if !isSplash { daemon.display.preferDesktop() }
 
     if scene == nil || isSplash { daemon.fallbackScene = Configuration.builtInScene }
     var values = scene == nil ? configuration.values : []

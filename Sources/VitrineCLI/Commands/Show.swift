@@ -51,7 +51,8 @@ extension Option {
   fileprivate static var watch: Option { Option(name: "watch", help: "Reload the scene when its files are saved") }
   fileprivate static var output: Option {
     Option(
-      name: "output", value: "drm|fbdev|offscreen", help: "Where to draw (default: drm, and fbdev until there is one)")
+      name: "output", value: "drm|fbdev|wayland|offscreen",
+      help: "Where to draw (default: a window on a desktop, else drm or fbdev)")
   }
   fileprivate static var device: Option { Option(name: "device", value: "PATH|DRIVER", help: "Use only this device") }
   fileprivate static var connector: Option {

@@ -12,6 +12,8 @@ package enum Request {
   case reload
   case release(now: Bool)
   case resume
+  /// Lets a user give the daemon a window.
+  case invite(user: UInt32)
   case quit(retain: Bool)
 
   /// The most bytes in a line.
@@ -35,6 +37,9 @@ package enum Request {
     case ("reload", ""): self = .reload
     case ("release", ""), ("release", "now"): self = .release(now: !argument.isEmpty)
     case ("resume", ""): self = .resume
+    case ("invite", _):
+      guard let user = UInt32(argument) else { throw Self.unknown }
+      self = .invite(user: user)
     case ("quit", ""), ("quit", "retain"): self = .quit(retain: !argument.isEmpty)
     default: throw Self.unknown
     }
@@ -50,6 +55,7 @@ package enum Request {
     case .reload: "reload"
     case .release(let now): now ? "release now" : "release"
     case .resume: "resume"
+    case .invite(let user): "invite \(user)"
     case .quit(let retain): retain ? "quit retain" : "quit"
     }
   }
@@ -59,7 +65,8 @@ package enum Request {
 
   private static var unknown: VitrineError {
     VitrineError(
-      "expected set NAME=VALUE..., status [json], screenshot [OUTPUT], reload, release [now], resume or quit [retain]")
+      "expected set NAME=VALUE..., status [json], screenshot [OUTPUT], reload, release [now], resume, "
+        + "invite UID or quit [retain]")
   }
 }
 

@@ -15,8 +15,9 @@ package final class SocketListener {
   private let folder: FileDescriptor
   private var inode = ino_t(0)
 
-  /// Takes over a socket that nobody serves. Only root, our own user and the members of `group` can connect.
-  package init(path: String, group: String? = nil) throws(Failure) {
+  /// Takes over a socket that nobody serves. Only root, the members of `group`, and `owner` or else our own user can
+  /// connect.
+  package init(path: String, owner: uid_t? = nil, group: String? = nil) throws(Failure) {
     let groupID = group.flatMap { getgrnam($0)?.pointee.gr_gid ?? gid_t($0) }
     if let group, groupID == nil { throw .other("there is no group \(group.jsonQuoted)") }
     try? Files.makeFolder(FilePath.folder(of: path))
@@ -33,6 +34,7 @@ package final class SocketListener {
       self.folder = folder
       name = FilePath.name(of: path)
       inode = currentInode ?? 0
+      if let owner { try systemCall { fchownat(folder.number, name, owner, .max, AT_SYMLINK_NOFOLLOW) } }
       if let groupID {
         try systemCall { chown(path, geteuid(), groupID) }
         try systemCall { chmod(path, 0o660) }

@@ -38,10 +38,17 @@ public final class Runtime {
   /// The screens go dark after this long with no call of `wake`.
   public var blankingDelay: Nanoseconds? { didSet { blankTimer?.deadline = nil } }
 
+  /// Why the display has ended `run`, as when a window's compositor has gone. Closing the window is no failure.
+  public package(set) var failure: VitrineError?
+
   /// How long `release` waits for animations unless told otherwise: two seconds.
   public static var usualPatience: Nanoseconds { 2_000_000_000 }
 
   package let display: any Display
+  /// Shows the screens while `display` is released, as a window does inside the program that has taken that over.
+  package var guest: (any Display)? {
+    didSet { if guest == nil && oldValue != nil && state == .released { forgetPictures() } }
+  }
   /// The loop's time when the trees' was zero.
   package let epoch: Nanoseconds
   /// What to mark over each screen. Set it before the first frame.
@@ -106,10 +113,16 @@ public final class Runtime {
   deinit { close() }
 
   /// The screens that are on an output now.
-  public var screens: [Screen] { display.outputs.compactMap { output in allScreens.first { $0.output === output } } }
+  public var screens: [Screen] { outputs.compactMap { output in allScreens.first { $0.output === output } } }
 
   /// Whether any screen is in the middle of a change or an animation.
   public var isMoving: Bool { allScreens.contains { $0.isMoving } }
+
+  /// Whether the layers are on show, or would be if there were a screen.
+  package var isSeen: Bool { guest != nil || (state != .released && state != .blanked) }
+
+  /// How the first screen is turned, or last was.
+  package var latestRotation: Rotation? { allScreens.first?.info?.rotation }
 
   /// Runs until `stop`, SIGTERM or SIGINT, and then closes.
   public func run() {
@@ -128,6 +141,7 @@ public final class Runtime {
     guard !isClosed else { return }
     isClosed = true
     display.close(keepingPicture: keepingPicture)
+    guest?.close(keepingPicture: false)
     loopObservations = []
     frameTimer = nil
     blankTimer = nil
@@ -182,6 +196,8 @@ public final class Runtime {
 
   // MARK: The work of each turn of the loop
 
+  private var outputs: [any Output] { display.use == .released ? guest?.outputs ?? [] : display.outputs }
+
   private func service() {
     matchScreensToOutputs()
     for screen in allScreens {
@@ -199,7 +215,8 @@ public final class Runtime {
   /// This comes after every party's `service`, since another runtime's completions may change our layers.
   private func setTimers() {
     // While another program has the display, nothing that we could do is worth a wake-up.
-    var next = state == .released ? Int64.max : allScreens.reduce(.max) { min($0, nextUpdate(of: $1) ?? .max) }
+    let isAsleep = state == .released && guest == nil
+    var next = isAsleep ? Int64.max : allScreens.reduce(.max) { min($0, nextUpdate(of: $1) ?? .max) }
     if let release = pendingRelease {
       next = min(next, [release.deadline, release.finalDeadline].first { $0 > loop.now } ?? .max)
       // A callback may have asked for the release since `service` looked.
@@ -238,7 +255,7 @@ public final class Runtime {
   }
 
   private func matchScreensToOutputs() {
-    let outputs = display.outputs
+    let outputs = outputs
     for screen in allScreens where !outputs.contains(where: { $0 === screen.output }) { screen.detach() }
     // A tree goes back to the connector that it was on. Only then are the rest shared out.
     for needsSameName in [true, false] {
@@ -262,6 +279,8 @@ public final class Runtime {
     return screen
   }
 
+  private func forgetPictures() { for screen in allScreens { screen.forgetPicture() } }
+
   private func publishState() {
     // Halfway through a change or a mode set, the display would seem to have no screen.
     let isLit = allScreens.contains { $0.output?.isLit == true }
@@ -274,7 +293,7 @@ public final class Runtime {
       }
     let retains = new == .released && display.retainsPicture
     guard new != state || retains != retainsPicture else { return }
-    if new == .released && retainsPicture && !retains { for screen in allScreens { screen.forgetPicture() } }
+    if new == .released && retainsPicture && !retains { forgetPictures() }
     state = new
     retainsPicture = retains
     onStateChange?()

@@ -1,5 +1,5 @@
-// The runtime sees screens only through these two protocols. `OffscreenDisplay` implements them in memory, and
-// VitrineKMS for real devices. No member blocks unless it says so.
+// The runtime sees screens only through these two protocols. `OffscreenDisplay` implements them in memory,
+// VitrineKMS for real devices, and VitrineWayland for a window. No member blocks unless it says so.
 
 import VitrineModel
 

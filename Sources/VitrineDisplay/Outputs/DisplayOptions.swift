@@ -2,8 +2,10 @@ import VitrineModel
 
 /// Which screens to use, and how. The defaults take every connected screen as it is.
 public struct DisplayOptions: Sendable {
-  /// A kind of display. `offscreen` is one screen in memory.
-  public enum Backend: String, CaseIterable, Sendable { case drm, fbdev, offscreen }
+  /// A kind of display. `wayland` is a window, and `offscreen` is one screen in memory.
+  public enum Backend: String, CaseIterable, Sendable {
+    case drm, fbdev, wayland, offscreen
+  }
 
   /// Left out: DRM, and fbdev while there is no DRM display.
   public var backend: Backend?
@@ -16,7 +18,7 @@ public struct DisplayOptions: Sendable {
   /// Connectors to drive even if they report that nothing is plugged in.
   public var forcedConnectors: [String] = []
   /// Left out: the mode that `video=` gives the kernel, else the one that is set, else the monitor's preferred one.
-  /// Offscreen, this gives the size.
+  /// Offscreen and in a window, this gives the size.
   public var mode = PerConnector<ModeRequest>()
   /// Left out: what the panel's orientation and the kernel command line ask for.
   public var rotation = PerConnector<Rotation>()
@@ -29,6 +31,9 @@ public struct DisplayOptions: Sendable {
   public var frameRateLimit: Int?
   /// Whether to stop the text console from drawing, and to follow switches between virtual terminals.
   public var takesConsole = true
+
+  /// Whether the screens are the machine's own, which it shares with the text console.
+  package var usesDevices: Bool { backend != .offscreen && backend != .wayland }
 
   /// The defaults.
   public init() {}
