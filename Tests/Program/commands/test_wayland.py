@@ -1,9 +1,9 @@
 """Windows under real compositors: the preview, and the cover between a compositor's start and its application's."""
 
-import json
 import os
 import random
 import re
+import select
 import shutil
 import signal
 import socket
@@ -57,6 +57,9 @@ def compositor(public, socket_path):
     def start(kind, *options, has_input=True):
         folder = Path(tempfile.mkdtemp(dir=socket_path.parent))
         started.append(Compositor(kind, folder, *options, *([f"--modules={public}/input.so"] if has_input else [])))
+        if kind == "desktop" and has_input:
+            # The cursor would be in the screenshots.
+            started[-1].act("move 639 479")
         return started[-1]
 
     yield start
@@ -69,7 +72,7 @@ def preview(show, scene, monkeypatch):
     def start(server, *options):
         monkeypatch.setenv("WAYLAND_DISPLAY", str(server.path))
         daemon = show(scene, "--output", "wayland", *options)
-        wait_until(lambda: daemon.status()["state"] == "showing", "the window is up")
+        wait_until(lambda: daemon.status()["state"] != "waiting", "the window is up")
         return daemon
 
     return start
@@ -166,12 +169,12 @@ def test_an_ordinary_user_gets_a_window_that_follows_the_file(compositor, public
     assert daemon.wait(PATIENCE) == 0
 
 
-def test_root_does_not_look_for_a_desktop(box, compositor):
+def test_root_does_not_look_for_a_desktop(box):
     (box.folder / "vitrine.conf").write_text("")
-    server = compositor("kiosk")
-    box.start(f"WAYLAND_DISPLAY={server.path} exec vitrine show retro")
-    status = json.loads(box.run(f"vitrine status --json --wait {PATIENCE}"))
-    assert (status["state"], status["outputs"]) == ("waiting", [])
+    with socket.create_server(str(box.folder / "wayland-0"), family=socket.AF_UNIX) as desktop:
+        box.start("WAYLAND_DISPLAY=/run/wayland-0 exec vitrine show retro")
+        box.run(f"vitrine status --wait {PATIENCE}")
+        assert not select.select([desktop], [], [], 0)[0]
 
 
 def test_the_mouse_moves_and_resizes_a_window_and_esc_closes_it(compositor, preview, scene, tmp_path, monkeypatch):
@@ -184,7 +187,6 @@ def test_the_mouse_moves_and_resizes_a_window_and_esc_closes_it(compositor, prev
         wait_until(lambda: f".{request}(" in daemon.log.read_text(), f"the window asks to {request}")
         server.act("move {} {}".format(*start), "move {} {}".format(*end), "button 0", "move 639 479")
 
-    server.act("move 639 479")
     left, top, _, _ = wait_for_picture(server, tmp_path, scene, "--size", "320x240")
     drag("move", (left + 100, top + 100), (110, 120))
     wait_until(lambda: window_box(server.screenshot()) == (10, 20, 330, 260), "the window has moved")
@@ -194,11 +196,11 @@ def test_the_mouse_moves_and_resizes_a_window_and_esc_closes_it(compositor, prev
     assert daemon.process.wait(PATIENCE) == 0
 
 
-def test_a_window_can_be_turned_and_blanked(compositor, preview, scene, tmp_path):
+def test_a_window_can_be_turned_dithered_and_blanked(compositor, preview, scene):
     server = compositor("kiosk")
-    daemon = preview(server, "--rotate", "90", "--blank-after", "1")
+    daemon = preview(server, "--rotate", "90", "--format", "rgb565", "--blank-after", "1")
     wait_until(lambda: server.screenshot().getbbox() is None and daemon.status()["state"] == "blanked", "it is dark")
-    expected = render(scene, "--size", server.size, "--rotate", "90", "--at", "3")
+    expected = render(scene, "--size", server.size, "--rotate", "90", "--format", "rgb565", "--at", "3")
     wait_until(lambda: vitrine("resume") and server.screenshot() == expected, "it is back")
 
 
@@ -255,9 +257,9 @@ def test_the_scene_covers_a_compositor_until_the_application_has_a_window(
     assert daemon.status()["state"] == "released"
 
     open_window(application)
-    wait_until(lambda: not daemon.status()["outputs"], "the scene has left")
+    wait_until(lambda: "the application has a window" in daemon.log.read_text(), "the scene has left")
     wait_until(lambda: shows_application(server), "the application shows")
-    assert "the application has a window" in daemon.log.read_text()
+    assert (daemon.status()["outputs"], daemon.status()["values"]["state"]) == ([], "ready")
     assert "memfd" not in Path(f"/proc/{daemon.process.pid}/maps").read_text()
     assert_asleep(daemon)
     vitrine("resume")
@@ -269,26 +271,25 @@ def test_the_same_layers_go_on_moving_in_the_window(compositor, show, cover):
     wait_until(lambda: daemon.status()["outputs"][0]["frames_shown"] > 30, "it has spun for a while")
     cover(compositor("kiosk"))
     # A new tree would count its frames from zero.
-    frames = daemon.status()["outputs"][0]["frames_shown"]
+    while not (outputs := daemon.status()["outputs"]):
+        assert "leaving" not in daemon.log.read_text()
+    frames = outputs[0]["frames_shown"]
     assert frames > 30
     wait_until(lambda: sum(output["frames_shown"] for output in daemon.status()["outputs"]) > frames + 10, "it spins")
     vitrine("resume")
     assert [output["name"] for output in daemon.status()["outputs"]] == ["offscreen"]
 
 
-@pytest.mark.parametrize(
-    ("options", "drawn"),
-    [
-        ([], "--size 640x480 --rotate 90"),
-        (["--transform=rotate-90", "--width=480", "--height=480"], "--size 480x480"),
-        (["--scale=2", "--width=320", "--height=240"], "--size 640x480 --rotate 90"),
-    ],
-)
-def test_a_sideways_or_dense_panel_keeps_its_picture(options, drawn, compositor, show, cover, scene):
-    daemon = show(scene, "--rotate", "90")
-    cover(compositor("kiosk", *options))
-    expected = render(scene, *drawn.split(), "--at", "3")
-    wait_until(lambda: daemon.status()["outputs"] and daemon.screenshot() == expected, "the window has the picture")
+@pytest.mark.parametrize("options", ["", "--transform=rotate-270 --height=640", "--scale=2 --width=320 --height=240"])
+def test_a_sideways_or_dense_panel_keeps_its_picture(options, compositor, show, cover, scene):
+    show(scene, "--rotate", "90")
+    server = compositor("kiosk", *options.split())
+    cover(server)
+    # weston's screenshots are of the framebuffer, and its angles run anticlockwise.
+    size = "{}x{}".format(*server.screenshot().size)
+    assert size.startswith("640x")
+    expected = render(scene, "--size", size, "--rotate", "90", "--at", "3")
+    wait_until(lambda: server.screenshot() == expected, "the window has the picture")
 
 
 def test_an_application_that_opens_no_window_has_failed(compositor, show, cover, scene, tmp_path):

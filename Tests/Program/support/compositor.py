@@ -51,7 +51,7 @@ class Compositor:
             # It insists on an X server, but starts it only for an X client.
             variables = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_XWAYLAND": "/bin/false"}
             # Screenshots miss a window that cage scans out directly, which it does not do on an upside-down screen.
-            self.process = self.start("cage", "-rr", "--", "sleep", "infinity", display=None, variables=variables)
+            self.process = self.start("cage", "-rr", "--", "cat", display=None, variables=variables, stdin=theirs)
         else:
             (folder / "weston.ini").write_text(WESTON_INI)
             backend = ["--backend=headless-backend.so", "--use-pixman", "--width=640", "--height=480"]
@@ -88,13 +88,16 @@ class Compositor:
             assert self._input.recv(2) == b"ok"
 
     def close(self) -> None:
+        self._input.close()
+        # cage ends with its application, and aborts if a signal comes at the same time.
+        if self.kind == "cage":
+            self.process.wait(PATIENCE)
         for process in reversed(self._processes):
             if process.poll() is None:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGTERM)
                     os.killpg(process.pid, signal.SIGCONT)
                 process.wait(PATIENCE)
-        self._input.close()
 
     def _is_listening(self) -> bool:
         assert self.process.poll() is None
