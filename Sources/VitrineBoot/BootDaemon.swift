@@ -11,6 +11,7 @@ package final class BootDaemon {
   let daemon: Daemon
   private let progress: BootProgress
   private let guardian: Guardian?
+  private let handOver: HandOver
   private var files: [OwnedFile]
   private var plymouth: PlymouthService?
   private var psplash: PsplashFIFO?
@@ -50,6 +51,7 @@ package final class BootDaemon {
     guardian =
       boot.isSplash || takesConsole
       ? Self.startGuardian(files: files, servesPasswords: pidFile != nil, watchdog: loop.watchdog) : nil
+    if takesConsole { FramebufferConsole.bindIfAbandoned() }
     Log.moveToBackground()
     do { daemon = try Daemon(options: options, loop: loop) } catch {
       // The files may be another daemon's, so the guardian must leave them.
@@ -60,9 +62,13 @@ package final class BootDaemon {
     let player = daemon.player
     let givenNames = options.offeredValues.map { $0.assignment.name } + options.values.map { $0.name }
     progress = BootProgress(player: player, options: boot, leavingAlone: givenNames)
+    // Without a guardian, a kill would leave the console hidden for good.
+    handOver = HandOver(daemon: daemon, patience: boot.handOverTimeout, hidesConsole: takesConsole && guardian != nil)
     if let listener {
       let consoles = Consoles(loop: loop, terminal: boot.terminal, guardian: guardian)
       let prompter = Prompter(player: player, consoles: consoles, watchesEscape: boot.terminal != nil || takesConsole)
+      prompter.onConsoleNeed = { [unowned(unsafe) handOver] in handOver.isConsoleNeeded = $0 }
+      handOver.onKeyboardFree = { prompter.takeKeyboardBack() }
       plymouth = PlymouthService(listener: listener, daemon: daemon, progress: progress, prompter: prompter, boot: boot)
     }
     if let fifo { psplash = Self.logging { () throws(FileError) in try PsplashFIFO(path: fifo.path, daemon: daemon) } }
@@ -70,7 +76,11 @@ package final class BootDaemon {
       Self.logging { () throws(FileError) in try Files.write(Array("\(getpid())\n".utf8), to: pidFile.path) }
     }
 
-    daemon.onStateChange = { [unowned(unsafe) self] in plymouth?.stateChanged() }
+    daemon.onStateChange = { [unowned(unsafe) self] in
+      plymouth?.stateChanged()
+      handOver.stateChanged()
+    }
+    daemon.onHandOver = { [unowned(unsafe) self] in handOver.handle($0, subject: $1, reply: $2) }
     daemon.onLeaving = { [unowned(unsafe) self] in
       plymouth?.willRelease()
       progress.complete()
@@ -83,6 +93,8 @@ package final class BootDaemon {
     files = []
     guardian?.noteClosing()
     psplash = nil
+    // The console would replace a picture that lingers. The guardian gives it back afterwards.
+    if !daemon.isLingering { handOver.giveConsoleBack() }
     plymouth?.close()
   }
 

@@ -19,6 +19,8 @@ package struct BootOptions {
   package var followsSystemd = false
   /// How long a boot may take before the scene is told that it has failed.
   package var timeout: Nanoseconds?
+  /// How long a kiosk application may take to draw.
+  package var handOverTimeout: Nanoseconds? = 60_000_000_000
   package var mode = BootMode.bootUp
   package var shutdownMessage = "Shutting down"
   package var rebootMessage = "Restarting"

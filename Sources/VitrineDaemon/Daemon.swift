@@ -16,6 +16,10 @@ package final class Daemon {
   package var onLeaving: () -> Void = {}
   /// Is called, perhaps twice, when the display is free and no more commands will be taken.
   package var onClosing: () -> Void = {}
+  /// Carries out a step of a kiosk application's unit.
+  package var onHandOver: (HandOverStep, _ subject: String, @escaping (Reply) -> Void) -> Void = { $2(.ok()) }
+  /// Whether the daemon has quit, and stays only for its picture's sake.
+  package private(set) var isLingering = false
 
   private let server: ControlServer?
   private let loader: SceneLoader
@@ -27,7 +31,6 @@ package final class Daemon {
   private var resumers: [(Reply) -> Void] = []
   private var resumeTimer: EventLoop.Timer?
   private var quitTimer: EventLoop.Timer?
-  private var isLingering = false
   private var runtime: Runtime { player.runtime }
 
   /// The fallback is shown if the scene takes longer than this many seconds. `plymouthd` returns after five.
@@ -131,7 +134,7 @@ package final class Daemon {
       do { try player.set(values) } catch { return reply(.error(error.description)) }
       reply(.ok())
     case .status(let json):
-      let report = StatusReport(player: player)
+      let report = StatusReport(player: player, isCovered: isCovered)
       reply(.ok(json ? [report.json] : report.lines))
     case .screenshot(let output):
       reply(runtime.snapshot(of: output).map { .image($0) } ?? .error("nothing is on \(output ?? "screen")"))
@@ -149,6 +152,8 @@ package final class Daemon {
       quit(retain: false)
     case .quit(retain: true):
       quit(retain: true) { reply(.ok()) }
+    case .handOver(let step, let subject):
+      onHandOver(step, subject, reply)
     }
   }
 
@@ -174,7 +179,14 @@ package final class Daemon {
     runtime.release(patience: now ? 0 : Runtime.usualPatience, completion: completion)
   }
 
+  /// Whether the console has been put over our picture. No event tells of that, but any new frame undoes it.
+  private var isCovered: Bool {
+    runtime.state == .showing && runtime.display.use == .shown && !runtime.isMoving
+      && runtime.display.isPictureIntact() == false
+  }
+
   private func resume(reply: @escaping (Reply) -> Void) {
+    guard !isCovered else { return runtime.release(patience: 0) { [unowned(unsafe) self] in resume(reply: reply) } }
     let wasReleased = runtime.display.use == .released
     runtime.resume()
     guard wasReleased || !resumers.isEmpty else { return reply(.ok()) }
@@ -201,9 +213,9 @@ package final class Daemon {
   private func linger() {
     quitTimer?.deadline = nil
     cover = nil
+    isLingering = true
     onClosing()
     server?.close()
-    isLingering = true
     if !runtime.display.retainsPicture { stopLingering() }
   }
 

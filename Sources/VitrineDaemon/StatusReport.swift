@@ -8,13 +8,16 @@ import VitrineSystem
 /// What `vitrine status` prints.
 struct StatusReport {
   let player: ScenePlayer
+  /// Whether the console has been put over the picture, which the runtime cannot know.
+  var isCovered = false
 
   private var runtime: Runtime { player.runtime }
+  private var state: Runtime.State { isCovered ? .busy : runtime.state }
 
   var lines: [String] {
     let detail = runtime.retainsPicture ? ", picture still up" : runtime.isMoving ? ", moving" : ""
     var lines = [
-      "state: \(runtime.state.rawValue)\(detail)", "scene: \(player.sceneName)", "wake-ups: \(runtime.loop.wakeUps)",
+      "state: \(state.rawValue)\(detail)", "scene: \(player.sceneName)", "wake-ups: \(runtime.loop.wakeUps)",
     ]
     for screen in runtime.screens {
       guard let info = screen.info else { continue }
@@ -34,7 +37,7 @@ struct StatusReport {
 
   var json: String {
     object([
-      ("state", runtime.state.rawValue.jsonQuoted), ("moving", "\(runtime.isMoving)"),
+      ("state", state.rawValue.jsonQuoted), ("moving", "\(runtime.isMoving)"),
       ("picture_retained", "\(runtime.retainsPicture)"), ("scene", player.sceneName.jsonQuoted),
       ("wake_ups", "\(runtime.loop.wakeUps)"), ("outputs", array(runtime.screens.compactMap(json(of:)))),
       ("values", object(player.scene.values.map { ($0.name, $0.text.jsonQuoted) })),
@@ -46,7 +49,10 @@ struct StatusReport {
   private var warnings: [String] { player.warnings + player.scene.layoutProblems.map { $0.description } }
 
   /// The notes date from the last scan, and there are no scans while the display is released or blanked.
-  private var notes: [String] { runtime.display.use == .shown ? runtime.display.notes : [] }
+  private var notes: [String] {
+    if isCovered { return ["another program has put the text console over the picture"] }
+    return runtime.display.use == .shown ? runtime.display.notes : []
+  }
 
   private func json(of screen: Screen) -> String? {
     guard let info = screen.info else { return nil }

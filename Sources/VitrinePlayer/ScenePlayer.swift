@@ -58,7 +58,8 @@ public final class ScenePlayer {
 
   /// Changes all of the values or none. A value that is set loses its source.
   public func set(_ values: [(name: String, text: String)]) throws(VitrineError) {
-    try scene.set(values, animated: true)
+    // While another program has the screen, a change is over at once. Our next frame would otherwise show the old values.
+    try scene.set(values, animated: runtime.state != .released || !runtime.screens.isEmpty)
     for (name, text) in values {
       assigned[name] = text
       detachSource(from: name)

@@ -33,6 +33,23 @@ struct HandOverTests {
     #expect(gpu.blackouts == 0 && gpu.modeSets == 1 && gpu.probes == 2, "only the start and the hotplug probe")
   }
 
+  @Test(arguments: [DisplayUse.shown, .released]) func knowsWhetherItsPictureIsIntact(use: DisplayUse) {
+    let gpu = kernel.addGPU()
+    rig.draw(1)
+    rig.setUse(use)
+    #expect(rig.display.isPictureIntact() == true)
+    gpu.showForeignPicture(size: size(64, 48))
+    #expect(rig.display.isPictureIntact() == false)
+  }
+
+  @Test func aPictureOnAnyScreenCountsAsDrawing() {
+    let gpu = kernel.addGPU(monitors: [size(64, 48), nil])
+    rig.draw(1)
+    rig.setUse(.released)
+    gpu.showForeignPicture(size: size(64, 48), on: [1], head: 1)
+    #expect(rig.display.retainsPicture && rig.display.isPictureIntact() == false)
+  }
+
   @Test func resumesWithoutPrivilegesAndWithoutProbing() {
     let gpu = kernel.addGPU { $0.isClientPrivileged = false }
     rig.draw(1)

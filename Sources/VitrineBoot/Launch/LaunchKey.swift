@@ -49,6 +49,7 @@ struct LaunchKey {
       LaunchKey("tty", .name) { $0.boot.terminal = $1 },
     ]
     var others: [LaunchKey] = [
+      LaunchKey("hand-over-timeout", delay) { $0.boot.handOverTimeout = $1 > 0 ? $1 : nil },
       LaunchKey("shutdown-message", .text) { $0.boot.shutdownMessage = $1 },
       LaunchKey("reboot-message", .text) { $0.boot.rebootMessage = $1 },
       // `Configuration` acts on these itself, as it does on `set`, since other commands need them too.

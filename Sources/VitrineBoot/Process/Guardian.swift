@@ -45,7 +45,9 @@ final class Guardian {
         // A daemon that is stuck in a driver may not die, but it will do nothing more.
         lifeline.reading.waitUntilReadable(atMost: .seconds(1))
       }
-      undo(because: isStuck ? "was stuck for \(Self.patience) seconds and has been ended" : "ended abruptly")
+      undo(
+        after: daemon, because: isStuck ? "was stuck for \(Self.patience) seconds and has been ended" : "ended abruptly"
+      )
       _exit(0)
     }
     // Only the end of the process closes this.
@@ -95,19 +97,25 @@ final class Guardian {
     return false
   }
 
-  private func undo(because cause: String) {
+  private func undo(after daemon: pid_t, because cause: String) {
     let terminals = cleanUp.value.terminals
     for slot in terminals.indices where !terminals[slot].name.isEmpty {
       Terminal.restore(terminals[slot].saved, at: terminals[slot].name)
     }
+    let hasClosed = cleanUp.value.hasClosed
+    if !hasClosed { standDown() }
+    // These come late, since a stuck display driver can block them, as a stuck reader can the log.
     restoreConsole.value?()
-    guard !cleanUp.value.hasClosed else { return }
+    FramebufferConsole.bind(unboundBy: daemon, takingScreen: restoreConsole.value != nil)
+    if !hasClosed { Log.write("the daemon \(cause); the console has been given back") }
+  }
+
+  /// Leaves the asking of passwords to others.
+  private func standDown() {
     for file in files { file.remove() }
     // systemd passed over its own password agent when it saw the pid file, and does not look again.
     if servesPasswords && Files.kind(at: "/run/systemd/system") != nil {
       _ = system("systemctl --no-block start systemd-ask-password-console.path")
     }
-    // The log comes last, since it may block.
-    Log.write("the daemon \(cause); the console has been given back")
   }
 }

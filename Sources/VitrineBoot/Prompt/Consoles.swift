@@ -56,6 +56,15 @@ final class Consoles {
     }
   }
 
+  /// Lets Esc be read again from terminals that a program has had and left.
+  func forgetHangUps() {
+    listen(for: .nothing)
+    hungUpPaths = []
+  }
+
+  /// The path of the virtual terminal that is on screen.
+  static var activeTerminal: String { activeDevices(of: "tty0").first ?? "/dev/tty1" }
+
   /// Writes to every console, whether or not its keys are being read.
   func write(_ text: String) {
     for path in allPaths { try? open(path)?.write(Array(text.utf8)) }
@@ -79,13 +88,13 @@ final class Consoles {
     return file
   }
 
-  private var mainPath: String { chosenPath ?? Self.activeDevices(of: "tty0").first ?? "/dev/tty1" }
+  private var mainPath: String { chosenPath ?? Self.activeTerminal }
 
   private var allPaths: [String] {
     [mainPath] + (chosenPath == nil ? Self.activeDevices(of: "console").filter { !Self.isVirtualTerminal($0) } : [])
   }
 
-  private static func isVirtualTerminal(_ path: String) -> Bool {
+  static func isVirtualTerminal(_ path: String) -> Bool {
     path.hasPrefix("/dev/tty") && Int(path.dropFirst("/dev/tty".count)) != nil
   }
 

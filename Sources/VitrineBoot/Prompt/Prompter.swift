@@ -8,6 +8,8 @@ final class Prompter {
   /// Is called when the first question opens and when the last one closes.
   var onAsking: (Bool) -> Void = { _ in }
   var onAnswer: () -> Void = {}
+  /// Is told, perhaps many times over, whether the text console must be visible for Esc or for a question.
+  var onConsoleNeed: (Bool) -> Void = { _ in }
   /// The latest message, which may say why the last answer was wrong.
   var note = "" { didSet { if !questions.isEmpty { present() } } }
 
@@ -122,6 +124,13 @@ final class Prompter {
   func willRelease() {
     isConsoleShown = false
     setKeyboardLent(true)
+    present()
+  }
+
+  /// The program that had the display has gone, so Esc works again.
+  func takeKeyboardBack() {
+    if questions.isEmpty { consoles.forgetHangUps() }
+    setKeyboardLent(false)
   }
 
   func close() {
@@ -183,6 +192,7 @@ final class Prompter {
   private func present() {
     updateKeyboard()
     onAsking(!questions.isEmpty)
+    onConsoleNeed((isConsoleShown || !questions.isEmpty) && (runtime.state == .released || runtime.state == .busy))
     guard let question = questions.first else {
       timer?.deadline = nil
       screenPrompt.show(nil)

@@ -67,6 +67,8 @@ private struct PlymouthCall {
     guard request != nil || has("wait") else { throw .usage("plymouth needs a command") }
     let tries = try arguments.integer(option("number-of-tries"), in: 0...1_000_000).flatMap { $0 > 0 ? $0 : nil }
     let client = PlymouthClient()
+    // The emergency shell runs `plymouth quit` first.
+    if command == "quit" { FramebufferConsole.bindIfAbandoned() }
     // With no daemon there is nothing to wait for, whatever else was asked.
     if client == nil && has("wait") { return }
     if let request {

@@ -1,3 +1,4 @@
+import VitrineBoot
 import VitrineControl
 
 extension Command {
@@ -7,6 +8,7 @@ extension Command {
       name: "quit", summary: "End the daemon and bring the console back",
       details: "It returns when the display and the socket are free.", options: [retain, .socket]
     ) { arguments throws(Failure) in
+      FramebufferConsole.bindIfAbandoned()
       try arguments.ask(.quit(retain: arguments.has(retain)))
     }
   }

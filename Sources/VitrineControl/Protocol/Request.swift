@@ -15,6 +15,7 @@ package enum Request {
   /// Lets a user give the daemon a window.
   case invite(user: UInt32)
   case quit(retain: Bool)
+  case handOver(HandOverStep, subject: String)
 
   /// The most bytes in a line.
   package static var lengthLimit: Int { 64 << 10 }
@@ -41,6 +42,10 @@ package enum Request {
       guard let user = UInt32(argument) else { throw Self.unknown }
       self = .invite(user: user)
     case ("quit", ""), ("quit", "retain"): self = .quit(retain: !argument.isEmpty)
+    case ("hand-over", _):
+      let subject = scanner.word()
+      guard let step = HandOverStep(rawValue: argument), HandOverStep.isSubject(subject) else { throw Self.unknown }
+      self = .handOver(step, subject: subject)
     default: throw Self.unknown
     }
     guard scanner.isAtEnd else { throw Self.unknown }
@@ -57,6 +62,7 @@ package enum Request {
     case .resume: "resume"
     case .invite(let user): "invite \(user)"
     case .quit(let retain): retain ? "quit retain" : "quit"
+    case .handOver(let step, let subject): "hand-over \(step.rawValue) \(subject)"
     }
   }
 
@@ -66,7 +72,7 @@ package enum Request {
   private static var unknown: VitrineError {
     VitrineError(
       "expected set NAME=VALUE..., status [json], screenshot [OUTPUT], reload, release [now], resume, "
-        + "invite UID or quit [retain]")
+        + "hand-over STEP [NAME], invite UID or quit [retain]")
   }
 }
 

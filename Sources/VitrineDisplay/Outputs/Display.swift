@@ -30,6 +30,11 @@ package protocol Display: AnyObject {
   /// Blocks for up to `patience` nanoseconds while the devices are being worked on. It is for start-up only.
   func finishChanging(within patience: Int64)
 
+  /// Whether the screens show what we last put there, and nothing else. It is nil if the driver is too busy to say.
+  ///
+  /// It blocks for up to 0.1 s.
+  func isPictureIntact() -> Bool?
+
   /// Brings the text console up in place of a released picture, until `use` is `.shown` again.
   func showConsole()
 
@@ -37,6 +42,11 @@ package protocol Display: AnyObject {
   ///
   /// It blocks for up to 0.6 s. What a slow driver has not finished by then goes on in the background.
   func close(keepingPicture: Bool)
+}
+
+extension Display {
+  /// Only real devices can be drawn over behind our back.
+  package func isPictureIntact() -> Bool? { use == .shown }
 }
 
 /// One screen, with buffers of one size and format.

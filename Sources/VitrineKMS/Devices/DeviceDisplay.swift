@@ -66,6 +66,14 @@ package final class DeviceDisplay: Display {
 
   package func finishChanging(within patience: Int64) { _ = worker?.finish(within: patience) }
 
+  package func isPictureIntact() -> Bool? {
+    guard !isChanging, !isClosed, !devices.isCommitting else { return nil }
+    var isIntact = false
+    perform { isIntact = $0.isPictureIntact }
+    finishChanging(within: .milliseconds(100))
+    return isChanging ? nil : isIntact
+  }
+
   package func showConsole() { perform { $0.showConsole() } }
 
   package func close(keepingPicture: Bool) {

@@ -60,6 +60,8 @@ final class DeviceSet {
 
   // MARK: Chores
 
+  var isPictureIntact: Bool { cards.allSatisfy { use == .released ? $0.showsOnlyLeftovers : !$0.isCovered } }
+
   func showConsole() { kernel.restoreConsole() }
 
   func close(keepingPicture: Bool) {

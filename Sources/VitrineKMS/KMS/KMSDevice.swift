@@ -53,6 +53,19 @@ final class KMSDevice {
     return false
   }
 
+  /// Whether the kernel's console has replaced the picture of an output.
+  var isCovered: Bool { outputs.contains { $0.isCovered } }
+
+  /// Whether nothing has been drawn since `letGo`. A video player may use only an overlay, or only another connector.
+  var showsOnlyLeftovers: Bool {
+    let leftovers = ports.values.compactMap { $0.leftover }
+    guard leftovers.count == ports.count, leftovers.allSatisfy({ $0.pipeline.isShowing($0.buffer) }),
+      let planes = try? card.resources().planes
+    else { return false }
+    let ours = [0] + leftovers.map { $0.buffer.framebuffer }
+    return planes.allSatisfy { ours.contains((try? card.plane($0))?.framebuffer ?? 0) }
+  }
+
   var isCommitting: Bool { commitQueue?.isIdle == false }
 
   func joinLoop(of display: DeviceDisplay) {

@@ -57,6 +57,8 @@ final class KMSOutput: Output {
   var canPresent: Bool { freeBuffer != nil }
   var isLit: Bool { phase != .firstFrame }
   var isSettled: Bool { queue != nil && flipping == nil && queued == nil }
+  /// It asks the driver, and so may block.
+  var isCovered: Bool { isLit && !buffers.contains { pipeline?.isShowing($0) == true } }
 
   func takeLossOfContents() -> Bool {
     defer { hasLostContents = false }

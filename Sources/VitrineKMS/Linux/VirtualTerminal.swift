@@ -31,6 +31,10 @@ final class VirtualTerminal {
     isActive = true
     isRestoredOnCrash = true
     try terminal.control(KDSETMODE, value: KD_GRAPHICS)
+    // A compositor that was killed leaves the keyboard off, and with it the keys that switch terminals.
+    var keyboardMode = K_UNICODE
+    try? terminal.control(KDGKBMODE, &keyboardMode)
+    if keyboardMode != K_UNICODE && keyboardMode != K_XLATE { try? terminal.control(KDSKBMODE, value: K_UNICODE) }
   }
 
   /// Answers `leaveSignal`.

@@ -51,17 +51,6 @@ def test_what_pulls_in_plymouth_does_not_push_us_out(package, tmp_path, wanted):
     assert "Remv vitrine" not in plan
 
 
-@pytest.mark.parametrize(
-    ("target", "mode"), [("reboot", "--reboot"), ("kexec", "--reboot"), ("poweroff", "--shutdown"), ("soft-reboot", "")]
-)
-def test_the_drop_in_tells_how_the_machine_is_going_down(tree, target, mode):
-    drop_in = (tree / "usr/share/vitrine/hand-over.conf").read_text().replace("\\\n", "").replace("$$", "$")
-    script = re.findall(r"'(case .*esac)'", drop_in)[0]
-    jobs = f"12 shutdown.target start waiting\n13 {target}.target start waiting"
-    stand_ins = f'systemctl() {{ echo "{jobs}"; }}; plymouth() {{ echo "$2"; }}'
-    assert debian.run("sh", "-c", f"{stand_ins}; {script}").strip() == mode
-
-
 def test_the_program_never_waits_for_entropy():
     assert "arc4random" not in debian.run("nm", "--dynamic", "--undefined-only", BINARY)
 

@@ -1,6 +1,6 @@
 import os
 import zlib
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -18,20 +18,26 @@ def run_as_root(*argv):
     debian.run(*(["sudo"] if os.geteuid() else []), *argv)
 
 
-@pytest.fixture(scope="session")
-def image(tmp_path_factory):
-    """A folder with the disk, the kernel and an initramfs from each generator."""
+@contextmanager
+def make_image(kind, folder):
+    """Fill the folder with a disk of one of make-disk's kinds, its kernel and its initramfs."""
+    recipe = HERE / ("make-base" if kind == "encrypted" else "make-kiosk-base")
 
     def make_base(scratch):
-        run_as_root(HERE / "make-base", scratch / "base.tar")
+        run_as_root(recipe, scratch / "base.tar")
         return scratch / "base.tar"
 
-    base = debian.cached(f"debian-{zlib.crc32((HERE / 'make-base').read_bytes())}.tar", make_base)
-    folder = tmp_path_factory.mktemp("image")
+    base = debian.cached(f"debian-{zlib.crc32(recipe.read_bytes())}.tar", make_base)
     package = build_package(folder)
-    run_as_root("unshare", "--mount", "--pid", "--fork", HERE / "make-disk", base, package, PASSWORD, folder)
+    run_as_root("unshare", "--mount", "--pid", "--fork", HERE / "make-disk", kind, base, package, PASSWORD, folder)
     yield folder
     (folder / "disk").unlink()
+
+
+@pytest.fixture(scope="session")
+def image(tmp_path_factory):
+    with make_image("encrypted", tmp_path_factory.mktemp("image")) as folder:
+        yield folder
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ def kind(frame: Image.Image) -> str:
 
 
 def count(frame: Image.Image, color: tuple[int, int, int]) -> int:
-    return sum(number for number, found in frame.getcolors(1 << 24) or [] if found == color)
+    return sum(number for number, found in frame.getcolors(frame.width * frame.height) or [] if found == color)
 
 
 def bar_length(frame: Image.Image) -> int:
