@@ -49,7 +49,7 @@ func kernels(_ suffix: String, x86Level: String? = nil) -> Target {
 
 /// Puts the themes in the binary, so that their names work wherever it is installed.
 func withThemes(_ target: Target) -> Target {
-  let themes = ["retro", "rings", "reveal", "spinner", "status", "update"]
+  let themes = ["retro", "rings", "reveal", "spinner", "status", "update", "bgrt"]
   target.resources = themes.map { .embedInCode("../../kiosk/themes/\($0).yaml") }
   return target
 }

@@ -14,6 +14,7 @@ package final class BootDaemon {
   private let handOver: HandOver
   private var files: [OwnedFile]
   private var plymouth: PlymouthService?
+  private var updates: UpdateFollower?
   private var psplash: PsplashFIFO?
   private var notifier: ServiceNotifier?
 
@@ -62,6 +63,8 @@ package final class BootDaemon {
     let player = daemon.player
     let givenNames = options.offeredValues.map { $0.assignment.name } + options.values.map { $0.name }
     progress = BootProgress(player: player, options: boot, leavingAlone: givenNames)
+    let updateScreen = UpdateScreen(daemon: daemon, progress: progress)
+    updates = UpdateFollower(options: boot, player: player, screen: updateScreen)
     // Without a guardian, a kill would leave the console hidden for good.
     handOver = HandOver(daemon: daemon, patience: boot.handOverTimeout, hidesConsole: takesConsole && guardian != nil)
     if let listener {
@@ -69,7 +72,9 @@ package final class BootDaemon {
       let prompter = Prompter(player: player, consoles: consoles, watchesEscape: boot.terminal != nil || takesConsole)
       prompter.onConsoleNeed = { [unowned(unsafe) handOver] in handOver.isConsoleNeeded = $0 }
       handOver.onKeyboardFree = { prompter.takeKeyboardBack() }
-      plymouth = PlymouthService(listener: listener, daemon: daemon, progress: progress, prompter: prompter, boot: boot)
+      plymouth = PlymouthService(
+        listener: listener, daemon: daemon, progress: progress, prompter: prompter, updateScreen: updateScreen,
+        boot: boot)
     }
     if let fifo { psplash = Self.logging { () throws(FileError) in try PsplashFIFO(path: fifo.path, daemon: daemon) } }
     if let pidFile {
@@ -93,6 +98,7 @@ package final class BootDaemon {
     files = []
     guardian?.noteClosing()
     psplash = nil
+    updates = nil
     // The console would replace a picture that lingers. The guardian gives it back afterwards.
     if !daemon.isLingering { handOver.giveConsoleBack() }
     plymouth?.close()

@@ -1,4 +1,5 @@
 import VitrineModel
+import VitrineSystem
 
 /// What the machine is doing, by Plymouth's names.
 package enum BootMode: String, CaseIterable {
@@ -10,6 +11,8 @@ package enum BootMode: String, CaseIterable {
 
   /// Whether the machine is on its way down.
   package var isEnding: Bool { self == .shutdown || self == .reboot }
+  /// Whether the machine is being changed, and must not lose its power.
+  var isUpdate: Bool { !isEnding && self != .bootUp }
 }
 
 /// A daemon's part in a boot. With the defaults, it only reports to the service manager.
@@ -24,6 +27,11 @@ package struct BootOptions {
   package var mode = BootMode.bootUp
   package var shutdownMessage = "Shutting down"
   package var rebootMessage = "Restarting"
+  package var updater = Updater.none
+  /// With none, SWUpdate's progress socket is looked for in its usual places.
+  package var swupdateSocket: String?
+  /// How long an update's result shows before the earlier scene is back. With nil, it stays.
+  package var updateResultTime: Nanoseconds? = .seconds(60)
   /// The only terminal to ask on. With none, the active virtual terminal and every serial console are used.
   package var terminal: String?
   package var pidFile: String?

@@ -70,9 +70,13 @@ package struct Bundle {
   {
     var settings: [Configuration.Setting] = []
     for entry in scenes.entries {
-      settings.append(Configuration.Setting(key: entry.key, value: try addFiles(of: entry), source: .file))
+      // Scenes that share a key may have different files of one name.
+      let earlier = settings.count { $0.key == entry.key }
+      let folder = "/usr/share/vitrine/" + entry.key + (earlier > 0 ? "-\(earlier + 1)" : "")
+      let name = try addFiles(of: entry, to: folder)
+      if !entry.isImplied { settings.append(Configuration.Setting(key: entry.key, value: name, source: .file)) }
     }
-    settings += configuration.settings.filter { $0.key != "scene" && $0.key != "shutdown-scene" }
+    settings += configuration.settings.filter { !Configuration.sceneKeys.contains($0.key) }
     // The built-in prompt, and the scene that stands in for a broken one, use the default font.
     let font = try VitrineError.wrapping { () throws(AssetError) in try FontFinder().locate(FontList.defaultName) }
     try copyFont(font.path)
@@ -81,13 +85,15 @@ package struct Bundle {
   }
 
   /// Puts each file of a scene where the device will look for it, and returns what the device calls the scene.
-  private mutating func addFiles(of entry: ConfiguredScenes.Entry) throws(VitrineError) -> String {
+  private mutating func addFiles(of entry: ConfiguredScenes.Entry, to sceneFolder: String) throws(VitrineError)
+    -> String
+  {
     let home = FilePath.folder(of: entry.name)
     let sources = entry.scene.sourceFiles
     // A scene that reaches above its folder keeps as many of the folders above it as that takes.
     let climb = sources.filter { $0.origin == .scene }.map { Self.levelsClimbed(by: $0.path.parts(below: home)) }.max()
     let keptFolders = FilePath.parts(of: Files.resolve(home) ?? "").suffix(climb ?? 0)
-    let newHome = keptFolders.reduce("/usr/share/vitrine/" + entry.key, FilePath.join)
+    let newHome = keptFolders.reduce(sceneFolder, FilePath.join)
     for file in sources {
       switch file.origin {
       case .scene: try copy(file.path, from: home, into: newHome, role: .scene)

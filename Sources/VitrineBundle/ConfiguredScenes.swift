@@ -3,7 +3,7 @@ import VitrineModel
 import VitrineScene
 import VitrineSystem
 
-/// The scenes of a boot and of a shutdown, loaded and given their values as the daemon will do it.
+/// All the scenes that a configuration names, loaded and given their values as the daemon will do it.
 ///
 /// `vitrine check` and `vitrine bundle` both start from this, so what passes the one is all in the other.
 struct ConfiguredScenes {
@@ -13,6 +13,8 @@ struct ConfiguredScenes {
     /// A theme's name or a file's path.
     let name: String
     let scene: Scene
+    /// Whether it is used with no line to name it.
+    var isImplied = false
   }
 
   private(set) var entries: [Entry] = []
@@ -23,17 +25,15 @@ struct ConfiguredScenes {
   /// Messages about values that no scene has, and about whatever will not look as it should.
   private(set) var warnings: [String] = []
 
-  /// A `replacement` takes the place of both of the configuration's scenes. With a `screenSize`, each scene is laid out
+  /// A `replacement` takes the place of all of the configuration's scenes. With a `screenSize`, each scene is laid out
   /// too, to find what does not fit.
   init(_ configuration: Configuration, values: [ConfiguredValue], replacement: String? = nil, screenSize: Size? = nil) {
     if let replacement {
       load(replacement, key: "scene", origin: nil)
     } else {
-      load(configuration.scene, key: "scene", origin: configuration["scene"]?.origin)
-      if let name = configuration.scene(key: "shutdown-scene") {
-        load(name, key: "shutdown-scene", origin: configuration["shutdown-scene"]?.origin)
-      }
+      for (key, name, origin) in configuration.namedScenes { load(name, key: key, origin: origin) }
     }
+    addUpdateTheme(ifNeededBy: values)
     give(values)
     if let screenSize {
       warnings += entries.flatMap { $0.scene.layoutProblems(onScreenOf: screenSize) }.map { $0.description }
@@ -52,6 +52,15 @@ struct ConfiguredScenes {
       let hint = couldBeTheme ? " (the themes are \(Scene.themes.joined(separator: ", ")))" : ""
       failures.append("\(origin): this \(key) cannot be shown\(hint)\n" + error.description)
     }
+  }
+
+  /// With no `update-scene`, the theme is there all the same, and a value such as `notice` may be meant for it alone.
+  private mutating func addUpdateTheme(ifNeededBy values: [ConfiguredValue]) {
+    let spare = values.map { $0.assignment.name }.filter { name in !entries.contains { $0.scene.declares(name) } }
+    guard !spare.isEmpty, !entries.contains(where: { $0.key == "update-scene" }),
+      let theme = try? Scene.load(Configuration.builtInUpdateScene), spare.contains(where: theme.declares)
+    else { return }
+    entries.append(Entry(key: "update-scene", name: Configuration.builtInUpdateScene, scene: theme, isImplied: true))
   }
 
   private mutating func give(_ values: [ConfiguredValue]) {
@@ -74,7 +83,8 @@ struct ConfiguredScenes {
 
   /// Gives the scene of a shutdown one of its messages. As on the device, the scene is showing by then.
   private mutating func tryMessage(_ setting: Configuration.Setting) {
-    guard let scene = entries.last?.scene, !setting.value.isEmpty else { return }
+    let entry = entries.last { $0.key == "scene" || $0.key == "shutdown-scene" }
+    guard let scene = entry?.scene, !setting.value.isEmpty else { return }
     try? scene.set([("message", "")], animated: true)
     let earlier = Set(scene.warnings)
     do { try scene.set([("message", setting.value)], animated: true) } catch {

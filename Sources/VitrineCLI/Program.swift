@@ -7,7 +7,7 @@ enum Program {
   /// The commands are in the order of the help text.
   static var commands: [Command] {
     [
-      .show, .set, .status, .screenshot, .reload, .release, .resume, .handOver, .cover, .quit,
+      .show, .set, .status, .screenshot, .reload, .switchScene, .release, .resume, .handOver, .cover, .quit,
       .outputs, .bundle,
       .plymouthd, .plymouth,
       .check,

@@ -23,6 +23,7 @@ package final class Daemon {
 
   private let server: ControlServer?
   private let loader: SceneLoader
+  private let configuration: Configuration
   private let sources = DeviceSources()
   private let socketPath: String
   private var cover: Cover?
@@ -42,6 +43,8 @@ package final class Daemon {
     server = try Self.listen(options).map { ControlServer(listener: $0, loop: loop) }
     var request = SceneRequest(name: options.scene, values: options.values)
     request.options = .live
+    request.choice = options.sceneKey ?? options.scene
+    configuration = options.configuration
     request.offeredValues = options.offeredValues
     loader = SceneLoader(request: request, loop: loop, watchesFiles: options.watchesFiles)
     let first = try Self.loadFirstScene(request, fallback: options.fallbackScene, with: loader, on: loop)
@@ -53,7 +56,10 @@ package final class Daemon {
 
     runtime.blankingDelay = options.blankingDelay
     runtime.onStateChange = { [unowned(unsafe) self] in stateChanged() }
-    loader.makeRequest = { [unowned(unsafe) self, request] in player.carryingValues(into: request) }
+    loader.carryValues = { [unowned(unsafe) self] request, changes in
+      player.prepareValues(changes)
+      return player.carryingValues(into: request)
+    }
     loader.onLoad = { [unowned(unsafe) self] in show($0) }
     server?.handler = { [unowned(unsafe) self] in handle($0, reply: $1) }
     hangUps = try? SignalWatch([SIGHUP], on: loop) { [unowned(unsafe) self] _ in loader.load() }
@@ -88,6 +94,19 @@ package final class Daemon {
 
   /// Reads the scene again, in the background. If that fails, the old one stays up.
   package func reload(completion: @escaping (VitrineError?) -> Void) { loader.load(completion: completion) }
+
+  /// The name by which `switchScene` finds the present scene again.
+  package var sceneChoice: String { loader.current.choice }
+
+  /// Loads a theme or a configured scene in the background. It takes over the values that have been set, with `changes`.
+  package func switchScene(
+    to name: String, changing changes: [ValueChange] = [], completion: @escaping (VitrineError?) -> Void
+  ) {
+    loader.load(SceneChoice(name: name, changes: changes, configuration: configuration)) { [player] error in
+      if error == nil { player.runtime.wake() }
+      completion(error)
+    }
+  }
 
   private static func loadFirstScene(
     _ request: SceneRequest, fallback: String?, with loader: SceneLoader, on loop: EventLoop
@@ -140,6 +159,8 @@ package final class Daemon {
       reply(runtime.snapshot(of: output).map { .image($0) } ?? .error("nothing is on \(output ?? "screen")"))
     case .reload:
       reload { error in reply(error.map { .error($0.description) } ?? .ok()) }
+    case .switchScene(let name):
+      switchScene(to: name) { error in reply(error.map { .error($0.description) } ?? .ok()) }
     case .release(let now):
       release(now: now) { reply(.ok()) }
     case .resume:
@@ -160,10 +181,11 @@ package final class Daemon {
   private func show(_ outcome: Result<LoadedScene, LoadFailure>) {
     switch outcome {
     case .success(let loaded):
+      let verb = loaded.request.name == player.sceneName ? "reloaded" : "switched to"
       sources.detachUnused(by: loaded.scene, from: player)
       player.replaceScene(by: loaded)
       sources.attach(to: player)
-      Log.write("reloaded \(player.sceneName)")
+      Log.write("\(verb) \(player.sceneName)")
     case .failure(let failure):
       Log.write("keeping the old scene:")
       Log.writeLine(failure.description)

@@ -8,6 +8,10 @@ import VitrineSystem
 package struct DaemonOptions {
   /// A theme's name or a file's path.
   package var scene: String
+  /// The key that named `scene`, if the configuration did.
+  package var sceneKey: String?
+  /// It names the scenes other than themes that `switch` may choose.
+  package var configuration = Configuration.empty
   /// The scene to show while `scene` cannot be loaded.
   package var fallbackScene: String?
   /// Starting values that are logged and passed over if the scene refuses them.

@@ -6,8 +6,10 @@ import VitrineSystem
 
 /// Loads a daemon's scene in the background, one load at a time, and can watch its files for the next.
 final class SceneLoader {
-  /// Is asked as each load starts.
-  var makeRequest: () -> SceneRequest
+  /// Is asked as each load starts, to give the request the values that are to be taken over.
+  var carryValues: (SceneRequest, _ changes: [ValueChange]) -> SceneRequest = { request, _ in request }
+  /// The scene that was last chosen, which a reload reads again.
+  private(set) var current: SceneRequest
   /// Is given the outcome of each load, even an overdue one, unless a later load has started.
   var onLoad: (Result<LoadedScene, LoadFailure>) -> Void = { _ in }
 
@@ -17,6 +19,13 @@ final class SceneLoader {
     var watchedFiles: Set<String> = []
   }
 
+  private struct Load {
+    /// It is nil for a reload.
+    let choice: SceneChoice?
+    var completions: [(VitrineError?) -> Void]
+  }
+
+  private let first: SceneRequest
   private let loop: EventLoop
   private let watchesFiles: Bool
   private var watch: FileWatch?
@@ -27,7 +36,7 @@ final class SceneLoader {
   /// Runs while a load is under way and not yet overdue.
   private var overdueTimer: EventLoop.Timer?
   private var waitingForThisLoad: [(VitrineError?) -> Void] = []
-  private var waitingForNextLoad: [(VitrineError?) -> Void] = []
+  private var nextLoads: [Load] = []
 
   /// A load is overdue after this many seconds, which is before a client gives up.
   private static var patience: Int64 { 8 }
@@ -37,16 +46,22 @@ final class SceneLoader {
   init(request: SceneRequest, loop: EventLoop, watchesFiles: Bool) {
     self.loop = loop
     self.watchesFiles = watchesFiles
-    makeRequest = { request }
+    first = request
+    current = request
     overdueTimer = EventLoop.Timer(on: loop) { [unowned(unsafe) self] in
       Log.write(Self.overdue.description)
       finishLoad(with: Self.overdue)
     }
   }
 
-  /// Loads the scene as its files are now or later. `completion` is told of any failure, after `onLoad`.
-  func load(completion: @escaping (VitrineError?) -> Void = { _ in }) {
-    waitingForNextLoad.append(completion)
+  /// Loads the chosen scene, or the current one, as its files are now or later. `completion` is told of any failure,
+  /// after `onLoad`.
+  func load(_ choice: SceneChoice? = nil, completion: @escaping (VitrineError?) -> Void = { _ in }) {
+    if choice == nil, let last = nextLoads.indices.last, nextLoads[last].choice == nil {
+      nextLoads[last].completions.append(completion)
+    } else {
+      nextLoads.append(Load(choice: choice, completions: [completion]))
+    }
     if overdueTimer?.deadline == nil { startLoad() }
   }
 
@@ -55,15 +70,22 @@ final class SceneLoader {
   }
 
   private func startLoad() {
-    swap(&waitingForThisLoad, &waitingForNextLoad)
+    let next = nextLoads.removeFirst()
+    waitingForThisLoad = next.completions
     jobs.removeAll { !$0.isRunning }
     guard jobs.count < Self.overdueLimit else { return finishLoad(with: Self.overdue) }
     loadCount += 1
     overdueTimer?.fire(after: .seconds(Self.patience))
     let newWatch = makeWatch()
+    let request = carryValues(next.choice == nil ? current : first, next.choice?.changes ?? [])
     let job = BackgroundJob(on: loop, keeping: newWatch.map { [$0.descriptor] } ?? []) {
-      [request = makeRequest(), watchedFiles] in
-      Self.load(request, watching: watchedFiles, with: newWatch)
+      [choice = next.choice, watchedFiles] () -> Outcome in
+      do throws(LoadFailure) {
+        return Self.load(try choice?.redirect(request) ?? request, watching: watchedFiles, with: newWatch)
+      } catch {
+        for path in watchedFiles { newWatch?.add(path) }
+        return Outcome(scene: .failure(error), watchedFiles: watchedFiles)
+      }
     } completion: { [unowned(unsafe) self, number = loadCount] outcome in
       if number == loadCount { take(outcome, watchedBy: newWatch) }
     }
@@ -104,6 +126,7 @@ final class SceneLoader {
       watch = newWatch
       watchedFiles = outcome.watchedFiles
     }
+    if case .success(let loaded) = outcome.scene { current = loaded.request }
     onLoad(outcome.scene)
     guard case .failure(let failure) = outcome.scene else { return finishLoad(with: nil) }
     finishLoad(with: VitrineError(failure.description))
@@ -114,7 +137,7 @@ final class SceneLoader {
     let completions = waitingForThisLoad
     waitingForThisLoad = []
     for completion in completions { completion(error) }
-    if !waitingForNextLoad.isEmpty && overdueTimer?.deadline == nil { startLoad() }
+    if !nextLoads.isEmpty && overdueTimer?.deadline == nil { startLoad() }
   }
 
   deinit { watch?.stop() }

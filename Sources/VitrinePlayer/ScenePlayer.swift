@@ -22,7 +22,7 @@ public final class ScenePlayer {
   /// Is given each change of values that `set` has accepted.
   package var onSet: (([Assignment]) -> Void)?
 
-  /// Only what has been set, so that an edited default shows after a reload.
+  /// Only what has been set while it played, so that an edited default shows after a reload.
   private var assigned: [String: String] = [:]
   private var feeds: [String: Feed] = [:]
   /// Sources rest and values do not go stale on screen while it is dark or belongs to another program.
@@ -96,11 +96,20 @@ public final class ScenePlayer {
     if let old = value(of: name), old != text { try? set([(name, text)]) }
   }
 
-  // MARK: Reloading
+  // MARK: Reloading and switching
+
+  /// What a value was last set to while a scene played, even if that was an earlier scene.
+  package func assignedText(of name: String) -> String? { assigned[name] }
+
+  /// Changes what the next scene will take over, and leaves this one as it is.
+  package func prepareValues(_ changes: [ValueChange]) {
+    for (name, text) in changes { assigned[name] = text }
+  }
 
   /// Returns `request` with all that has been set so far. An edited scene need not take its old starting values.
   package func carryingValues(into request: SceneRequest) -> SceneRequest {
     var carrying = request
+    carrying.offeredValues += request.values.map { ConfiguredValue(option: $0) }
     carrying.values = []
     carrying.carriedValues = assigned
     return carrying
@@ -134,7 +143,6 @@ public final class ScenePlayer {
     isQuiet = loaded.request.isQuiet
     startingValues =
       loaded.takenValues + loaded.request.values.map { ConfiguredValue(option: $0) }
-    for (name, text) in loaded.request.values { assigned[name] = assigned[name] ?? text }
     for (value, cause) in loaded.refusals {
       if !isQuiet { Log.write("passing over the value of \(value.name): \(cause)") }
       if assigned[value.name] == value.text { assigned[value.name] = nil }
@@ -144,7 +152,9 @@ public final class ScenePlayer {
   private static func content(of scene: Scene) -> (Size) -> ScreenContent? {
     { size in
       let instance = scene.makeInstance(size: size)
-      return ScreenContent(tree: instance.tree, resize: { instance.resize(to: $0) }, close: { instance.close() })
+      var content = ScreenContent(tree: instance.tree, resize: { instance.resize(to: $0) }, close: { instance.close() })
+      content.noteRotation = { instance.noteOutputRotation($0) }
+      return content
     }
   }
 

@@ -2,10 +2,17 @@ import VitrineControl
 import VitrineScene
 import VitrineSystem
 
+/// A value's new text, or nil to have it as if it had never been set.
+package typealias ValueChange = (name: String, text: String?)
+
 /// Which scene to load, and its starting values.
 package struct SceneRequest {
   /// A theme's name or a file's path.
   package var name: String
+  /// The name by which `switch` finds this scene again.
+  package var choice: String
+  /// Whether offered and carried values that the scene lacks are meant for other scenes, and so are no mistake.
+  package var skipsUndeclaredValues = false
   package var options = Scene.Options()
   /// Values that are passed over, with a note, if the scene refuses them. They are set first.
   package var offeredValues: [ConfiguredValue] = []
@@ -18,6 +25,7 @@ package struct SceneRequest {
 
   package init(name: String, values: [Assignment] = []) {
     self.name = name
+    choice = name
     self.values = values
   }
 
@@ -32,6 +40,9 @@ package struct SceneRequest {
     do { try loaded.scene.set(values, animated: false) } catch {
       throw LoadFailure(description: error.description, files: loaded.scene.sourceFiles.map { $0.path })
     }
+    // Carried values come from clients, who must not choose the files that we read. What was text to the earlier scene
+    // may be a picture or a font to this one.
+    loaded.scene.stopReadingFiles()
     for (name, text) in carriedValues.sorted(by: { $0.key < $1.key }) { loaded.offer((name, text)) }
     return loaded
   }
@@ -39,7 +50,7 @@ package struct SceneRequest {
 
 /// A scene that has its starting values and is not yet on a screen.
 package struct LoadedScene {
-  let request: SceneRequest
+  package let request: SceneRequest
   package let scene: Scene
   /// The offered and carried values that the scene did not take.
   private(set) var refusals: [(value: Assignment, cause: String)] = []
@@ -47,6 +58,7 @@ package struct LoadedScene {
   private(set) var takenValues: [ConfiguredValue] = []
 
   fileprivate mutating func offer(configured value: ConfiguredValue) {
+    guard isMeant(value.assignment) else { return }
     do {
       try scene.set([value.assignment], animated: false, from: value.folder)
       takenValues.append(value)
@@ -55,10 +67,12 @@ package struct LoadedScene {
     }
   }
 
-  /// Only an unanimated value may name a file that the scene has yet to read.
   mutating func offer(_ value: Assignment, animated: Bool = false) {
+    guard isMeant(value) else { return }
     do { try scene.set([value], animated: animated) } catch { refusals.append((value, error.description)) }
   }
+
+  private func isMeant(_ value: Assignment) -> Bool { !request.skipsUndeclaredValues || scene.declares(value.name) }
 }
 
 /// Why a scene could not be loaded.
@@ -66,4 +80,9 @@ package struct LoadFailure: Error, CustomStringConvertible {
   package let description: String
   /// The files whose change might mend it.
   package let files: [String]
+
+  package init(description: String, files: [String]) {
+    self.description = description
+    self.files = files
+  }
 }

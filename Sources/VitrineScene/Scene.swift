@@ -16,6 +16,8 @@ public final class Scene {
     public var fontFinder = FontFinder()
     /// Whether built-in values start as fixed samples. Otherwise they are stale until they are given a reading.
     public var usesSamples = true
+    /// Where sysfs is, from which a `firmwareLogo` layer gets its picture. With nil, it shows its fallback.
+    public var sysfsFolder: String?
 
     /// Built-in values are fixed samples.
     public init() {}
@@ -24,6 +26,7 @@ public final class Scene {
     public static var live: Options {
       var options = Options()
       options.usesSamples = false
+      options.sysfsFolder = "/sys"
       options.toleratesMissingFonts = true
       return options
     }
@@ -50,7 +53,7 @@ public final class Scene {
   private var time: Nanoseconds = 0
   private var instances: [SceneInstance] = []
 
-  /// Loads a theme, a scene file, or a PNG or JPEG picture, which is centred and shrunk to fit.
+  /// Loads a theme, a scene file, or a picture, which is centred and shrunk to fit.
   public static func load(_ nameOrPath: String, options: Options = Options()) throws(SceneError) -> Scene {
     let reader = Reader(assets: Assets(options: options), report: Report())
     let compiled = reader.report.attempt { () throws(Problem) in try Program.compile(nameOrPath, reader) }
@@ -121,6 +124,9 @@ public final class Scene {
     }
     for declaration in edited { expiries.renew(declaration) }
   }
+
+  /// From now on, values can only choose among the pictures and fonts that have been read.
+  package func stopReadingFiles() { program.assets.isSealed = true }
 
   /// For a reload, once the values have been set again: they keep their histories, and go stale when they would have.
   package func takeOverPast(of old: Scene) {

@@ -1,3 +1,4 @@
+import VitrineAssets
 import VitrineControl
 import VitrineModel
 
@@ -43,6 +44,7 @@ public final class SceneInstance {
     layers.bindings.reserveCapacity(program.bindings.count)
     tree.transaction(disableActions: true) { build(root, from: program.root, Metrics()) }
     shift(to: shiftStep)
+    noteOutputRotation(.upright)
   }
 
   /// The size of the screen that it is laid out for.
@@ -60,6 +62,14 @@ public final class SceneInstance {
       }
     }
     shift(to: shiftStep)
+  }
+
+  /// Tells it how its output turns the picture, so that the firmware's logo can stay as it is in the framebuffer.
+  public func noteOutputRotation(_ rotation: Rotation) {
+    guard let logo = program.assets.firmwareLogo else { return }
+    tree.transaction(disableActions: true) {
+      for layer in layers.all { (layer as? FirmwareLogoLayer)?.show(logo, onOutputTurnedBy: rotation) }
+    }
   }
 
   /// Stops it following the scene's values, and lets the scene forget it.

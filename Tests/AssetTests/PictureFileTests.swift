@@ -15,7 +15,7 @@ import VitrineModel
   }
 
   @Test func theFirstFewBytesAreEnoughToTellEachFormat() {
-    let files = [PNGFile().bytes { _, _ in [0] }, jpeg(Array(repeating: [1, 2, 3], count: 6))]
+    let files = [PNGFile().bytes { _, _ in [0] }, jpeg(Array(repeating: [1, 2, 3], count: 6)), BMPFile().bytes]
     #expect(files.map { PictureFormat(of: Array($0.prefix(PictureFormat.signatureLength))) } == PictureFormat.allCases)
     #expect(files.allSatisfy { PictureFormat(of: Array($0.prefix(2))) == nil })
   }
@@ -26,7 +26,7 @@ import VitrineModel
     try #require(mkfifo(scratch.path + "/pipe", 0o600) == 0)
     try #require(try truncate(scratch.write("huge", []), 300 << 20) == 0)
     let causes = [
-      "empty": "Empty file", "text": "Not a PNG or JPEG picture", "pipe": "Not a regular file",
+      "empty": "Empty file", "text": "Not a PNG, JPEG or BMP picture", "pipe": "Not a regular file",
       "missing": "No such file or directory", "huge": "Larger than the limit of 256 MiB", ".": "Is a directory",
     ]
     for (name, cause) in causes {
@@ -42,7 +42,8 @@ import VitrineModel
   }
 
   @Test func framesShareAMemoryLimit() throws {
-    #expect(message { try Image.loadFrames(inFolder: scratch.path) }.hasSuffix("No PNG or JPEG files in the folder"))
+    #expect(
+      message { try Image.loadFrames(inFolder: scratch.path) }.hasSuffix("No PNG, JPEG or BMP files in the folder"))
     for name in ["1.png", "2.png"] { try scratch.write(name, PNGFile().bytes { _, _ in [0] }) }
     #expect(try Image.loadFrames(inFolder: scratch.path, memoryLimit: 792).count == 2)
     #expect(

@@ -1,3 +1,4 @@
+import Foundation
 import Testing
 import VitrineModel
 import VitrineWidgets
@@ -31,6 +32,32 @@ import VitrineWidgets
     }
   }
 
+  @Test(arguments: Scene.themes, ["booting", "updating", "stalled"])
+  func aStuckBarStillShowsLife(theme: String, state: String) throws {
+    for progress in ["0", "0.5"] {
+      let scene = try Scene.load(theme)
+      try scene.set(["state": state, "progress": progress])
+      let screen = scene.show(240, 160)
+      let pictures = stride(from: 60, to: 65, by: 0.45).map { screen.run(to: $0).pixels }
+      #expect(Set(pictures).count > 1, "at \(progress)")
+    }
+  }
+
+  @Test(arguments: Scene.themes) func everyWordComesFromADocumentedValue(theme: String) throws {
+    let page = try String(contentsOf: repository.appending(path: "docs/branding.md"), encoding: .utf8)
+    let scene = try Scene.load(theme)
+    let words = scene.values.map { $0.name }.filter { $0.hasSuffix("Text") || ["notice", "title"].contains($0) }
+    #expect(words.contains("stoppedText") && words.filter { !page.contains("`\($0)`") } == [])
+    // What is read from the device is no wording of the theme's.
+    let readings = ["date", "uptime"].filter(scene.declares)
+    try scene.set((words + readings).map { ($0, "0") }, animated: false)
+    for state in ValueTable.standardStates {
+      try scene.set(["state": state])
+      let shown = texts(in: scene.show(800, 480).tree.root).joined(separator: " ")
+      #expect(shown.contains("0") && !shown.contains(/[A-Za-z]{2}/), "\(state): \(shown)")
+    }
+  }
+
   @Test func revealOpensAtFullProgressAndCanStartAgain() throws {
     let scene = try Scene.load("reveal")
     let screen = scene.show()
@@ -48,6 +75,10 @@ import VitrineWidgets
     #expect(screen.tree.nextChange != nil)
     try scene.set(["state": "failed"], animated: true)
     #expect(screen.run(to: 0, 1, 2).tree.nextChange == nil)
+  }
+
+  private func texts(in layer: Layer) -> [String] {
+    [(layer as? TextLayer)?.string ?? ""] + layer.sublayers.flatMap(texts)
   }
 
   private func textFrames(in layer: Layer) -> [Rect] {

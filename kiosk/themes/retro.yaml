@@ -14,13 +14,21 @@ values:
   success: "#34D399"
   font: DejaVu Sans
   tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
+  bootingText: Starting
+  updatingText: Updating
+  stalledText: Still working
+  failedText: Could not start
+  readyText: Ready
+  stoppedText: The application has stopped
+  passwordText: ""
+  capsLockText: Caps Lock is on
   caption:
     value: $message
     cases:
       default: $message
       "":
         value: $state
-        cases: {booting: Starting, updating: Updating, stalled: Still working, failed: Could not start, ready: Ready}
+        cases: {booting: $bootingText, updating: $updatingText, stalled: $stalledText, failed: $failedText, ready: $readyText}
 font: $font
 backgroundColor: $background
 sublayers:
@@ -59,6 +67,18 @@ sublayers:
         progressColor: $tint
         when:
           ready: {value: 1}
+        sublayers:
+          - name: pulse                       # shows life while there is too little fill for the shimmer
+            cornerRadius: 50%
+            backgroundColor: $tint
+            opacity: 0
+            isHidden: {value: $progress, steps: {0: false, 0.05: true}}
+            when:
+              booting, updating, stalled:
+                animations:
+                  duration: 4s
+                  repeatCount: infinity
+                  animations: [{keyPath: opacity, to: 0.25, beginTime: 2s, duration: 0.6s, autoreverses: true}]
       - name: message
         type: text
         text: $caption

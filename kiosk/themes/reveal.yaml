@@ -15,13 +15,21 @@ values:
   font: DejaVu Sans
   tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
   picture: none
+  bootingText: Starting
+  updatingText: Updating
+  stalledText: Still working
+  failedText: Could not start
+  readyText: Ready
+  stoppedText: The application has stopped
+  passwordText: ""
+  capsLockText: Caps Lock is on
   caption:
     value: $message
     cases:
       default: $message
       "":
         value: $state
-        cases: {booting: Starting, updating: Updating, stalled: Still working, failed: Could not start, ready: Ready}
+        cases: {booting: $bootingText, updating: $updatingText, stalled: $stalledText, failed: $failedText, ready: $readyText}
 font: $font
 backgroundColor: $background
 sublayers:
@@ -35,6 +43,12 @@ sublayers:
     strokeColor: {color: $tint, alpha: 0.2}
     lineWidth: 12
     when:
+      # A breath now and then shows life while the progress stands still.
+      booting, updating:
+        animations:
+          duration: 4s
+          repeatCount: infinity
+          animations: [{keyPath: opacity, to: 0.4, beginTime: 2s, duration: 0.6s, autoreverses: true}]
       stalled:
         animations: {keyPath: opacity, from: 1, to: 0.3, duration: 1s, autoreverses: true, repeatCount: infinity}
   - type: stack

@@ -17,13 +17,21 @@ values:
   outer: {value: $state, cases: {stalled: $warning, failed: $error, default: $accent}}
   middle: {value: $state, cases: {stalled: $warning, failed: $error, default: $accent2}}
   inner: {value: $state, cases: {stalled: $warning, failed: $error, default: $accent3}}
+  bootingText: Starting
+  updatingText: Updating
+  stalledText: Still working
+  failedText: Could not start
+  readyText: Ready
+  stoppedText: The application has stopped
+  passwordText: ""
+  capsLockText: Caps Lock is on
   caption:
     value: $message
     cases:
       default: $message
       "":
         value: $state
-        cases: {booting: Starting, updating: Updating, stalled: Still working, failed: Could not start, ready: Ready}
+        cases: {booting: $bootingText, updating: $updatingText, stalled: $stalledText, failed: $failedText, ready: $readyText}
 font: $font
 backgroundColor: $background
 sublayers:
@@ -90,5 +98,11 @@ sublayers:
         truncationMode: end
         when:
           failed: {foregroundColor: $error}
+          # A breath now and then shows life while the progress stands still.
+          booting, updating:
+            animations:
+              duration: 4s
+              repeatCount: infinity
+              animations: [{keyPath: opacity, to: 0.4, beginTime: 2s, duration: 0.6s, autoreverses: true}]
           stalled:
             animations: {keyPath: opacity, from: 1, to: 0.4, duration: 1s, autoreverses: true, repeatCount: infinity}

@@ -14,13 +14,21 @@ values:
   success: "#34D399"
   font: DejaVu Sans
   tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
+  bootingText: Starting
+  updatingText: Updating
+  stalledText: Still working
+  failedText: Could not start
+  readyText: Ready
+  stoppedText: The application has stopped
+  passwordText: ""
+  capsLockText: Caps Lock is on
   caption:
     value: $message
     cases:
       default: $message
       "":
         value: $state
-        cases: {booting: Starting, updating: Updating, stalled: Still working, failed: Could not start, ready: Ready}
+        cases: {booting: $bootingText, updating: $updatingText, stalled: $stalledText, failed: $failedText, ready: $readyText}
 font: $font
 backgroundColor: $background
 sublayers:

@@ -16,6 +16,25 @@ values:
   font: DejaVu Sans
   tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
   url: {value: $ip, cases: {stale: "", default: "http://$ip/"}}
+  bootingText: Starting
+  updatingText: Updating
+  stalledText: Not responding
+  failedText: Failed
+  readyText: Running
+  stoppedText: The application has stopped
+  passwordText: ""
+  capsLockText: Caps Lock is on
+  cpuText: CPU
+  memoryText: Memory
+  diskText: Disk
+  historyText: CPU history
+  addressText: Address
+  linkText: Link
+  connectedText: Connected
+  disconnectedText: No link
+  uptimeText: Uptime
+  temperatureText: Temperature
+  messagesText: Messages
   dim: {color: $foreground, alpha: 0.58}
   faint: {color: $foreground, alpha: 0.1}
 definitions:
@@ -63,11 +82,23 @@ sublayers:
                 okColor: $tint
                 warningColor: $warning
                 errorColor: $error
+                when:
+                  # A breath now and then shows life while the progress stands still.
+                  booting, updating, stalled:
+                    animations:
+                      duration: 4s
+                      repeatCount: infinity
+                      animations: [{keyPath: opacity, to: 0.4, beginTime: 2s, duration: 0.6s, autoreverses: true}]
               - <<: *label
                 name: condition
                 text:
                   value: $state
-                  cases: {booting: Starting, updating: Updating, stalled: Not responding, failed: Failed, ready: Running}
+                  cases:
+                    booting: $bootingText
+                    updating: $updatingText
+                    stalled: $stalledText
+                    failed: $failedText
+                    ready: $readyText
       - type: stack
         alignment: right
         spacing: 0.4vmin
@@ -92,21 +123,21 @@ sublayers:
             value: $cpu
             color: {value: $cpu, steps: {0: $accent, 0.8: $warning, 0.95: $error}}
             sublayers: [{<<: *figure, text: $cpu, fontSize: 4.6vmin + 1}]
-          - {<<: *label, text: CPU}
+          - {<<: *label, text: $cpuText}
       - <<: *meter
         sublayers:
           - <<: *gauge
             value: $memory
             color: {value: $memory, steps: {0: $accent, 0.8: $warning, 0.95: $error}}
             sublayers: [{<<: *figure, text: $memory, fontSize: 4.6vmin + 1}]
-          - {<<: *label, text: Memory}
+          - {<<: *label, text: $memoryText}
       - <<: *meter
         sublayers:
           - <<: *gauge
             value: $disk
             color: {value: $disk, steps: {0: $accent, 0.8: $warning, 0.95: $error}}
             sublayers: [{<<: *figure, text: $disk, fontSize: 4.6vmin + 1}]
-          - {<<: *label, text: Disk}
+          - {<<: *label, text: $diskText}
       - <<: *card
         name: history
         flex: 2
@@ -114,7 +145,7 @@ sublayers:
         spacing: 1.5vmin
         when: {"portrait, small": {isHidden: true}}
         sublayers: &history
-          - {<<: *label, text: CPU history, align: left}
+          - {<<: *label, text: $historyText, align: left}
           - {type: sparkline, samples: $cpu, min: 0, max: 1, color: $accent, lineWidth: 0.25vmin + 1}
   - <<: *card
     height: 30vmin
@@ -143,15 +174,15 @@ sublayers:
             spacing: 3vmin
             when: {small: {spacing: 1}}
             sublayers:
-              - {<<: *row, label: Address, value: $ip}
+              - {<<: *row, label: $addressText, value: $ip}
               - <<: *row
-                label: Link
-                value: {value: $link, cases: {up: Connected, down: No link, default: $link}}
+                label: $linkText
+                value: {value: $link, cases: {up: $connectedText, down: $disconnectedText, default: $link}}
                 valueColor: {value: $link, cases: {up: $foreground, default: $error}}
                 when: {small: {isHidden: true}}
-              - {<<: *row, label: Uptime, value: $uptime}
+              - {<<: *row, label: $uptimeText, value: $uptime}
               - <<: *row
-                label: Temperature
+                label: $temperatureText
                 value: {value: $temperature, cases: {stale: "--", default: $temperature °C}}
           - name: code
             type: qrCode
@@ -168,7 +199,7 @@ sublayers:
         spacing: 1vmin
         when: {portrait: {height: none}, small landscape: {isHidden: true}}
         sublayers:
-          - {<<: *label, text: Messages, align: left}
+          - {<<: *label, text: $messagesText, align: left}
           - {name: log, type: log, lines: $message, fontSize: 2.1vmin + 5, foregroundColor: $foreground}
   - <<: *label
     name: message

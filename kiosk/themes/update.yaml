@@ -15,14 +15,26 @@ values:
   success: "#34D399"
   font: DejaVu Sans
   tint: {value: $state, cases: {stalled: $warning, failed: $error, ready: $success, default: $accent}}
+  mode: updates
+  preparingText: Preparing update
+  installingText: Installing update
+  resettingText: Resetting
+  stalledText: Still working
+  updateFailedText: Update failed
+  updateDoneText: Update complete
+  stoppedText: The application has stopped
+  passwordText: ""
+  capsLockText: Caps Lock is on
+  activity: {value: $mode, cases: {system-reset: $resettingText, default: $installingText}}
+  caption: $message
   heading:
     value: $state
     cases:
-      booting: {value: $title, cases: {"": Preparing update, default: $title}}
-      updating: {value: $title, cases: {"": Installing update, default: $title}}
-      stalled: Still working
-      failed: Update failed
-      ready: Update complete
+      booting: {value: $title, cases: {"": $preparingText, default: $title}}
+      updating: {value: $title, cases: {"": $activity, default: $title}}
+      stalled: $stalledText
+      failed: $updateFailedText
+      ready: $updateDoneText
   notice: Do not switch off the power
 font: $font
 backgroundColor: $background
@@ -64,6 +76,12 @@ sublayers:
             usesTabularDigits: true
             visibleIn: [booting, updating, stalled]
             when:
+              # A breath now and then shows life while the progress stands still.
+              booting, updating:
+                animations:
+                  duration: 4s
+                  repeatCount: infinity
+                  animations: [{keyPath: opacity, to: 0.4, beginTime: 2s, duration: 0.6s, autoreverses: true}]
               stalled:
                 animations: {keyPath: opacity, to: 0.4, duration: 1s, autoreverses: true, repeatCount: infinity}
           - name: mark
@@ -89,7 +107,7 @@ sublayers:
         truncationMode: end
       - name: message
         type: text
-        text: $message
+        text: $caption
         width: 86vw
         height: 6.8vmin + 20                  # two lines, so that a long message moves nothing
         fontSize: 2.6vmin + 8

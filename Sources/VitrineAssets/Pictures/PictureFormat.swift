@@ -3,7 +3,7 @@
 
 /// The kinds of picture file that can be read.
 public enum PictureFormat: CaseIterable, Sendable {
-  case png, jpeg
+  case png, jpeg, bmp
 
   /// All that the rest of the program knows about one format.
   struct Decoder {
@@ -24,6 +24,11 @@ public enum PictureFormat: CaseIterable, Sendable {
     case .jpeg:
       Decoder(
         name: "JPEG", signature: [0xFF, 0xD8, 0xFF], fileExtensions: ["jpg", "jpeg"], decode: StoredPicture.decodeJPEG)
+    case .bmp:
+      // Text may start with "BM" too, so the high bytes of the info header's size are part of the signature.
+      Decoder(
+        name: "BMP", signature: [0x42, 0x4D] + Array(repeating: nil, count: 13) + [0, 0, 0], fileExtensions: ["bmp"],
+        decode: StoredPicture.decodeBMP)
     }
   }
 
@@ -40,7 +45,7 @@ public enum PictureFormat: CaseIterable, Sendable {
   /// How many bytes `init(of:)` needs.
   package static var signatureLength: Int { allCases.reduce(0) { max($0, $1.decoder.signature.count) } }
 
-  /// The formats' names for a message, as in "PNG or JPEG".
+  /// The formats' names for a message, as in "PNG, JPEG or BMP".
   package static var namesInWords: String {
     let names = allCases.map { $0.decoder.name }
     return names.dropLast().joined(separator: ", ") + " or " + names[names.count - 1]

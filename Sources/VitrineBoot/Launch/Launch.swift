@@ -29,6 +29,8 @@ package struct Launch {
   ) throws(VitrineError) {
     self.configuration = configuration
     daemon = DaemonOptions(scene: scene ?? configuration.scene)
+    daemon.sceneKey = scene == nil ? "scene" : nil
+    daemon.configuration = configuration
     boot.servesPlymouth = servesPlymouth
     boot.followsSystemd = servesPlymouth
     boot.timeout = servesPlymouth ? .seconds(300) : nil
@@ -62,7 +64,10 @@ package struct Launch {
     boot.mode = mode
     // A status screen may still hold the control socket when the machine goes down.
     daemon.canDoWithoutSocket = true
-    if mode.isEnding, let scene = configuration.scene(key: "shutdown-scene") { daemon.scene = scene }
+    let key = mode.isEnding ? "shutdown-scene" : mode.isUpdate ? UpdateScreen.sceneKey : "scene"
+    daemon.sceneKey = key
+    daemon.scene = configuration.scene(calledBy: key) ?? daemon.scene
+    if mode.isUpdate { daemon.fallbackScene = Configuration.builtInUpdateScene }
   }
 
   /// The keys that are also options of `show`.

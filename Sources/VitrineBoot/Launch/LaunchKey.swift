@@ -2,6 +2,7 @@ import VitrineControl
 import VitrineDaemon
 import VitrineDisplay
 import VitrineModel
+import VitrineScene
 import VitrineSystem
 
 /// A key of the configuration: the values that it takes, and what it does to a launch. Most are options of `show` too.
@@ -47,16 +48,18 @@ struct LaunchKey {
       LaunchKey("progress", .followsSystemd) { $0.boot.followsSystemd = $1 },
       LaunchKey("timeout", delay) { $0.boot.timeout = $1 > 0 ? $1 : nil },
       LaunchKey("tty", .name) { $0.boot.terminal = $1 },
+      LaunchKey("updater", Notation<Updater>.choice) { $0.boot.updater = $1 },
     ]
     var others: [LaunchKey] = [
       LaunchKey("hand-over-timeout", delay) { $0.boot.handOverTimeout = $1 > 0 ? $1 : nil },
       LaunchKey("shutdown-message", .text) { $0.boot.shutdownMessage = $1 },
       LaunchKey("reboot-message", .text) { $0.boot.rebootMessage = $1 },
+      LaunchKey("swupdate-socket", .name) { $0.boot.swupdateSocket = $1 },
+      LaunchKey("update-result-time", delay) { $0.boot.updateResultTime = $1 > 0 ? $1 : nil },
       // `Configuration` acts on these itself, as it does on `set`, since other commands need them too.
-      LaunchKey("scene", .text) { _, _ in },
-      LaunchKey("shutdown-scene", .text) { _, _ in },
       LaunchKey("enable", .flag) { _, _ in },
     ]
+    others += Configuration.sceneKeys.map { LaunchKey($0, .text) { _, _ in } }
     for index in others.indices { others[index].isOption = false }
     return options + others
   }

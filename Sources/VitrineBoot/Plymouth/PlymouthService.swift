@@ -12,10 +12,13 @@ final class PlymouthService {
   private let daemon: Daemon
   private let progress: BootProgress
   private let prompter: Prompter
+  private let updateScreen: UpdateScreen
   private let boot: BootOptions
   /// What a shutdown or another boot starts from, in place of the last `state`, `progress` and `message`.
   private let startingValues: [Assignment]
   private var mode = BootMode.bootUp
+  /// What `system-update` has said since the last boot or shutdown began. The boot's own bar is no part of an update.
+  private var updateProgress = "0"
   private var rootChecks: [BackgroundJob] = []
   private var messages = PlymouthMessages()
   /// The scene's own message, kept while one of ours covers it.
@@ -25,12 +28,19 @@ final class PlymouthService {
   private var quitters: [PlymouthConnection] = []
   private var player: ScenePlayer { daemon.player }
 
-  init(listener: FileDescriptor, daemon: Daemon, progress: BootProgress, prompter: Prompter, boot: BootOptions) {
+  init(
+    listener: FileDescriptor, daemon: Daemon, progress: BootProgress, prompter: Prompter, updateScreen: UpdateScreen,
+    boot: BootOptions
+  ) {
     self.daemon = daemon
     self.progress = progress
     self.prompter = prompter
     self.boot = boot
-    startingValues = daemon.player.scene.values.filter { ["state", "progress", "message"].contains($0.name) }
+    self.updateScreen = updateScreen
+    let bootValues: [Assignment] = [("state", "booting"), ("progress", "0"), ("message", "")]
+    startingValues =
+      boot.mode.isUpdate
+      ? bootValues : daemon.player.scene.values.filter { value in bootValues.contains { $0.name == value.name } }
     server = PlymouthServer(listener: listener, loop: daemon.player.runtime.loop)
     server.handler = { [unowned(unsafe) self] in handle($0, from: $1) }
     server.onHangUp = { [unowned(unsafe) self] in forget($0) }
@@ -41,7 +51,7 @@ final class PlymouthService {
     }
     // systemd resets the terminal when it starts, and Esc would then wait for Enter.
     progress.onTick = { [unowned(unsafe) self] in self.prompter.updateKeyboard() }
-    enter(boot.mode)
+    enter(boot.mode) {}
   }
 
   func stateChanged() { prompter.stateChanged() }
@@ -73,10 +83,11 @@ final class PlymouthService {
     case .hideMessage: changeMessages { $0.hide(text) }
     case .systemUpdate:
       guard let percent = Int(text), 0...100 ~= percent else { return client.reply(.no) }
-      player.offer("progress", "\(percent)%")
+      updateProgress = "\(percent)%"
+      player.offer("progress", updateProgress)
     case .changeMode:
       guard let mode = BootMode(rawValue: text) else { return client.reply(.no) }
-      enter(mode)
+      return enter(mode) { client.reply(.yes) }
     case .newRoot: return switchRoot(to: text) { client.reply($0 ? .yes : .no) }
     case .pauseProgress, .unpauseProgress: progress.setHold(.request, request.kind == .pauseProgress)
     case .reportError: player.offer("error", "true")
@@ -98,19 +109,33 @@ final class PlymouthService {
     if client === diskChecker { changeMessages { $0.endDiskCheck() } }
   }
 
-  private func enter(_ new: BootMode) {
+  /// `completion` runs once the mode's scene is up, so that what the client sends next is shown on that.
+  private func enter(_ new: BootMode, completion: @escaping () -> Void) {
+    let old = mode
+    mode = new
     player.offer("mode", new.rawValue)
     // The real root's units say that it is boot-up once more, which must change nothing.
-    guard new != .bootUp || mode != .bootUp else { return }
-    mode = new
+    guard new != .bootUp || old != .bootUp else { return completion() }
     ProcessName.setSurvival(in: new)
     progress.stop()
-    guard new.isEnding || new == .bootUp else { return player.offer("state", "updating") }
+    if new.isUpdate && old.isUpdate && updateScreen.isShown {
+      player.offer("state", "updating")
+      return completion()
+    }
+    if new.isUpdate {
+      let values: [Assignment] = [("mode", new.rawValue), ("state", "updating"), ("progress", updateProgress)]
+      return updateScreen.begin(with: values, completion: completion)
+    }
     messages = PlymouthMessages()
     coveredMessage = nil
-    for (name, text) in startingValues where name != "message" || !new.isEnding { player.offer(name, text) }
-    guard new.isEnding else { return progress.restart() }
-    player.offer("message", new == .reboot ? boot.rebootMessage : boot.shutdownMessage)
+    updateProgress = "0"
+    var values: [Assignment] =
+      [("mode", new.rawValue)] + startingValues.filter { $0.name != "message" || !new.isEnding }
+    if new.isEnding { values.append(("message", new == .reboot ? boot.rebootMessage : boot.shutdownMessage)) }
+    updateScreen.end(with: values) { [unowned(unsafe) self] in
+      if mode == .bootUp { progress.restart() }
+      completion()
+    }
   }
 
   private func show(message: String, from client: PlymouthConnection) {

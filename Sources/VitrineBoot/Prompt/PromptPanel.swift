@@ -40,7 +40,7 @@ final class PromptPanel: Layer {
     guard new != content else { return }
     content = new
     question.string = new.question
-    note.string = new.hasCapsLock ? "Caps Lock is on" : new.note
+    note.string = new.note
     switch new.entry {
     case .hidden(let count):
       dotCount = count

@@ -27,6 +27,7 @@ final class Prompter {
     var predatesLending = false
   }
 
+  private let player: ScenePlayer
   private let runtime: Runtime
   private let consoles: Consoles
   private let watchesEscape: Bool
@@ -44,6 +45,7 @@ final class Prompter {
   private var timer: EventLoop.Timer?
 
   init(player: ScenePlayer, consoles: Consoles, watchesEscape: Bool) {
+    self.player = player
     runtime = player.runtime
     self.consoles = consoles
     self.watchesEscape = watchesEscape
@@ -59,7 +61,8 @@ final class Prompter {
     // Registers and the stack see the secret too, so from here on there is no core dump at all.
     if hidesAnswer { vitrine_forbid_core_dumps() }
     guard let answer = try? Secret() else { return client.reply(answer: [PlymouthReply.cancellation]) }
-    let words = text.isEmpty && hidesAnswer ? "Password" : text
+    let choices = hidesAnswer ? [player.value(of: "passwordText") ?? "", text, "Password"] : [text]
+    let words = choices.first { !$0.isEmpty } ?? ""
     questions.append(Question(text: words, hidesAnswer: hidesAnswer, answer: answer, client: client))
     runtime.wake()
     present()
@@ -201,7 +204,9 @@ final class Prompter {
     let entry: PromptContent.Entry =
       question.hidesAnswer
       ? .hidden(count: question.answer.characterCount) : .plain(String(decoding: question.answer.bytes, as: UTF8.self))
-    let content = PromptContent(question: question.text, entry: entry, note: note, hasCapsLock: consoles.hasCapsLock)
+    let hasCapsLock = consoles.hasCapsLock
+    let remark = hasCapsLock ? player.value(of: "capsLockText") ?? "Caps Lock is on" : note
+    let content = PromptContent(question: question.text, entry: entry, note: remark, hasCapsLock: hasCapsLock)
     textPrompt.show(content, on: consoles.terminals)
     if !screenPrompt.show(content) && !isConsoleShown { showConsole() }
     timer?.fire(after: .milliseconds(250))

@@ -7,7 +7,7 @@ import VitrineSystem
 /// Moves the scene's `progress` and `state` with the boot. It leaves either alone once somebody else has set it.
 final class BootProgress {
   /// While the boot waits for a person or a long job, the bar stands still and the time does not count.
-  enum Hold { case request, prompt, diskCheck }
+  enum Hold { case request, prompt, diskCheck, update }
 
   /// Is called twice a second while there is progress to follow or a timeout to come.
   var onTick: () -> Void = {}

@@ -18,8 +18,21 @@ struct SDBus {
   let append: @convention(c) (Object, CChar, Text) -> Int32
   let replyCookie: @convention(c) (Object, Out<UInt64>) -> Int32
   let enter: @convention(c) (Object, CChar, Text) -> Int32
-  let read: @convention(c) (Object, CChar, Out<UInt64>) -> Int32
+  let read: @convention(c) (Object, CChar, UnsafeMutableRawPointer) -> Int32
   let releaseMessage: @convention(c) (Object) -> Object
+  let setDescriptors: @convention(c) (Object, Int32, Int32) -> Int32
+  let setBusClient: @convention(c) (Object, Int32) -> Int32
+  let addMatch: @convention(c) (Object, Object, Text, Object, Object) -> Int32
+  let wait: @convention(c) (Object, UInt64) -> Int32
+  let setAutoStart: @convention(c) (Object, Int32) -> Int32
+  let isSignal: @convention(c) (Object, Text, Text) -> Int32
+  let destination: @convention(c) (Object) -> Text
+  let isAtEnd: @convention(c) (Object, Int32) -> Int32
+  let skip: @convention(c) (Object, Text) -> Int32
+  let leave: @convention(c) (Object) -> Int32
+
+  /// Returns one of D-Bus's letters for types.
+  static func code(_ letter: Unicode.Scalar) -> CChar { CChar(letter.value) }
 
   init?() {
     guard let library = dlopen("libsystemd.so.0", RTLD_LAZY) else { return nil }
@@ -41,6 +54,16 @@ struct SDBus {
       enter = try find("message_enter_container")
       read = try find("message_read_basic")
       releaseMessage = try find("message_unref")
+      setDescriptors = try find("set_fd")
+      setBusClient = try find("set_bus_client")
+      addMatch = try find("add_match")
+      wait = try find("wait")
+      setAutoStart = try find("message_set_auto_start")
+      isSignal = try find("message_is_signal")
+      destination = try find("message_get_destination")
+      isAtEnd = try find("message_at_end")
+      skip = try find("message_skip")
+      leave = try find("message_exit_container")
     } catch { return nil }
   }
 }

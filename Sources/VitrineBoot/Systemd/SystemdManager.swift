@@ -44,12 +44,11 @@ final class SystemdManager {
       }
       if result == 0 { break }
       guard let message else { continue }
-      var cookie: UInt64 = 0
-      if library.replyCookie(message, &cookie) >= 0 {
+      let received = BusMessage(message, library)
+      if received.isReply {
         isWaiting = false
-        reading = read(message, with: library)
+        reading = read(received)
       }
-      _ = library.releaseMessage(message)
     }
     // Progress is also 1 before the first job, so that alone does not mean the end.
     if !isWaiting { ask(for: reading == .progress(1) && !isInitrd ? "FinishTimestampMonotonic" : "Progress") }
@@ -57,11 +56,10 @@ final class SystemdManager {
     return fraction == 1 ? nil : .progress(fraction * (isInitrd ? Self.initrdShare : 1))
   }
 
-  private func read(_ reply: OpaquePointer, with library: SDBus) -> Reading? {
-    var bits: UInt64 = 0
-    guard library.enter(reply, Self.code("v"), nil) > 0 else { return nil }
-    if library.read(reply, Self.code("d"), &bits) > 0 { return .progress(Double(bitPattern: bits)) }
-    return library.read(reply, Self.code("t"), &bits) > 0 && bits != 0 ? .finished : nil
+  private func read(_ reply: borrowing BusMessage) -> Reading? {
+    guard reply.enter("v") else { return nil }
+    if let bits = reply.readBits("d") { return .progress(Double(bitPattern: bits)) }
+    return reply.readBits("t") ?? 0 != 0 ? .finished : nil
   }
 
   private func ask(for property: String) {
@@ -73,8 +71,8 @@ final class SystemdManager {
       library.newCall(
         bus, &call, "org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.DBus.Properties", "Get")
       >= 0
-      && library.append(call, Self.code("s"), "org.freedesktop.systemd1.Manager") >= 0
-      && library.append(call, Self.code("s"), property) >= 0 && library.send(bus, call, &cookie) >= 0
+      && library.append(call, SDBus.code("s"), "org.freedesktop.systemd1.Manager") >= 0
+      && library.append(call, SDBus.code("s"), property) >= 0 && library.send(bus, call, &cookie) >= 0
   }
 
   private func connect() {
@@ -104,9 +102,6 @@ final class SystemdManager {
     bus = nil
     isWaiting = false
   }
-
-  /// Returns one of D-Bus's letters for types.
-  private static func code(_ letter: Unicode.Scalar) -> CChar { CChar(letter.value) }
 }
 
 extension Files {

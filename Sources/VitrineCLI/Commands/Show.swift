@@ -15,7 +15,7 @@ extension Command {
       options: [
         .set, .watch, .output, .device, .connector, .excludeConnector, .forceConnector, .size, .mode, .rotate, .format,
         .fps, .buffers, .blankAfter, .keepConsole, .noWait, .record, .overlay, .socket, .group,
-        .plymouth, .psplash, .progress, .timeout, .tty,
+        .plymouth, .psplash, .progress, .timeout, .tty, .updater,
       ]
     ) { arguments throws(Failure) in
       let overlays = try arguments.overlays()
@@ -47,6 +47,9 @@ extension Option {
   }
   fileprivate static var timeout: Option {
     Option(name: "timeout", value: "SECONDS", help: "Then set state=failed (default: 300 with --plymouth; 0 is never)")
+  }
+  fileprivate static var updater: Option {
+    Option(name: "updater", value: "rauc|swupdate|none", help: "Show this program's updates on the update scene")
   }
   fileprivate static var watch: Option { Option(name: "watch", help: "Reload the scene when its files are saved") }
   fileprivate static var output: Option {

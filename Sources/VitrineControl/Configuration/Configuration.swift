@@ -11,11 +11,15 @@ package struct Configuration {
   /// Messages about what was read, but probably not as it was meant.
   package private(set) var warnings: [String] = []
   package let path: String
+  private let kernelCommandLine: String
   private let kernel: KernelArguments
 
+  private static var sizeLimit: Int { 1 << 20 }
   package static var defaultPath: String { "/etc/vitrine/vitrine.conf" }
   /// The scene that is shown when none is configured, and in place of a broken one.
   package static var builtInScene: String { "retro" }
+  /// The same for updates.
+  package static var builtInUpdateScene: String { "update" }
 
   /// A configuration with no settings, which comes from no file.
   package static var empty: Configuration { Configuration(file: [], path: "", kernelCommandLine: "") }
@@ -26,7 +30,7 @@ package struct Configuration {
     let path = named ?? defaultPath
     let line = kernelCommandLine ?? (try? Files.readText("/proc/cmdline", limit: 64 << 10)) ?? ""
     do {
-      return Configuration(file: try Files.read(path, limit: 1 << 20), path: path, kernelCommandLine: line)
+      return Configuration(file: try Files.read(path, limit: sizeLimit), path: path, kernelCommandLine: line)
     } catch {
       var configuration = Configuration(file: [], path: path, kernelCommandLine: line)
       if !error.isMissing || named != nil { configuration.problems.append(error.description) }
@@ -36,6 +40,7 @@ package struct Configuration {
 
   package init(file: [UInt8], path: String, kernelCommandLine: String) {
     self.path = path
+    self.kernelCommandLine = kernelCommandLine
     kernel = KernelArguments(kernelCommandLine)
     if let problem = file.encodingProblem {
       problems.append("\(path): \(problem)")
@@ -46,6 +51,12 @@ package struct Configuration {
       let key = String(name.dropFirst("vitrine.".count))
       settings.append(Setting(key: key, value: value ?? "yes", source: .kernel, origin: "kernel command line"))
     }
+  }
+
+  /// The configuration as its file is now, with the same kernel arguments. If that cannot be read, it is this one.
+  package func readAgain() -> Configuration {
+    guard let file = try? Files.read(path, limit: Self.sizeLimit) else { return self }
+    return Configuration(file: file, path: path, kernelCommandLine: kernelCommandLine)
   }
 
   /// The setting that counts for a key that takes one value.

@@ -10,6 +10,7 @@ package enum Request {
   case status(json: Bool)
   case screenshot(output: String?)
   case reload
+  case switchScene(String)
   case release(now: Bool)
   case resume
   /// Lets a user give the daemon a window.
@@ -29,6 +30,11 @@ package enum Request {
       var assignments: [Assignment] = []
       repeat { assignments.append(try scanner.assignment()) } while !scanner.isAtEnd
       self = .set(assignments)
+      return
+    }
+    // A file's name may have spaces in it.
+    if verb == "switch", let name = line.trimmed.after(verb)?.trimmed.text, !name.isEmpty {
+      self = .switchScene(name)
       return
     }
     let argument = scanner.word()
@@ -58,6 +64,7 @@ package enum Request {
     case .status(let json): json ? "status json" : "status"
     case .screenshot(let output): "screenshot " + (output ?? "")
     case .reload: "reload"
+    case .switchScene(let name): "switch " + name
     case .release(let now): now ? "release now" : "release"
     case .resume: "resume"
     case .invite(let user): "invite \(user)"
@@ -71,7 +78,7 @@ package enum Request {
 
   private static var unknown: VitrineError {
     VitrineError(
-      "expected set NAME=VALUE..., status [json], screenshot [OUTPUT], reload, release [now], resume, "
+      "expected set NAME=VALUE..., status [json], screenshot [OUTPUT], reload, switch NAME, release [now], resume, "
         + "hand-over STEP [NAME], invite UID or quit [retain]")
   }
 }

@@ -92,6 +92,7 @@ public final class Screen {
     info = new
     if size != new.sceneSize { content.resize(new.sceneSize) }
     size = new.sceneSize
+    content.noteRotation(new.rotation)
     overlay = nil
   }
 
@@ -104,6 +105,7 @@ public final class Screen {
     guard let new = make(size ?? .zero) else { return }
     content.close()
     content = new
+    if let info { content.noteRotation(info.rotation) }
     compositor = nil
     overlay = nil
     motionStart = nil

@@ -6,6 +6,8 @@ public struct ScreenContent {
   public let tree: LayerTree
   let resize: (Size) -> Void
   let close: () -> Void
+  /// Is told how the output turns the picture, before the first frame on each output.
+  package var noteRotation: (Rotation) -> Void = { _ in }
 
   /// - Parameters:
   ///   - tree: The layers.

@@ -153,6 +153,7 @@ final class LayerCompiler {
     guard let name = layer["type"] ?? required.map({ Value($0, at: layer.place) }) else { return types.plain }
     let type = try types.type(named: name)
     if let required, type.name != required { throw name.expected(required) }
+    if type.name == FirmwareLogoLayer.typeName { reader.assets.readFirmwareLogo(for: name, report: report) }
     try layer.checkLocations()
     return type
   }

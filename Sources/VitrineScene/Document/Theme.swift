@@ -1,6 +1,6 @@
 /// The scenes that are built in. Package.swift embeds their files.
 enum Theme: String, CaseIterable {
-  case retro, rings, reveal, spinner, status, update
+  case retro, rings, reveal, spinner, status, update, bgrt
 
   var text: [UInt8] {
     switch self {
@@ -10,6 +10,7 @@ enum Theme: String, CaseIterable {
     case .spinner: PackageResources.spinner_yaml
     case .status: PackageResources.status_yaml
     case .update: PackageResources.update_yaml
+    case .bgrt: PackageResources.bgrt_yaml
     }
   }
 }

@@ -30,6 +30,7 @@ final class LayerTypes {
       Definition("statusLight", .isRound, make: { StatusLight() }, keys: WidgetKeys.statusLight),
       Definition("log scrollingLog", make: { ScrollingLog() }, keys: WidgetKeys.log),
       Definition("qrCode qr", .isSquare, make: { QRCodeLayer() }, keys: WidgetKeys.qrCode),
+      Definition(FirmwareLogoLayer.typeName, make: { FirmwareLogoLayer() }, members: FirmwareLogoLayer.members),
     ]
   }
 

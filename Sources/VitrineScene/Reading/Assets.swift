@@ -8,6 +8,8 @@ final class Assets {
   private(set) var files: [SourceFile] = []
   /// Set when the scene starts to show. The file system may be another one by the time a value changes.
   var isSealed = false
+  /// It is no file of the scene's, as it belongs to the machine.
+  private(set) var firmwareLogo: FirmwareLogo?
 
   private let options: Scene.Options
   private var origins: [Origin] = []
@@ -46,6 +48,12 @@ final class Assets {
     do { return try pictures[key]?.get() ?? [] } catch {
       throw value.problem(error.path == value.place.origin.name ? error.cause : error.description)
     }
+  }
+
+  /// Firmware is often faulty, which must not keep a scene from showing.
+  func readFirmwareLogo(for site: Value, report: Report) {
+    guard let sysfs = options.sysfsFolder, firmwareLogo == nil else { return }
+    do { firmwareLogo = try FirmwareLogo.read(inSysfs: sysfs) } catch { report.warn(site.problem(error.description)) }
   }
 
   /// The fonts that `value` lists. Nil if none could be read, and the options allow that.

@@ -13,6 +13,7 @@ package final class ScriptRecorder {
   private var output: ([UInt8]) -> Void = { _ in }
   private var player: ScenePlayer?
   private var turnObservation: Observers.Observation?
+  private var sceneName = ""
   private var bytesWritten = 0
   /// The screen as the script so far leaves it.
   private var screen = Stage.Setup()
@@ -38,6 +39,7 @@ package final class ScriptRecorder {
 
   private func start(following player: ScenePlayer) {
     self.player = player
+    sceneName = player.sceneName
     let scene = Scene.themes.contains(player.sceneName) ? nil : Files.resolve(player.sceneName)
     var lines = ["scene " + (scene ?? player.sceneName).jsonQuoted]
     let values = player.startingValues.map { Self.replayable($0, in: player.scene) }
@@ -93,6 +95,7 @@ package final class ScriptRecorder {
 
   private func record(_ command: String) {
     guard let runtime = player?.runtime else { return }
+    guard player?.sceneName == sceneName else { return giveUp("a script has only one scene") }
     let time = (runtime.loop.now - runtime.epoch) / .milliseconds(1) * .milliseconds(1)
     guard time <= .seconds(Int64(Stage.longestRun)) else { return giveUp("a script lasts at most an hour") }
     write("\(time.secondsText) \(command)")

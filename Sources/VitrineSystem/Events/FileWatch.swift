@@ -68,8 +68,8 @@ package final class FileWatch {
     inotify_add_watch(file.number, path, events | UInt32(IN_MASK_ADD))
   }
 
-  /// Returns whether any of the waiting events matters.
-  private func readChanges() -> Bool {
+  /// Returns whether any of the waiting events matters. A thread that polls `descriptor` calls it in place of `start`.
+  package func readChanges() -> Bool {
     var bytes = ((try? file.read(upTo: 4096)) ?? [])[...]
     var hasChanged = false
     // The header of a `struct inotify_event` is four 32-bit numbers. The name follows, padded with NULs.

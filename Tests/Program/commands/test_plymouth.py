@@ -31,6 +31,7 @@ def test_with_no_daemon(box, plymouth):
 
 
 def test_commands_become_values(box, plymouth):
+    box.configure("scene = boot.yaml\nupdate-scene = boot.yaml")
     box.plymouthd("--mode=boot")
     for command, name, text in [
         ("--ping", "mode", "boot-up"),
@@ -72,6 +73,7 @@ def test_commands_become_values(box, plymouth):
     ],
 )
 def test_what_plymouth_24_added(box, reload, reset):
+    box.configure("scene = boot.yaml\nupdate-scene = boot.yaml")
     box.plymouthd()
     scene = box.folder / "boot.yaml"
     scene.write_text(scene.read_text().replace("Own", "Edited"))

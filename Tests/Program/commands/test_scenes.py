@@ -73,7 +73,7 @@ def test_the_qr_code_is_read_back(tmp_path, size, text):
 
 
 def test_a_still_scene_makes_no_wake_ups(show):
-    daemon = show("update", "--set", "progress=0.5")
+    daemon = show("update", "--set", "progress=0.5", "--set", "state=failed")
     wait_until(lambda: daemon.status()["outputs"][0]["frames_shown"] > 0, "a frame is shown")
     process = Path(f"/proc/{daemon.process.pid}/status")
 
