@@ -1,5 +1,6 @@
 """Debian's RAUC drives the screen. It mounts its bundles, which takes a kernel of its own."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -89,3 +90,34 @@ def test_a_good_bundle(screen, guest):
     screen.wait_for_exit()
     bar = updaters.recorded_progress(guest.run("cat /tmp/recording"))
     assert bar == sorted(bar) and len(bar) > 2 and bar[-1] == 1
+
+
+def test_broken_bundles(screen, guest):
+    start_rauc(guest)
+    screen.show("--updater rauc", scene="spinner")
+    # Neither a question to RAUC nor another user's forgery is an update.
+    ask = "dbus-send --system --print-reply"
+    guest.run(f"{ask} --dest=de.pengutronix.rauc / de.pengutronix.rauc.Installer.Info string:/good.raucb")
+    names = guest.run(f"{ask} --dest=org.freedesktop.DBus / org.freedesktop.DBus.ListNames")
+    clients = re.findall(r'"(:[\d.]+)"', names)
+    assert len(clients) == 3, "RAUC, the daemon and dbus-send are on the bus"
+    for client in clients:
+        forgery = f"dbus-send --system --type=signal --dest={client} / de.pengutronix.rauc.Installer.Completed int32:1"
+        guest.run(f"su user -c '{forgery}'")
+    assert screen.status()["scene"] == "spinner"
+    for name, cause in [("damaged", "signature verification failed"), ("foreign", "Compatible mismatch")]:
+        assert guest.attempt(f"touch /tmp/go; rauc install /{name}.raucb")[0] == 1
+        values = wait_for(screen, "failed", cause)
+        assert float(values["progress"]) < 0.9
+        options = [f"--set={name}={values[name]}" for name in ("state", "progress", "message")]
+        screen.expect(render("update", "--size", "640x480", *options))
+    guest.screenshot().save(guest.folder / "failed.png")
+
+
+def test_an_update_that_is_under_way_and_then_killed(screen, guest):
+    start_rauc(guest)
+    start_installing(guest)
+    screen.show("--updater rauc", scene="spinner")
+    assert float(wait_for(screen, "updating")["progress"]) > 0
+    guest.run("kill -9 $(cat /tmp/rauc.pid)")
+    wait_for(screen, "failed")
