@@ -121,7 +121,7 @@ final class HandOver {
     phase = .running
     hangTimer?.deadline = nil
     // A scene that has moved into the compositor's window goes on until the application has one too.
-    if runtime.screens.isEmpty && player.value(of: "state") == expected { show(state: "ready", message: nil) }
+    if runtime.guest == nil && player.value(of: "state") == expected { show(state: "ready", message: nil) }
   }
 
   // MARK: An application that never draws
