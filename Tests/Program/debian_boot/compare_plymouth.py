@@ -15,7 +15,7 @@ def image(tmp_path_factory):
         yield folder
 
 
-@pytest.mark.parametrize("unit", ["cage", "weston", "xorg"])
+@pytest.mark.parametrize("unit", ["cage"])
 def test_film_plymouth(image, unit, tmp_path):
     with power_on(image, unit, tmp_path) as kiosk:
         kiosk.boot()

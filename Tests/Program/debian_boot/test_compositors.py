@@ -79,7 +79,7 @@ def update_and_change_to_seatd(kiosk):
     assert after_the_application(kiosk, "start") == ["splash"]
 
 
-@pytest.mark.parametrize("unit", ["weston", "xorg"])
+@pytest.mark.parametrize("unit", ["cage", "weston", "xorg"])
 def test_a_customer_never_sees_the_console(image, unit, tmp_path):
     with power_on(image, unit, tmp_path) as kiosk:
         kiosk.boot()
