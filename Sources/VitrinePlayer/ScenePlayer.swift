@@ -24,6 +24,8 @@ public final class ScenePlayer {
 
   /// Only what has been set while it played, so that an edited default shows after a reload.
   private var assigned: [String: String] = [:]
+  /// What was offered to a scene that lacks the value. A later scene may have it.
+  private var unclaimedOffers: [String: String] = [:]
   private var feeds: [String: Feed] = [:]
   /// Sources rest and values do not go stale on screen while it is dark or belongs to another program.
   private var isSeen = true
@@ -93,17 +95,24 @@ public final class ScenePlayer {
 
   /// Sets a value if the scene takes it. Scenes choose which of a boot's values they show.
   package func offer(_ name: String, _ text: String) {
-    if let old = value(of: name), old != text { try? set([(name, text)]) }
+    guard let old = value(of: name) else {
+      unclaimedOffers[name] = text
+      return
+    }
+    if old == text { assigned[name] = text } else { try? set([(name, text)]) }
   }
 
   // MARK: Reloading and switching
 
   /// What a value was last set to while a scene played, even if that was an earlier scene.
-  package func assignedText(of name: String) -> String? { assigned[name] }
+  package func assignedText(of name: String) -> String? { unclaimedOffers[name] ?? assigned[name] }
 
   /// Changes what the next scene will take over, and leaves this one as it is.
   package func prepareValues(_ changes: [ValueChange]) {
-    for (name, text) in changes { assigned[name] = text }
+    for (name, text) in changes {
+      assigned[name] = text
+      unclaimedOffers[name] = nil
+    }
   }
 
   /// Returns `request` with all that has been set so far. An edited scene need not take its old starting values.
@@ -134,6 +143,10 @@ public final class ScenePlayer {
     scene = loaded.scene
     loggedWarnings = []
     adopt(loaded)
+    for (name, text) in unclaimedOffers where scene.declares(name) {
+      unclaimedOffers[name] = nil
+      offer(name, text)
+    }
     refresh()
     runtime.replaceContent(by: Self.content(of: scene))
   }

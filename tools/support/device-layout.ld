@@ -5,6 +5,7 @@ SECTIONS {
     *(.text.*VitrineSnapshot* .text.*VitrineBundle* .text.*BenchReport* .text.*ProgressLine* .text.*StatusReport*)
     *(.text.*VitrineWayland* .text.*Fbdev* .text.*PsplashFIFO* .text.*FileWatch* .text.*PromptPanel*)
     *(.text.*VitrineDaemon7Network* .text.*VitrineDaemon6Sensor*)
+    *(.text.*VitrineDaemon5Cover* .text.*UpdateFollower* .text.*RAUC* .text.*Rauc* .text.*SWUpdate* .text.*BMP*)
     /* These are HarfBuzz's readers of PostScript outlines and of Apple's tables. */
     *(.text._Z*CFF* .text._Z*cff* .text._Z*AAT*)
     /* A processor runs only one build of the kernels. */

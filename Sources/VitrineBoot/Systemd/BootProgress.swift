@@ -21,8 +21,8 @@ final class BootProgress {
   private var holds: Set<Hold> = []
   private var timeLeft: Nanoseconds?
   private var timer: EventLoop.Timer?
-  /// The values as we last left them.
-  private var ours: [String: String] = [:]
+  /// What each value that is still ours had been set to when we last left it. A scene's default does not count.
+  private var ours: [String: String?] = [:]
 
   private static var interval: Nanoseconds { .milliseconds(500) }
   private static var secondsUntilStalled: Double { 45 }
@@ -69,7 +69,7 @@ final class BootProgress {
       estimate = ProgressEstimate()
       manager = SystemdManager(loop: player.runtime.loop)
     }
-    for name in names { ours[name] = player.value(of: name) }
+    for name in names { ours[name] = .some(player.assignedText(of: name)) }
   }
 
   private func tick() {
@@ -101,11 +101,11 @@ final class BootProgress {
 
   /// Sets a value, unless somebody else has since we last did.
   private func set(_ name: String, _ text: String) {
-    guard let last = ours[name], last == player.value(of: name) else {
+    guard let last = ours[name], last == player.assignedText(of: name) else {
       ours[name] = nil
       return
     }
     player.offer(name, text)
-    ours[name] = player.value(of: name)
+    ours[name] = .some(player.assignedText(of: name))
   }
 }

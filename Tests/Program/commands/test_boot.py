@@ -219,6 +219,18 @@ def test_a_value_that_was_set_is_left_alone(box):
     assert box.value("progress") == "0.25"
 
 
+def test_a_scene_that_comes_later_gets_the_boots_values_and_its_bar_moves(box):
+    whole = (box.folder / "boot.yaml").read_text()
+    (box.folder / "boot.yaml").write_text("backgroundColor: navy")
+    box.plymouthd()
+    box.run("plymouth update --status=a.service")
+    (box.folder / "boot.yaml").write_text(whole.replace("progress: 0,", "progress: 0.05,"))
+    box.run("vitrine reload")
+    assert (box.value("mode"), box.value("status")) == ("boot-up", "a.service")
+    Manager(box.folder).progress = 0.5
+    wait_until(lambda: float(box.value("progress")) > 0.4, "the bar has followed")
+
+
 def test_a_timeout_brings_up_the_failed_state(box):
     show(box, "--plymouth --timeout 0.5")
     box.wait_for_value("state", "failed")
