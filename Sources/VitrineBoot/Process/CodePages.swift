@@ -3,13 +3,12 @@ import VitrineSystem
 
 /// The pages of the program and its libraries that a process has touched. They count towards its memory.
 enum CodePages {
-  /// Lets go of them, and then sleeps until one of `requests` is ready. The kernel maps them again when they are used.
-  static func release(before requests: inout [pollfd]) {
-    let count = nfds_t(requests.count)
-    // Nothing is freed between the release and the sleep, as that would touch more code.
+  /// Lets go of them, and then runs `body`. The kernel maps each again from its cache when it is next used.
+  static func release(then body: () -> Void = {}) {
+    // Nothing is freed between the release and `body`, as that would touch more code.
     addressRanges().withUnsafeBufferPointer { ranges in
       for range in ranges { madvise(UnsafeMutableRawPointer(bitPattern: range.lowerBound), range.count, MADV_DONTNEED) }
-      while poll(&requests, count, -1) <= 0 {}
+      body()
     }
   }
 

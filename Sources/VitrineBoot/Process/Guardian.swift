@@ -89,7 +89,7 @@ final class Guardian {
     }
     // The pause lets the daemon start before this process takes any of its time.
     while !lifeline.waitUntilReadable(atMost: .milliseconds(250)) {
-      CodePages.release(before: &requests)
+      CodePages.release { while poll(&requests, nfds_t(requests.count), -1) <= 0 {} }
       if requests[0].revents != 0 { break }
       let isStuck = watchdog?.isStuck(throughout: Self.patience) { lifeline.waitUntilReadable(atMost: .seconds(1)) }
       if isStuck == true { return !lifeline.waitUntilReadable(atMost: 0) }
