@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from support.program import vitrine
+from support.program import vitrine, wait_until
 
 SLACK = 2048
 """KiB by which the allocator's high-water mark may creep."""
@@ -52,7 +52,8 @@ def test_reloads(theme, reloads, show, tmp_path):
     memory, count = daemon.memory(), descriptors(daemon)
     reload(reloads)
     assert daemon.memory() - memory < SLACK
-    assert descriptors(daemon) == count
+    # The last reload's old watch is closed in the background, so either count may include it for a moment.
+    wait_until(lambda: descriptors(daemon) <= count, "no descriptor is left over")
 
 
 def test_reloads_that_fail(show, tmp_path):

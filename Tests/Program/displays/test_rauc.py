@@ -9,6 +9,8 @@ from support import initramfs, updaters
 from support.guest import Machine, boot
 from support.program import render, wait_until
 
+pytestmark = pytest.mark.full
+
 BUS = b"""<busconfig><type>system</type><listen>unix:path=/run/dbus/system_bus_socket</listen>
 <policy context="default"><allow user="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy>
 <policy user="root"><allow own="*"/></policy></busconfig>"""
