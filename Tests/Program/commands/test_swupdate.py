@@ -1,10 +1,8 @@
 """SWUpdate's progress socket: Debian's program, and a stand-in for the layouts of later versions."""
 
 import ctypes
-import re
 import socket
 import time
-from pathlib import Path
 from typing import Any
 
 import pytest
@@ -212,8 +210,9 @@ def test_no_thread_wakes_while_there_is_no_update(box, is_connected):
     server = StandIn(box) if is_connected else None
 
     def switches():
-        tasks = sorted(Path(f"/proc/{daemon.pid}/task").glob("*/status"))
-        return [re.findall(r"ctxt_switches:\s*(\d+)", task.read_text()) for task in tasks]
+        # A thread of the start may end while it is being read, which grep passes over.
+        count = f"grep -s ^voluntary_ctxt_switches /proc/{daemon.pid}/task/*/status"
+        return subprocess.run(count, shell=True, capture_output=True, check=False).stdout.splitlines()
 
     def rests(seconds):
         before = switches()
