@@ -2,6 +2,7 @@
 
 import ctypes
 import socket
+import subprocess
 import time
 from typing import Any
 
