@@ -22,12 +22,29 @@ open class GradientLayer: Layer {
   public final var endAngle = Gradient(colors: []).endAngle {
     didSet { didSet(.endAngle, from: oldValue, to: endAngle) }
   }
+  /// Moves the gradient within unit space, and leaves the layer where it is. It is `Gradient.transform`.
+  public final var gradientTransform = Gradient(colors: []).transform {
+    didSet { didSet(.gradientTransform, from: oldValue, to: gradientTransform) }
+  }
+  /// For a radial gradient, the centre of location 0; nil for `startPoint`.
+  public final var focalPoint: Point? { didSet { didSet(.focalPoint, from: oldValue, to: focalPoint) } }
+  /// For a radial gradient, the size of the ellipse at location 0, as a share of the one at location 1.
+  public final var focalRadius = Gradient(colors: []).focalRadius {
+    didSet { didSet(.focalRadius, from: oldValue, to: focalRadius) }
+  }
+  /// What shows outside the locations 0...1.
+  public final var spread = Gradient(colors: []).spread { didSet { didSetFixed(.spread, from: oldValue, to: spread) } }
+  /// How colours of different alphas mix.
+  public final var interpolation = Gradient(colors: []).interpolation {
+    didSet { didSetFixed(.interpolation, from: oldValue, to: interpolation) }
+  }
 
   package override func presentedContent() -> PresentedLayer.Content {
     guard colors.count >= 2, (locations?.count ?? .max) >= colors.count else { return .none }
     return .gradient(
       Gradient(
         type: type, colors: colors, locations: locations, startPoint: startPoint, endPoint: endPoint,
-        startAngle: startAngle, endAngle: endAngle))
+        startAngle: startAngle, endAngle: endAngle, transform: gradientTransform, focalPoint: focalPoint,
+        focalRadius: focalRadius, spread: spread, interpolation: interpolation))
   }
 }

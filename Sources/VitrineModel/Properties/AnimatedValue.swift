@@ -25,6 +25,12 @@ extension AnimatedValue {
     switch (self, end) {
     case (.transform(let a), .transform(let b)): return .transform(a.interpolated(to: b, progress: progress))
     case (.path(let a), .path(let b)): return .path(a.interpolated(to: b, progress: progress))
+    case (.gradient(let a), .gradient(let b)):
+      guard case .gradient(var mixed)? = combined(with: end, { $0 + ($1 - $0) * progress }) else {
+        return progress < 0.5 ? self : end
+      }
+      if a.transform != b.transform { mixed.transform = a.transform.interpolated(to: b.transform, progress: progress) }
+      return .gradient(mixed)
     default: return combined(with: end) { $0 + ($1 - $0) * progress } ?? (progress < 0.5 ? self : end)
     }
   }
@@ -92,13 +98,21 @@ extension AnimatedValue {
     case (.numbers(let a), .numbers(let b)) where a.count == b.count: return .numbers(numbers(a, b))
     case (.colors(let a), .colors(let b)) where a.count == b.count: return .colors(colors(a, b))
     case (.gradient(let a), .gradient(let b))
-    where a.type == b.type && a.colors.count == b.colors.count && a.locations?.count == b.locations?.count:
+    where a.type == b.type && a.spread == b.spread && a.interpolation == b.interpolation
+      && a.colors.count == b.colors.count && a.locations?.count == b.locations?.count:
+      let (s, t) = (a.transform, b.transform)
+      let hasFocus = a.focalPoint != nil || b.focalPoint != nil
       return .gradient(
         Gradient(
           type: a.type, colors: colors(a.colors, b.colors),
           locations: a.locations.map { numbers($0, b.locations ?? []) },
           startPoint: point(a.startPoint, b.startPoint), endPoint: point(a.endPoint, b.endPoint),
-          startAngle: operation(a.startAngle, b.startAngle), endAngle: operation(a.endAngle, b.endAngle)))
+          startAngle: operation(a.startAngle, b.startAngle), endAngle: operation(a.endAngle, b.endAngle),
+          transform: AffineTransform(
+            a: operation(s.a, t.a), b: operation(s.b, t.b), c: operation(s.c, t.c), d: operation(s.d, t.d),
+            tx: operation(s.tx, t.tx), ty: operation(s.ty, t.ty)),
+          focalPoint: hasFocus ? point(a.focalPoint ?? a.startPoint, b.focalPoint ?? b.startPoint) : nil,
+          focalRadius: operation(a.focalRadius, b.focalRadius), spread: a.spread, interpolation: a.interpolation))
     default: return nil
     }
   }

@@ -11,8 +11,8 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
   case borderWidth, borderColor, shadowColor, shadowOpacity, shadowOffset, shadowRadius, shadowPath, contents
   case masksToBounds, cornerCurve, shouldRasterize, contentsGravity
   // GradientLayer
-  case colors, locations, startPoint, endPoint, startAngle, endAngle
-  case type
+  case colors, locations, startPoint, endPoint, startAngle, endAngle, gradientTransform, focalPoint, focalRadius
+  case type, spread, interpolation
   // ShapeLayer
   case path, fillColor, fillGradient, strokeColor, strokeGradient, strokeStart, strokeEnd, lineWidth, miterLimit
   case lineDashPhase
@@ -62,7 +62,12 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
     case .endPoint: visitor.animatable(gradient, { $0.endPoint }, { $0.endPoint = $1 })
     case .startAngle: visitor.animatable(gradient, { $0.startAngle }, { $0.startAngle = $1 })
     case .endAngle: visitor.animatable(gradient, { $0.endAngle }, { $0.endAngle = $1 })
+    case .gradientTransform: visitor.animatable(gradient, { $0.gradientTransform }, { $0.gradientTransform = $1 })
+    case .focalPoint: visitor.animatable(gradient, { $0.focalPoint }, { $0.focalPoint = $1 })
+    case .focalRadius: visitor.animatable(gradient, { $0.focalRadius }, { $0.focalRadius = $1 })
     case .type: visitor.fixed(gradient, { $0.type })
+    case .spread: visitor.fixed(gradient, { $0.spread })
+    case .interpolation: visitor.fixed(gradient, { $0.interpolation })
 
     case .path: visitor.animatable(shape, { $0.path }, { $0.path = $1 })
     case .fillColor: visitor.animatable(shape, { $0.fillColor }, { $0.fillColor = $1 })

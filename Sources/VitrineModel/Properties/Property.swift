@@ -30,6 +30,7 @@ extension Property<Point> {
   public static var anchorPoint: Self { Self(.anchorPoint) }
   public static var startPoint: Self { Self(.startPoint) }
   public static var endPoint: Self { Self(.endPoint) }
+  public static var focalPoint: Self { Self(.focalPoint) }
   /// The key path `bounds.origin`.
   public static var boundsOrigin: Self { Self(.bounds, .origin) }
   /// The transform's `tx` and `ty`.
@@ -46,6 +47,7 @@ extension Property<Double> {
   public static var shadowRadius: Self { Self(.shadowRadius) }
   public static var startAngle: Self { Self(.startAngle) }
   public static var endAngle: Self { Self(.endAngle) }
+  public static var focalRadius: Self { Self(.focalRadius) }
   public static var strokeStart: Self { Self(.strokeStart) }
   public static var strokeEnd: Self { Self(.strokeEnd) }
   public static var lineWidth: Self { Self(.lineWidth) }
@@ -74,6 +76,7 @@ extension Property<Double> {
 
 extension Property<AffineTransform> {
   public static var transform: Self { Self(.transform) }
+  public static var gradientTransform: Self { Self(.gradientTransform) }
   public static var instanceTransform: Self { Self(.instanceTransform) }
 }
 
