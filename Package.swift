@@ -58,8 +58,13 @@ func library(_ name: String, pkgConfig: String, debian: String) -> Target {
   .systemLibrary(name: name, pkgConfig: pkgConfig, providers: [.apt([debian])])
 }
 
-func tests(_ name: String, _ imports: [String], exclude: [String] = []) -> Target {
-  .testTarget(name: name, dependencies: imports.map { .target(name: $0) }, exclude: exclude, swiftSettings: strict)
+/// A library that is not linked, but loaded when it is first needed. See Sources/CSystem/on-demand.h.
+func onDemand(_ name: String, debian: String) -> Target { .systemLibrary(name: name, providers: [.apt([debian])]) }
+
+func tests(_ name: String, _ imports: [String], exclude: [String] = [], linking: [String] = []) -> Target {
+  .testTarget(
+    name: name, dependencies: imports.map { .target(name: $0) }, exclude: exclude, swiftSettings: strict,
+    linkerSettings: linking.map { .linkedLibrary($0) })
 }
 
 let support = "\(Context.packageDirectory)/tools/support"
@@ -75,7 +80,7 @@ let device: [Target] = [
   library("CDRM", pkgConfig: "libdrm", debian: "libdrm-dev"),
   library("CPNG", pkgConfig: "libpng", debian: "libpng-dev"),
   library("CZlib", pkgConfig: "zlib", debian: "zlib1g-dev"),
-  library("CJPEG", pkgConfig: "libjpeg", debian: "libjpeg62-turbo-dev"),
+  onDemand("CJPEG", debian: "libjpeg62-turbo-dev"),
   library("CHarfBuzz", pkgConfig: "harfbuzz", debian: "libharfbuzz-dev"),
   library("CFriBidi", pkgConfig: "fribidi", debian: "libfribidi-dev"),
   library("CQREncode", pkgConfig: "libqrencode", debian: "libqrencode-dev"),
@@ -175,7 +180,7 @@ let development: [Target] = [
       "VitrineAssets", "VitrineCompositor", "VitrineDisplay", "VitrineModel", "VitrineRaster", "VitrineWidgets",
       "CCairo", "CSystem", "TestSupport",
     ]),
-  tests("AssetTests", ["VitrineAssets", "VitrineModel", "CJPEG"]),
+  tests("AssetTests", ["VitrineAssets", "VitrineModel", "CJPEG"], linking: ["jpeg"]),
   tests("SystemTests", ["VitrineSystem"]),
   .target(
     name: "FakeKernel",

@@ -56,6 +56,7 @@ package struct Bundle {
 
   // MARK: Gathering
 
+  /// Call this once the scenes are loaded, and with them any `SharedLibrary` that their files need.
   private mutating func addProgram() throws(VitrineError) {
     try copy("/proc/self/exe", to: "/usr/bin/vitrine", role: .program)
     let libraries = LoadedLibraries()

@@ -19,14 +19,15 @@ extension StoredPicture {
     errors: UnsafeMutablePointer<jpeg_error_mgr>, progress: UnsafeMutablePointer<jpeg_progress_mgr>,
     allowance: PixelAllowance
   ) throws(AssetError) {
-    jpeg.pointee.err = jpeg_std_error(errors)
+    let library: LibJPEG = try allowance.library(LibJPEG_names(), for: "A JPEG")
+    jpeg.pointee.err = library.jpeg_std_error(errors)
     errors.pointee.error_exit = { vitrine_jpeg_fail($0) }
     errors.pointee.emit_message = { failIfPixelsAreLost($0, level: $1) }
     progress.pointee.progress_monitor = { failIfScansAreTooMany($0) }
-    defer { jpeg_destroy_decompress(jpeg) }
+    defer { library.jpeg_destroy_decompress(jpeg) }
 
-    var file = UnsafeBufferPointer(start: start, count: bytes.count)
-    guard vitrine_jpeg_try(jpeg, &file, { readHeader($0, from: $1) }) else { throw allowance.error(failure(of: jpeg)) }
+    var job = Job(library: library, file: UnsafeBufferPointer(start: start, count: bytes.count))
+    guard vitrine_jpeg_try(jpeg, &job, { readHeader($0, job: $1) }) else { throw allowance.error(failure(of: jpeg)) }
     let exif = findEXIF(in: bytes, headerSize: bytes.count - jpeg.pointee.src.pointee.bytes_in_buffer)
     let width = Int(jpeg.pointee.image_width)
     let height = Int(jpeg.pointee.image_height)
@@ -36,7 +37,8 @@ extension StoredPicture {
     if !isCMYK { jpeg.pointee.out_color_space = JCS_EXT_BGRA }
     jpeg.pointee.progress = progress
     let image = try Image(width: width, height: height) { pixels throws(AssetError) in
-      guard vitrine_jpeg_try(jpeg, pixels.baseAddress, { readPixels($0, into: $1) }) else {
+      job.pixels = UnsafeMutableRawPointer(pixels.baseAddress)
+      guard vitrine_jpeg_try(jpeg, &job, { readPixels($0, job: $1) }) else {
         throw allowance.error(failure(of: jpeg))
       }
       guard isCMYK else { return }
@@ -49,6 +51,13 @@ extension StoredPicture {
     }
     self.init(image: image, exif: exif)
   }
+}
+
+/// What the steps that can fail work on.
+private struct Job {
+  let library: LibJPEG
+  let file: UnsafeBufferPointer<UInt8>
+  var pixels: UnsafeMutableRawPointer!
 }
 
 /// Each scan of a progressive JPEG visits the whole picture, however few bytes it has. Encoders write about ten.
@@ -75,19 +84,20 @@ private func failure(of jpeg: j_decompress_ptr) -> String {
 
 // An error jumps out of the next four functions, so they must own nothing.
 
-private func readHeader(_ jpeg: j_decompress_ptr?, from file: UnsafeMutableRawPointer?) {
-  let file = file!.load(as: UnsafeBufferPointer<UInt8>.self)
-  jpeg_CreateDecompress(jpeg, JPEG_LIB_VERSION, MemoryLayout<jpeg_decompress_struct>.size)
-  jpeg_mem_src(jpeg, file.baseAddress, UInt(file.count))
-  jpeg_read_header(jpeg, 1)
+private func readHeader(_ jpeg: j_decompress_ptr?, job: UnsafeMutableRawPointer!) {
+  let job = job.load(as: Job.self)
+  job.library.jpeg_CreateDecompress(jpeg, JPEG_LIB_VERSION, MemoryLayout<jpeg_decompress_struct>.size)
+  job.library.jpeg_mem_src(jpeg, job.file.baseAddress, UInt(job.file.count))
+  _ = job.library.jpeg_read_header(jpeg, 1)
 }
 
-private func readPixels(_ jpeg: j_decompress_ptr!, into pixels: UnsafeMutableRawPointer!) {
-  jpeg_start_decompress(jpeg)
+private func readPixels(_ jpeg: j_decompress_ptr!, job: UnsafeMutableRawPointer!) {
+  let job = job.load(as: Job.self)
+  _ = job.library.jpeg_start_decompress(jpeg)
   while jpeg.pointee.output_scanline < jpeg.pointee.output_height {
     let offset = 4 * Int(jpeg.pointee.output_scanline) * Int(jpeg.pointee.output_width)
-    var row: JSAMPROW? = (pixels + offset).assumingMemoryBound(to: JSAMPLE.self)
-    jpeg_read_scanlines(jpeg, &row, 1)
+    var row: JSAMPROW? = (job.pixels + offset).assumingMemoryBound(to: JSAMPLE.self)
+    _ = job.library.jpeg_read_scanlines(jpeg, &row, 1)
   }
 }
 

@@ -9,6 +9,11 @@ struct PixelAllowance {
 
   func error(_ cause: String) -> AssetError { AssetError(path: path, cause: cause) }
 
+  /// Loads the library that `purpose`, such as "A JPEG", needs.
+  func library<Table>(_ names: UnsafePointer<CChar>, for purpose: String) throws(AssetError) -> Table {
+    do { return try SharedLibrary.functions(names) } catch { throw self.error("\(purpose) needs \(error.description)") }
+  }
+
   /// Throws unless an `Image` of this size may be made now.
   func check(width: Int, height: Int) throws(AssetError) {
     guard Image.allows(width: width, height: height) else {

@@ -1,4 +1,3 @@
-import CSystem
 import VitrineSystem
 
 /// The functions of sd-bus that we use. They are looked up at run time, so that the program runs without them.
@@ -35,11 +34,8 @@ struct SDBus {
   static func code(_ letter: Unicode.Scalar) -> CChar { CChar(letter.value) }
 
   init?() {
-    guard let library = dlopen("libsystemd.so.0", RTLD_LAZY) else { return nil }
-    func find<Function>(_ name: String) throws(Errno) -> Function {
-      guard let address = dlsym(library, "sd_bus_" + name) else { throw Errno(ENOSYS) }
-      return unsafeBitCast(address, to: Function.self)
-    }
+    guard let library = try? SharedLibrary("libsystemd.so.0") else { return nil }
+    func find<Function>(_ name: String) throws(VitrineError) -> Function { try library.symbol("sd_bus_" + name) }
     do {
       new = try find("new")
       setAddress = try find("set_address")

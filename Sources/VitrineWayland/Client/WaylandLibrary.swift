@@ -26,32 +26,32 @@ package struct WaylandLibrary {
 
   /// Reads the library from disk, which may block.
   package init() throws(VitrineError) {
-    let file = "libwayland-client.so.0"
-    guard let library = dlopen(file, RTLD_NOW) else { throw VitrineError("a window needs \(file), which is missing") }
-    func find<Symbol>(_ name: String) throws(VitrineError) -> Symbol {
-      guard let address = dlsym(library, name) else { throw VitrineError("a window needs \(file) 1.20 or later") }
-      return unsafeBitCast(address, to: Symbol.self)
+    do { try self.init(SharedLibrary("libwayland-client.so.0")) } catch {
+      throw VitrineError("a window needs " + error.description)
     }
-    connect = try find("wl_display_connect_to_fd")
-    disconnect = try find("wl_display_disconnect")
-    flush = try find("wl_display_flush")
-    prepareRead = try find("wl_display_prepare_read")
-    readEvents = try find("wl_display_read_events")
-    dispatchPending = try find("wl_display_dispatch_pending")
-    lastError = try find("wl_display_get_error")
-    marshal = try find("wl_proxy_marshal_array_flags")
-    addDispatcher = try find("wl_proxy_add_dispatcher")
-    destroy = try find("wl_proxy_destroy")
+  }
+
+  private init(_ library: SharedLibrary) throws(VitrineError) {
+    connect = try library.symbol("wl_display_connect_to_fd")
+    disconnect = try library.symbol("wl_display_disconnect")
+    flush = try library.symbol("wl_display_flush")
+    prepareRead = try library.symbol("wl_display_prepare_read")
+    readEvents = try library.symbol("wl_display_read_events")
+    dispatchPending = try library.symbol("wl_display_dispatch_pending")
+    lastError = try library.symbol("wl_display_get_error")
+    marshal = try library.symbol("wl_proxy_marshal_array_flags")
+    addDispatcher = try library.symbol("wl_proxy_add_dispatcher")
+    destroy = try library.symbol("wl_proxy_destroy")
     for name in InterfaceName.allCases {
       if let messages = name.messages {
         interfaces[name] = Self.describe(name, requests: messages.requests, events: messages.events)
       } else {
-        interfaces[name] = try find(name.rawValue + "_interface") as Interface
+        interfaces[name] = try library.symbol(name.rawValue + "_interface") as Interface
       }
     }
     // The library would write to standard error, which may block.
     typealias Logger = @convention(c) (UnsafeRawPointer?, UnsafeRawPointer?) -> Void
-    let setLogger: @convention(c) (Logger) -> Void = try find("wl_log_set_handler_client")
+    let setLogger: @convention(c) (Logger) -> Void = try library.symbol("wl_log_set_handler_client")
     setLogger { _, _ in }
   }
 

@@ -82,11 +82,21 @@ def test_a_scene_looks_the_same_inside(tree, scene, monkeypatch):
     assert not list(tree.rglob("unused.png"))
 
 
-@pytest.mark.parametrize("name", ["logo.jpg", "logo.png"])
-def test_a_picture_is_a_scene(tree, tmp_path, name):
+@pytest.mark.parametrize(("name", "libraries"), [("logo.jpg", {"libjpeg"}), ("logo.png", set())])
+def test_a_picture_is_a_scene_and_brings_only_the_libraries_that_it_needs(tree, tmp_path, name, libraries):
     picture = paint(tmp_path / name, "orange")
     vitrine("bundle", picture, "-o", tree)
     assert render_inside(tree) == render(picture, *SIZE)
+    linked = debian.run("ldd", BINARY)
+    assert {path.name.split(".")[0] for path in tree.rglob("*.so*") if path.name not in linked} == libraries
+
+
+def test_a_library_that_is_missing_is_named(tree, tmp_path):
+    vitrine("bundle", "spinner", "-o", tree)
+    paint(tree / "logo.jpg", "orange")
+    inside = ["unshare", "--map-root-user", f"--root={tree}", "/usr/bin/vitrine", "check", "/logo.jpg"]
+    result = subprocess.run(inside, capture_output=True, text=True, check=False)
+    assert "A JPEG needs libjpeg.so.62, which is missing" in result.stderr
 
 
 @pytest.mark.parametrize("lost", ["../common/logo.png", "../common/base.yaml", "brand.ttf", "scene #1.yaml"])
