@@ -86,9 +86,24 @@ extension AnimatedValue {
     case .numbers(let numbers): list(numbers)
     case .color(let color): hex(color)
     case .colors(let colors): "[" + colors.map(hex).joined(separator: ", ") + "]"
+    case .filters(let filters): "[" + filters.map(\.text).joined(separator: ", ") + "]"
     case .image(let image): "\(image.width)x\(image.height) picture"
     case .path(let path): "\(path.elements.count) elements in " + AnimatedValue.rect(path.boundingBox).text
     case .gradient(let gradient): "\(gradient.type) " + AnimatedValue.colors(gradient.colors).text
+    }
+  }
+}
+
+extension Filter {
+  fileprivate var text: String {
+    switch self {
+    case .gaussianBlur(let radius): "blur " + list([radius.width, radius.height])
+    case .colorMatrix(let numbers): "matrix " + list(numbers)
+    case .colorCurves(let red, let green, let blue, let alpha):
+      "curves " + [red, green, blue, alpha].map(list).joined(separator: " ")
+    case .morphology(let radius): "morphology " + list([radius.width, radius.height])
+    case .innerShadow(let color, let offset, let radius):
+      "inner shadow \(hex(color)) \(list([offset.width, offset.height])) \(decimal(radius))"
     }
   }
 }

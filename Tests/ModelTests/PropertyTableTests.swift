@@ -19,6 +19,7 @@ import VitrineModel
     case .transform: .transform(AffineTransform(scaleX: 2, y: 3))
     case .numbers: .numbers([0.25, 0.75])
     case .colors: .colors([.black, .white])
+    case .filters: .filters([.gaussianBlur(radius: Size(width: 3, height: 4))])
     case .image: .image(blankImage())
     case .path: .path(Path(rect: Rect(x: 1, y: 2, width: 3, height: 4)))
     case .gradient: .gradient(Gradient(colors: [.black, .white]))

@@ -20,7 +20,7 @@ extension RenderNode {
   func wholeBounds(resources: RenderResources) -> Rect? {
     if let knownBounds { return knownBounds.rect }
     var whole = contentBounds(resources: resources)
-    if layer.style.castsShadow, let source = layer.style.shadowPath?.boundingBox ?? whole {
+    if layer.style.castsShadow, let source = layer.style.shadow.path?.boundingBox ?? whole {
       let shadow = layer.style.shadow
       let reach = 3 * max(0, shadow.radius)
       whole.include(source.offsetBy(dx: shadow.offset.width, dy: shadow.offset.height).insetBy(dx: -reach, dy: -reach))
@@ -65,7 +65,7 @@ extension RenderNode {
 
   /// What casts the layer's shadow, if that is one evenly covered shape. Any other shadow needs an offscreen.
   func silhouette(resources: RenderResources) -> (shape: Silhouette, alpha: Double)? {
-    if let path = layer.style.shadowPath { return (.path(path), 1) }
+    if let path = layer.style.shadow.path { return (.path(path), 1) }
     if isOutlinedByBackground(resources: resources) { return (.box(layer.style.box), 1) }
     guard !hasChildren, layer.style.contents == nil, !layer.style.hasBorder else { return nil }
     let background = layer.style.backgroundAlpha.clamped(to: 0...1)

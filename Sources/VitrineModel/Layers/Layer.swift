@@ -103,8 +103,8 @@ open class Layer {
   }
   /// The outline that casts the shadow. It is much cheaper than the default, which is the layer's content.
   public final var shadowPath: Path? {
-    get { style.shadowPath }
-    set { didSet(.shadowPath, from: exchange(&style.shadowPath, with: newValue), to: newValue) }
+    get { style.shadow.path }
+    set { didSet(.shadowPath, from: exchange(&style.shadow.path, with: newValue), to: newValue) }
   }
   /// A picture, placed in the bounds by `contentsGravity`.
   public final var contents: Image? {
@@ -118,6 +118,36 @@ open class Layer {
   public final var contentsGravity: ContentsGravity {
     get { style.contentsGravity }
     set { didSetFixed(.contentsGravity, from: exchange(&style.contentsGravity, with: newValue), to: newValue) }
+  }
+
+  // MARK: Compositing
+
+  /// Changes to the layer and its sublayers as one picture, in order. They act before the layer's shadow, mask and
+  /// opacity.
+  public final var filters: [Filter] {
+    get { style.compositing.filters }
+    set { didSet(.filters, from: exchange(&style.compositing.filters, with: newValue), to: newValue) }
+  }
+  /// How the layer and its sublayers, as one picture, blend with what lies behind.
+  public final var compositingFilter: BlendMode {
+    get { style.compositing.blendMode }
+    set { didSetFixed(.compositingFilter, from: exchange(&style.compositing.blendMode, with: newValue), to: newValue) }
+  }
+  /// Whether descendants blend only with what this layer and its sublayers draw. It costs nothing while none blends.
+  public final var isIsolated: Bool {
+    get { style.compositing.isIsolated }
+    set { didSetFixed(.isIsolated, from: exchange(&style.compositing.isIsolated, with: newValue), to: newValue) }
+  }
+  /// Which pixels of this layer's `mask` let it through.
+  public final var maskMode: MaskMode {
+    get { style.compositing.maskMode }
+    set { didSetFixed(.maskMode, from: exchange(&style.compositing.maskMode, with: newValue), to: newValue) }
+  }
+  /// Whether the layer is drawn as one isolated picture, at the size at which it shows, that is kept while the layer
+  /// only moves or fades. It suits still artwork. While the layer is upright, it moves by whole pixels.
+  public final var keepsPixels: Bool {
+    get { style.compositing.keepsPixels }
+    set { didSetFixed(.keepsPixels, from: exchange(&style.compositing.keepsPixels, with: newValue), to: newValue) }
   }
 
   // MARK: Layout

@@ -14,9 +14,21 @@ package struct LayerStyle: Equatable {
     package var opacity = 0.0
     package var offset = Size(width: 0, height: -3)
     package var radius = 3.0
+    package var path: Path?
     package var color: Color? = .black
 
     static var defaultValue: Shadow { Shadow() }
+  }
+
+  /// How the layer and its sublayers, as one picture, join what lies behind.
+  package struct Compositing: Equatable, RarelySet {
+    package var filters: [Filter] = []
+    package var blendMode = BlendMode.normal
+    package var maskMode = MaskMode.alpha
+    package var isIsolated = false
+    package var keepsPixels = false
+
+    static var defaultValue: Compositing { Compositing() }
   }
 
   package var bounds = Rect.zero
@@ -25,7 +37,7 @@ package struct LayerStyle: Equatable {
   package var contents: Image?
   @OutOfLine private var storedBorder: Border
   @OutOfLine private var storedShadow: Shadow
-  @OutOfLine private var storedShadowPath: Path?
+  @OutOfLine private var storedCompositing: Compositing
   // The members that take one byte come after this one, because they then fill its padding.
   package var backgroundColor: Color?
   package var isHidden = false
@@ -44,16 +56,20 @@ package struct LayerStyle: Equatable {
     set { storedShadow = newValue }
   }
 
-  package var shadowPath: Path? {
-    get { storedShadowPath }
-    set { storedShadowPath = newValue }
+  package var compositing: Compositing {
+    get { storedCompositing }
+    set { storedCompositing = newValue }
   }
+
+  /// Whether `compositing` differs from its default. This is quicker than reading it.
+  package var hasCompositing: Bool { _storedCompositing.isSet }
 
   /// Whether there is a border to see.
   package var hasBorder: Bool { border.width > 0 && (border.color?.alpha ?? 0) > 0 }
 
   /// Whether there is a shadow to see.
   package var castsShadow: Bool {
+    guard _storedShadow.isSet else { return false }
     let shadow = shadow
     return shadow.opacity > 0 && (shadow.color?.alpha ?? 0) > 0 && (shadow.offset.width + shadow.offset.height).isFinite
   }

@@ -42,6 +42,13 @@ extension Color: AnimatableElement {
   public static func value(of elements: [Color]) -> AnimatedValue { .colors(elements) }
 }
 
+extension Filter: AnimatableElement {
+  public static func elements(of value: AnimatedValue) -> [Filter]? {
+    if case .filters(let elements) = value { elements } else { nil }
+  }
+  public static func value(of elements: [Filter]) -> AnimatedValue { .filters(elements) }
+}
+
 extension Bool: Animatable {
   public static func unwrapping(_ value: AnimatedValue) -> Bool? { if case .flag(let own) = value { own } else { nil } }
   public var animatedValue: AnimatedValue { .flag(self) }

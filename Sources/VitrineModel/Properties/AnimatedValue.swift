@@ -11,6 +11,7 @@ public enum AnimatedValue: Equatable, Sendable {
   case transform(AffineTransform)
   case numbers([Double])
   case colors([Color])
+  case filters([Filter])
   case image(Image)
   // These two are boxed because they would make every value slow to copy.
   indirect case path(Path)
@@ -97,6 +98,7 @@ extension AnimatedValue {
     case (.color(let a), .color(let b)): return .color(color(a, b))
     case (.numbers(let a), .numbers(let b)) where a.count == b.count: return .numbers(numbers(a, b))
     case (.colors(let a), .colors(let b)) where a.count == b.count: return .colors(colors(a, b))
+    case (.filters(let a), .filters(let b)): return a.combined(with: b, operation).map { .filters($0) }
     case (.gradient(let a), .gradient(let b))
     where a.type == b.type && a.spread == b.spread && a.interpolation == b.interpolation
       && a.colors.count == b.colors.count && a.locations?.count == b.locations?.count:

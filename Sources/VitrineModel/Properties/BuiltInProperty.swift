@@ -8,8 +8,9 @@
 package enum BuiltInProperty: String, CaseIterable, Sendable {
   // Layer
   case bounds, position, zPosition, anchorPoint, transform, opacity, visibility, isHidden, backgroundColor, cornerRadius
-  case borderWidth, borderColor, shadowColor, shadowOpacity, shadowOffset, shadowRadius, shadowPath, contents
-  case masksToBounds, cornerCurve, shouldRasterize, contentsGravity
+  case borderWidth, borderColor, shadowColor, shadowOpacity, shadowOffset, shadowRadius, shadowPath, contents, filters
+  case masksToBounds, cornerCurve, shouldRasterize, compositingFilter, isIsolated, maskMode, keepsPixels
+  case contentsGravity
   // GradientLayer
   case colors, locations, startPoint, endPoint, startAngle, endAngle, gradientTransform, focalPoint, focalRadius
   case type, spread, interpolation
@@ -51,9 +52,14 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
     case .shadowRadius: visitor.animatable(layer, { $0.shadowRadius }, { $0.shadowRadius = $1 })
     case .shadowPath: visitor.animatable(layer, { $0.shadowPath }, { $0.shadowPath = $1 })
     case .contents: visitor.animatable(layer, { $0.contents }, { $0.contents = $1 })
+    case .filters: visitor.animatable(layer, { $0.filters }, { $0.filters = $1 })
     case .masksToBounds: visitor.fixed(layer, { $0.masksToBounds })
     case .cornerCurve: visitor.fixed(layer, { $0.cornerCurve })
     case .shouldRasterize: visitor.fixed(layer, { $0.shouldRasterize })
+    case .compositingFilter: visitor.fixed(layer, { $0.compositingFilter })
+    case .isIsolated: visitor.fixed(layer, { $0.isIsolated })
+    case .maskMode: visitor.fixed(layer, { $0.maskMode })
+    case .keepsPixels: visitor.fixed(layer, { $0.keepsPixels })
     case .contentsGravity: visitor.fixed(layer, { $0.contentsGravity })
 
     case .colors: visitor.animatable(gradient, { $0.colors }, { $0.colors = $1 })

@@ -113,6 +113,10 @@ extension Property<[Color]> {
   public static var colors: Self { Self(.colors) }
 }
 
+extension Property<[Filter]> {
+  public static var filters: Self { Self(.filters) }
+}
+
 extension Property<[Double]> {
   public static var locations: Self { Self(.locations) }
 }

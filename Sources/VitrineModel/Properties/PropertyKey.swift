@@ -36,7 +36,7 @@ public struct PropertyKey: Equatable, Sendable {
   var hasImplicitAnimation: Bool {
     switch builtIn?.example ?? .absent {
     case .flag, .path, .image: false
-    case .absent, .number, .point, .size, .rect, .color, .transform, .numbers, .colors, .gradient: true
+    case .absent, .number, .point, .size, .rect, .color, .transform, .numbers, .colors, .filters, .gradient: true
     }
   }
 

@@ -17,6 +17,9 @@ extension RarelySet where Self: Equatable {
 
   init() {}
 
+  /// Whether the value differs from its default.
+  var isSet: Bool { box != nil }
+
   var wrappedValue: Value {
     @inline(__always) get { box?.value ?? Value.defaultValue }
     set { box = newValue.isDefault ? nil : OutOfLineBox(newValue) }
