@@ -98,6 +98,7 @@ let device: [Target] = [
     "VitrineAssets",
     ["VitrineModel", "VitrineSystem", "CSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi", "CQREncode"],
     settings: optimised),
+  module("VitrineArtwork", ["VitrineAssets", "VitrineModel", "VitrineSystem", "CSystem"], settings: optimised),
   module(
     "VitrineDisplay", ["VitrineModel", "VitrineCompositor", "VitrineRaster", "VitrineSystem", "CSystem"],
     settings: fastInDebug),
@@ -108,7 +109,11 @@ let device: [Target] = [
   withThemes(
     module(
       "VitrineScene",
-      ["VitrineModel", "VitrineWidgets", "VitrineAssets", "VitrineControl", "VitrineSystem", "CSystem", "CYAML"],
+      [
+        "VitrineModel", "VitrineWidgets", "VitrineArtwork", "VitrineAssets", "VitrineControl", "VitrineSystem",
+        "CSystem",
+        "CYAML",
+      ],
       settings: fastInDebug)),
   module("VitrineControl", ["VitrineModel", "VitrineSystem", "CSystem"], settings: fastInDebug),
   module(
@@ -245,7 +250,7 @@ if let only = Context.environment["VITRINE_ONLY"] {
 
 let libraries: Set = [
   "VitrineModel", "VitrineWidgets", "VitrineCompositor", "VitrineAssets", "VitrineDisplay", "VitrineRuntime",
-  "VitrineScene", "VitrinePlayer", "VitrineSnapshot", "VitrineTesting",
+  "VitrineScene", "VitrinePlayer", "VitrineSnapshot", "VitrineTesting", "VitrineArtwork",
 ]
 
 let package = Package(

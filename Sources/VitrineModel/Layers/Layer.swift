@@ -224,7 +224,7 @@ open class Layer {
   /// The size that the content would like within `available`, whose sides may be infinite; nil if any size will do.
   /// The default is the size of `contents`, shrunk to fit. Call `invalidatePreferredSize()` when the answer changes.
   open func preferredSize(fitting available: Size) -> Size? {
-    contents.map { $0.size.scaled(by: min(1, $0.size.scale(toFit: available))) }
+    contentsSize.map { $0.scaled(by: min(1, $0.scale(toFit: available))) }
   }
 
   /// Derives what is drawn from animated values. It runs for each frame in which this layer changes.
@@ -263,7 +263,7 @@ open class Layer {
   /// How the content takes room along a row or a column, when its placement gives no length.
   package func flexibility(inRow isRow: Bool) -> Flexibility {
     if placement?.aspectRatio != nil { return .unbounded }
-    if contents != nil { return .scalable }
+    if contentsSize != nil { return .scalable }
     return placement != nil && preferredSize(fitting: Size(width: .infinity, height: .infinity)) == nil
       ? .unbounded : .fixed
   }

@@ -14,6 +14,7 @@ struct LayoutState {
     /// The only sublayers that the pending layout has to place. Nil means all of them.
     var sublayersToPlace: [ObjectIdentifier: Layer]?
     var sizeRules: [SizeRule] = []
+    var contentsLayer: Layer?
   }
 
   private(set) var details: Details?

@@ -26,7 +26,7 @@ struct Room {
     var box = Size(width: width ?? offer.width.clamped(to: widths), height: height ?? offer.height.clamped(to: heights))
 
     // A picture with one side given keeps its proportions.
-    let pictureRatio = (width == nil) != (height == nil) ? layer.contents.map { $0.size.width / $0.size.height } : nil
+    let pictureRatio = (width == nil) != (height == nil) ? layer.contentsSize.map { $0.width / $0.height } : nil
     if let ratio = rule.aspectRatio ?? pictureRatio, ratio > 0, ratio.isFinite {
       if width != nil && height == nil { box.height = (rect.height > 0 ? rect.height : .infinity).clamped(to: heights) }
       if height != nil && width == nil { box.width = (rect.width > 0 ? rect.width : .infinity).clamped(to: widths) }

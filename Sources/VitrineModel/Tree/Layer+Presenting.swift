@@ -52,6 +52,7 @@ extension Layer {
     var isFadedOut = false
     withPresentationValues {
       display()
+      placeContentsLayer()
       write(to: presented, of: presentation)
       isFadedOut = visibility <= 0
     }

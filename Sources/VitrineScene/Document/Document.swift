@@ -1,5 +1,4 @@
-import CSystem
-import VitrineAssets
+import VitrineArtwork
 import VitrineControl
 import VitrineSystem
 
@@ -19,7 +18,7 @@ struct Document {
 
   /// Reads a theme, a scene file or a picture.
   init(_ nameOrPath: String, _ reader: Reader) throws(Problem) {
-    if Theme(rawValue: nameOrPath) == nil && Self.isPicture(nameOrPath) {
+    if Theme(rawValue: nameOrPath) == nil && Artwork.isArtwork(at: nameOrPath) {
       self.init(picture: nameOrPath, reader)
     } else {
       try self.init(SourceFile(path: nameOrPath, origin: .scene), wantedBy: nil, depth: 0, reader)
@@ -31,8 +30,12 @@ struct Document {
   private init(picture path: String, _ reader: Reader) {
     let place = Place(origin: reader.assets.keep(Origin(file: path)), line: 0, column: 0)
     let name = Value(FilePath.name(of: path), at: place)
-    let picture = Value(
-      record: [name.field("type", Value("image", at: place)), name.field("contents", name)], at: place)
+    var fields = [name.field("type", Value("image", at: place)), name.field("contents", name)]
+    // Pixels are only ever shrunk. Vector artwork has none to keep sharp, and its own size is often that of an icon.
+    if let artwork = try? reader.assets.artwork(name, report: reader.report), artwork.isScalable {
+      fields += ["width", "height"].map { name.field($0, Value("100%", .plain, at: place)) }
+    }
+    let picture = Value(record: fields, at: place)
     root = Value(record: [name.field("sublayers", picture)], at: place)
     // Scripts written for the themes can drive a picture too, to no effect.
     let standard = [("progress", "0"), ("message", ""), ("state", ValueTable.standardStates[0])]
@@ -75,12 +78,5 @@ struct Document {
     reader.assets.noteReading(of: file)
     let origin = reader.assets.keep(Origin(file: file.path, reach: file.origin))
     return try YAMLParser.parse(bytes, from: origin, report: reader.report)
-  }
-
-  private static func isPicture(_ path: String) -> Bool {
-    guard Files.kind(at: path) == .regular, let file = try? FileDescriptor(path: path, flags: O_RDONLY | O_NONBLOCK),
-      let start = try? file.read(upTo: PictureFormat.signatureLength)
-    else { return false }
-    return PictureFormat(of: start) != nil
   }
 }

@@ -57,18 +57,6 @@ final class TransformDraft: Draft {
   }
 }
 
-final class PictureDraft: Draft {
-  var image: Image?
-  var frames: KeyframeAnimation<Image>?
-
-  override func finish(at site: Site) -> Setter {
-    .layer { [image, frames] (layer: Layer, _) in
-      layer.contents = frames?.values.last ?? image
-      if let frames { layer.add(frames, forKey: "frames") } else { layer.removeAnimation(forKey: "frames") }
-    }
-  }
-}
-
 final class GradientShapeDraft: Draft {
   var type = Gradient.Kind.axial
   var startPoint, endPoint: Point?

@@ -1,3 +1,4 @@
+import VitrineArtwork
 import VitrineAssets
 import VitrineModel
 
@@ -88,9 +89,9 @@ enum LayerKeys {
     table.animatable("shadowOffset", .size)
     table.animatable("shadowRadius", .breadth)
     table.animatable("shadowPath", Kind<Path>.path.optional)
-    let picture = Kind<Image>.picture.optional
-    table.add("contents image", picture, to: .picture) { $0.image = $1 }
-      .animating(Property.contents.key, picture).with(.needsSize)
+    table.add("contents image", Kind<Artwork>.picture.optional, to: .picture) { $0.artwork = $1 }
+      .animating(Property.contents.key, Kind<Image>.bitmap.optional).with(.needsSize)
+    table.add("tintColor", color, to: .picture) { $0.tint = $1 }
     table.add("contentsGravity", gravity, get: { $0.contentsGravity }, set: { $0.contentsGravity = $1 })
     table.add("frames", .frames, to: .picture) { $0.frames = $1 }.with(.needsSize)
     return table.keys

@@ -1,3 +1,4 @@
+import VitrineArtwork
 import VitrineAssets
 import VitrineModel
 import VitrineWidgets
@@ -21,7 +22,8 @@ enum WidgetKeys {
 
   static func circularLoader() -> [SceneKey] {
     var table = KeyTable<CircularLoader>()
-    table.add("image contents", Kind<Image>.picture.optional, get: { $0.image }, set: { $0.image = $1 })
+    table.add(
+      "image contents", Kind<Artwork>.picture.optional, get: { $0.content.artwork }, set: { $0.content.show($1) })
     table.add(
       "imageGravity", LayerKeys.gravity, get: { $0.content.contentsGravity }, set: { $0.content.contentsGravity = $1 })
     table.add("ringColor color", .color, get: { $0.ringColor }, set: { $0.ringColor = $1 })

@@ -1,3 +1,4 @@
+import VitrineArtwork
 import VitrineAssets
 import VitrineModel
 import VitrineSystem
@@ -13,7 +14,8 @@ final class Assets {
 
   private let options: Scene.Options
   private var origins: [Origin] = []
-  private var pictures: [String: Result<[Image], AssetError>] = [:]
+  private var artworks: [String: Result<Artwork, AssetError>] = [:]
+  private var folders: [String: Result<[Image], AssetError>] = [:]
   private var fontFiles: [String: Result<FontFile, AssetError>] = [:]
   private var fontLists: [[String]: FontList] = [:]
 
@@ -28,24 +30,41 @@ final class Assets {
 
   func noteReading(of file: SourceFile) { files.append(file) }
 
-  /// The picture that `value` names, or with `isFolder` the frames.
-  func pictures(_ value: Value, isFolder: Bool, report: Report) throws(Problem) -> [Image] {
-    guard value.isScalar, !value.text.isEmpty else {
-      throw value.expected(isFolder ? "a folder" : "a \(PictureFormat.namesInWords) file")
-    }
-    let file = value.file
-    let key = isFolder ? file.path + "/" : file.path
-    if pictures[key] == nil {
-      try checkUnsealed(value)
-      pictures[key] = Result { () throws(AssetError) in
-        let images = isFolder ? try Image.loadFrames(inFolder: file.path) : [try Image.load(file.path)]
-        let paths = isFolder ? try Image.framePaths(inFolder: file.path) : [file.path]
-        files += paths.map { SourceFile(path: $0, origin: file.origin) }
-        return images
+  /// The artwork that `value` names. What it leaves undrawn is a warning.
+  func artwork(_ value: Value, report: Report) throws(Problem) -> Artwork {
+    try read(value, as: "a picture file", into: &artworks, report: report) { file throws(AssetError) in
+      let artwork = try Artwork.load(file.path, fonts: options.fontFinder)
+      files += ([file.path] + artwork.sources.pictures).map { SourceFile(path: $0, origin: file.origin) }
+      files += artwork.sources.fonts.map { SourceFile(path: $0, origin: .fontFolders) }.filter { !files.contains($0) }
+      for omission in artwork.omissions {
+        report.warn(
+          Problem(file: file.path, line: omission.line, column: min(omission.line, 1), message: omission.message))
       }
-      if case .failure(let error)? = pictures[key] { report.unreadFiles.append(error.path) }
+      return artwork
     }
-    do { return try pictures[key]?.get() ?? [] } catch {
+  }
+
+  /// The pictures of the folder that `value` names.
+  func frames(_ value: Value, report: Report) throws(Problem) -> [Image] {
+    try read(value, as: "a folder", into: &folders, report: report) { folder throws(AssetError) in
+      let images = try Image.loadFrames(inFolder: folder.path)
+      files += try Image.framePaths(inFolder: folder.path).map { SourceFile(path: $0, origin: folder.origin) }
+      return images
+    }
+  }
+
+  /// Has `load` read what `value` names, unless `results` has the outcome already.
+  private func read<Content>(
+    _ value: Value, as expectation: String, into results: inout [String: Result<Content, AssetError>], report: Report,
+    load: (SourceFile) throws(AssetError) -> Content
+  ) throws(Problem) -> Content {
+    guard value.isScalar, !value.text.isEmpty else { throw value.expected(expectation) }
+    let file = value.file
+    if results[file.path] == nil { try checkUnsealed(value) }
+    let result = results[file.path] ?? Result { () throws(AssetError) in try load(file) }
+    results[file.path] = result
+    do { return try result.get() } catch {
+      if !report.unreadFiles.contains(error.path) { report.unreadFiles.append(error.path) }
       throw value.problem(error.path == value.place.origin.name ? error.cause : error.description)
     }
   }
@@ -115,12 +134,22 @@ final class Assets {
   }
 }
 
-extension Kind<Image> {
+extension Kind<Artwork> {
   static var picture: Kind {
+    Kind("picture", fixed: { value, reader throws(Problem) in try reader.assets.artwork(value, report: reader.report) })
+  }
+}
+
+extension Kind<Image> {
+  /// For the values of an animation, which switches pixels and not layers.
+  static var bitmap: Kind {
     Kind(
       "picture",
       fixed: { value, reader throws(Problem) in
-        try reader.assets.pictures(value, isFolder: false, report: reader.report)[0]
+        guard let image = try reader.assets.artwork(value, report: reader.report).image else {
+          throw value.expected("a still picture of pixels, such as a PNG: an animation cannot switch other artwork")
+        }
+        return image
       })
   }
 }
@@ -139,7 +168,7 @@ extension Kind<KeyframeAnimation<Image>> {
 
   private static func readFrames(_ value: Value, _ reader: Reader) throws(Problem) -> KeyframeAnimation<Image> {
     let fields = try Fields(value.expanded(asShortFor: "folder"), of: "a folder", keys: keys, reader)
-    let pictures = try reader.assets.pictures(fields.require("folder"), isFolder: true, report: reader.report)
+    let pictures = try reader.assets.frames(fields.require("folder"), report: reader.report)
     let rate = fields.fixed("fps", Kind<Double>.number.requiring("a rate above zero") { $0 > 0 }) ?? 30
     let animation = KeyframeAnimation(.contents, values: pictures)
     // Rounded down to a nanosecond, so that frame N never starts after N / rate, even in a later loop.

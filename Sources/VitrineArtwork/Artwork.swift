@@ -1,0 +1,70 @@
+import VitrineModel
+
+/// A picture file of any kind, read once. It never changes, and makes fresh layers for each place where it is shown.
+///
+/// `Artwork.load(_:fonts:)` reads one, and an `ArtworkLayer` shows it.
+open class Artwork {
+  /// Its own size, which gives its proportions. Vector artwork is drawn at whatever size it is shown.
+  public let size: Size
+  /// What the file has that is not drawn.
+  public let omissions: [Omission]
+  /// The other files that were read for it.
+  public let sources: Sources
+
+  /// The paths of the files that artwork refers to.
+  public struct Sources: Sendable {
+    /// Pictures in the artwork's own folder or below it.
+    public var pictures: [String] = []
+    /// Fonts that were found by name.
+    public var fonts: [String] = []
+
+    public init() {}
+  }
+
+  /// For a subclass, which overrides `makeLayer(tint:)`.
+  public init(size: Size, omissions: [Omission] = [], sources: Sources = Sources()) {
+    self.size = size
+    self.omissions = omissions
+    self.sources = sources
+  }
+
+  /// The pixels, if the artwork is one still bitmap.
+  open var image: Image? { nil }
+
+  /// Whether it is made of shapes, and so stays sharp at any size.
+  open var isScalable: Bool { false }
+
+  /// How a tint changes the artwork.
+  open var tinting: Tinting { .none }
+
+  /// Makes layers that draw the artwork in the rectangle of `size` at the origin. They may draw outside it too.
+  ///
+  /// - Parameter tint: The colour of the parts that have none of their own, if `tinting` is `.marked`.
+  open func makeLayer(tint: Color) -> Layer { Layer() }
+
+  /// Whether the layers never change once they are made, so that their pixels are worth keeping.
+  open var isStill: Bool { true }
+
+  /// The ways in which artwork can take a tint.
+  public enum Tinting: Sendable {
+    /// It has several colours of its own, and keeps them.
+    case none
+    /// It has one colour, which the tint replaces.
+    case whole
+    /// It marks the parts that take the tint, as SVG does with `currentColor`.
+    case marked
+  }
+}
+
+/// A part of a file that is not drawn, or not as its author meant.
+public struct Omission: Hashable, Sendable {
+  /// The line of the file, from 1; or 0 if the message itself says where.
+  public let line: Int
+  /// What is left out, in words for the user.
+  public let message: String
+
+  public init(line: Int = 0, _ message: String) {
+    self.line = line
+    self.message = message
+  }
+}
