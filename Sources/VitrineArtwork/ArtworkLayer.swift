@@ -32,6 +32,8 @@ public final class ArtworkLayer: Layer {
     contentsGravity = .resizeAspect
     box.frame = frame
     box.masksToBounds = artwork.isScalable
+    box.keepsPixels = artwork.isScalable && artwork.isStill
+    box.isIsolated = true
     box.addSublayer(drawing)
     contentsLayer = box
   }
