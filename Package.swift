@@ -98,7 +98,9 @@ let device: [Target] = [
     "VitrineAssets",
     ["VitrineModel", "VitrineSystem", "CSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi", "CQREncode"],
     settings: optimised),
-  module("VitrineArtwork", ["VitrineAssets", "VitrineModel", "VitrineSystem", "CSystem"], settings: optimised),
+  onDemand("CExpat", debian: "libexpat1-dev"),
+  module(
+    "VitrineArtwork", ["VitrineAssets", "VitrineModel", "VitrineSystem", "CExpat", "CSystem"], settings: optimised),
   module(
     "VitrineDisplay", ["VitrineModel", "VitrineCompositor", "VitrineRaster", "VitrineSystem", "CSystem"],
     settings: fastInDebug),

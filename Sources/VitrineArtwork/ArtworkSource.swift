@@ -48,6 +48,9 @@ final class ArtworkSource {
     return bytes
   }
 
+  /// Whether `font(named:)` knows its answer without a search.
+  func hasLookedForFont(named name: String) -> Bool { fontFiles[name] != nil }
+
   /// The installed font with this name, which is never taken for a path.
   func font(named name: String) -> FontFile? {
     if let known = fontFiles[name] { return known }
@@ -60,7 +63,7 @@ final class ArtworkSource {
 
 extension ArraySlice<UInt8> {
   /// The bytes with each `%` and two hexadecimal digits replaced by that byte.
-  fileprivate var withoutPercentEscapes: ArraySlice<UInt8> {
+  var withoutPercentEscapes: ArraySlice<UInt8> {
     guard contains(UInt8(ascii: "%")) else { return self }
     var decoded: [UInt8] = []
     var rest = self

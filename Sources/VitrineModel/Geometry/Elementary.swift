@@ -58,6 +58,16 @@ package func exponential(_ x: Double) -> Double {
 }
 
 extension Double {
+  /// This number to the power `power`, the same on every processor. A number below zero counts as zero.
+  public func raised(to power: Double) -> Double {
+    guard self > 0, isFinite else { return power == 0 ? 1 : (self > 0) == (power > 0) ? .infinity : 0 }
+    // The logarithm of the significand, which lies in 1..<2, is twice the inverse hyperbolic tangent of this.
+    let ratio = (significand - 1) / (significand + 1)
+    var series = 0.0
+    for term in (0...17).reversed() { series = 1 / Double(2 * term + 1) + ratio * ratio * series }
+    return exponential(power * (2 * ratio * series + Double(exponent) * 0.6931471805599453))
+  }
+
   /// The nearest value in `range`. NaN gives the lower bound.
   @inlinable public func clamped(to range: ClosedRange<Double>) -> Double {
     self > range.lowerBound ? (self < range.upperBound ? self : range.upperBound) : range.lowerBound

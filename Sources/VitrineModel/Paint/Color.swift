@@ -30,6 +30,16 @@ public struct Color: Hashable, Sendable {
     Color(red: red, green: green, blue: blue, alpha: alpha)
   }
 
+  /// The share of full light that an sRGB component stands for.
+  public static func linearLight(ofSRGB component: Double) -> Double {
+    component <= 0.04045 ? component / 12.92 : ((component + 0.055) / 1.055).raised(to: 2.4)
+  }
+
+  /// The sRGB component that stands for a share of full light.
+  public static func sRGB(ofLinearLight light: Double) -> Double {
+    light <= 0.003_130_8 ? light * 12.92 : light >= 1 ? 1 : 1.055 * light.raised(to: 1 / 2.4) - 0.055
+  }
+
   /// The product of each pair of components.
   @inlinable package func multiplied(by tint: Color) -> Color {
     Color(red: red * tint.red, green: green * tint.green, blue: blue * tint.blue, alpha: alpha * tint.alpha)

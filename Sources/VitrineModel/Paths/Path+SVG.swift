@@ -31,9 +31,18 @@ public struct SVGPathError: Error, Equatable, CustomStringConvertible {
 extension Path {
   /// Reads SVG path data: the `d` attribute of a `<path>`. Blank data gives an empty path.
   public init(svg: String) throws(SVGPathError) {
-    var reader = SVGPathReader(bytes: Array(svg.utf8))
-    try reader.readCommands()
-    self = reader.path
+    let (path, mistake) = Path.readingSVG(Array(svg.utf8)[...])
+    if let mistake { throw mistake }
+    self = path
+  }
+
+  /// Reads SVG path data in UTF-8 as a browser does: the path is what comes before the first mistake.
+  public static func readingSVG(_ data: ArraySlice<UInt8>) -> (path: Path, mistake: SVGPathError?) {
+    var reader = SVGPathReader(bytes: Array(data))
+    // Real data takes about ten bytes a point, and growing the arrays would cost as much as filling them.
+    reader.path.reserve(verbs: data.count / 16, points: data.count / 7)
+    do { try reader.readCommands() } catch { return (reader.path, error) }
+    return (reader.path, nil)
   }
 
   /// Adds an SVG arc from `start`, the current point, by the SVG specification's conversion to a centre and angles.
@@ -79,13 +88,21 @@ private struct SVGPathReader {
 
   private var next: Unicode.Scalar? { offset < bytes.count ? Unicode.Scalar(bytes[offset]) : nil }
 
+  private var isAtArgument: Bool {
+    guard let next else { return false }
+    return next >= "0" && next <= "9" || next == "+" || next == "-" || next == "." || next == ","
+  }
+
   mutating func readCommands() throws(SVGPathError) {
     skipSpace()
     while let letter = next {
       let isRelative = letter >= "a"
       var command = Unicode.Scalar(isRelative ? bytes[offset] - 32 : bytes[offset])
       guard command == "M" || !path.isEmpty else { throw error(.expectedMove) }
-      guard "MLHVCSQTAZ".unicodeScalars.contains(command) else { throw error(.expectedCommand) }
+      switch command {
+      case "M", "L", "H", "V", "C", "S", "Q", "T", "A", "Z": break
+      default: throw error(.expectedCommand)
+      }
       offset += 1
       allowsComma = false
       repeat {
@@ -93,7 +110,7 @@ private struct SVGPathReader {
         try readArguments(of: command)
         if command == "M" { command = "L" }
         skipSpace()
-      } while command != "Z" && next.map({ "0123456789+-.,".unicodeScalars.contains($0) }) == true
+      } while command != "Z" && isAtArgument
     }
   }
 

@@ -22,6 +22,9 @@ public struct Path: Hashable, Sendable {
   /// An empty path.
   public init() {}
 
+  /// How many points the path has, control points included.
+  public var pointCount: Int { points.count }
+
   /// Whether the path has no points.
   public var isEmpty: Bool { verbs.isEmpty }
 }

@@ -1,8 +1,6 @@
-import VitrineModel
-
 /// The named colours of CSS.
-enum ColorNames {
-  static var all: [String] { table.map { $0.name } + ["transparent"] }
+package enum ColorNames {
+  package static var all: [String] { table.map { $0.name } + ["transparent"] }
 
   static func color(named name: String) -> Color? {
     if name == "transparent" { return .clear }

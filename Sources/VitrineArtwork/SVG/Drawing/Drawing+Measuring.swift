@@ -1,0 +1,77 @@
+import VitrineModel
+
+extension Drawing {
+  /// What can be said of a drawing's pixels without painting them.
+  struct Palette {
+    /// The one colour that it has, with an alpha of 1. Nil if it has none or several.
+    private(set) var soleColor: Color?
+    /// Whether each pixel is clear or opaque, but for those on edges.
+    fileprivate(set) var isSolid = true
+    private var isMixed = false
+
+    fileprivate mutating func include(_ color: Color) {
+      isSolid = isSolid && color.alpha >= 1
+      if soleColor == nil && !isMixed { soleColor = color.withAlphaComponent(1) }
+      if soleColor != color.withAlphaComponent(1) { mix() }
+    }
+
+    fileprivate mutating func mix() {
+      isMixed = true
+      soleColor = nil
+    }
+  }
+
+  /// SVG's object bounding box, which ignores strokes and effects, in the coordinates of the drawing's parent.
+  var boundingBox: Rect? { boundingBox(through: .identity) }
+
+  var palette: Palette {
+    var palette = Palette()
+    describe(in: &palette)
+    return palette
+  }
+
+  private func boundingBox(through outer: AffineTransform) -> Rect? {
+    let whole = transform.concatenating(outer)
+    if let extent { return extent.drawing.boundingBox(through: whole) }
+    func box(of path: Path) -> Rect {
+      whole.b == 0 && whole.c == 0 ? path.boundingBox.applying(whole) : path.applying(whole).boundingBox
+    }
+    switch content {
+    case .shape(let shape): return box(of: shape.path)
+    case .outline(let path): return box(of: path)
+    case .picture(_, let rect): return rect.applying(whole)
+    case .group(let members):
+      return members.compactMap { $0.boundingBox(through: whole) }.reduce(nil) { all, next in
+        guard let all else { return next }
+        // `union` would drop the box of a level line.
+        return Rect(
+          minX: min(all.minX, next.minX), minY: min(all.minY, next.minY), maxX: max(all.maxX, next.maxX),
+          maxY: max(all.maxY, next.maxY))
+      }
+    }
+  }
+
+  private func describe(in palette: inout Palette) {
+    if opacity < 1 || !filters.isEmpty || mask.map({ $0.mode != .alpha || !$0.drawing.palette.isSolid }) == true {
+      palette.isSolid = false
+    }
+    let keepsColors = filters.allSatisfy {
+      switch $0 {
+      case .gaussianBlur, .morphology: true
+      default: false
+      }
+    }
+    if !keepsColors || blendMode != .normal { palette.mix() }
+    switch content {
+    case .group(let members):
+      for member in members { member.describe(in: &palette) }
+    case .shape(let shape):
+      for color in (shape.fill?.colors ?? []) + (shape.stroke?.colors ?? []) { palette.include(color) }
+    case .picture(let image, _):
+      palette.mix()
+      palette.isSolid = palette.isSolid && image.isOpaque
+    case .outline:
+      break
+    }
+  }
+}
