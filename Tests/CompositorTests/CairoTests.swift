@@ -168,6 +168,7 @@ struct CairoTests {
         $0.locations = locations
         $0.startPoint = start
         $0.endPoint = end
+        $0.interpolation = .straight
       }
       return (
         layer,
@@ -251,9 +252,9 @@ struct CairoTests {
 }
 
 extension Seeded {
-  fileprivate mutating func point() -> Point { Point(x: number(0...160), y: number(0...120)) }
+  mutating func point() -> Point { Point(x: number(0...160), y: number(0...120)) }
 
-  fileprivate mutating func color() -> Color {
+  mutating func color() -> Color {
     Color(red: number(0...1), green: number(0...1), blue: number(0...1), alpha: pick([1, number(0...1)]))
   }
 

@@ -86,10 +86,11 @@ struct FormulaTests {
     #expect(worst <= 1.6)
   }
 
-  @Test func stopsOutsideTheUnitRangeAreNotClampedAndAlphaIsStraight() {
+  @Test func stopsOutsideTheUnitRangeAreNotClampedAndAlphaCanBeStraight() {
     let layer = make(GradientLayer(), rect(0, 0, 160, 120)) {
       $0.colors = [.white, .clear]
       $0.locations = [-1, 3]
+      $0.interpolation = .straight
     }
     let difference = Difference(
       Rendering(layer).picture(), expected { _, y in Color(white: (3 - y / 120) / 4, alpha: (3 - y / 120) / 4) })

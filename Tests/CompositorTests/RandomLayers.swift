@@ -41,11 +41,14 @@ struct RandomLayers {
   }
 
   mutating func gradient() -> Gradient {
-    let count = random.whole(2...4)
+    let count = random.chance(0.9) ? random.whole(2...4) : 30
     return Gradient(
       type: random.pick([.axial, .axial, .radial, .conic]), colors: (0..<count).map { _ in color() },
       locations: random.chance(0.5) ? nil : (0..<count).map { _ in number(-0.5...1.5) }.sorted(),
-      startPoint: unitPoint(), endPoint: unitPoint(), startAngle: number(-3...3), endAngle: number(-3...12))
+      startPoint: unitPoint(), endPoint: unitPoint(), startAngle: number(-3...3), endAngle: number(-3...12),
+      transform: random.chance(0.7) ? .identity : transform(), focalPoint: random.chance(0.5) ? nil : unitPoint(),
+      focalRadius: random.chance(0.7) ? 0 : number(0...1.5), spread: random.pick([.pad, .pad, .reflect, .repeat]),
+      interpolation: random.pick([.premultiplied, .straight]))
   }
 
   mutating func path() -> Path {
@@ -203,6 +206,11 @@ struct RandomLayers {
         layer.startPoint = new.startPoint
         layer.endPoint = new.endPoint
         layer.endAngle = new.endAngle
+        layer.gradientTransform = new.transform
+        layer.focalPoint = new.focalPoint
+        layer.focalRadius = new.focalRadius
+        layer.spread = new.spread
+        layer.interpolation = new.interpolation
       }
     case (let text as TextLayer, 0): text.fontSize = number(6...220)
     case (let text as TextLayer, _):

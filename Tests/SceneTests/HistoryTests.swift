@@ -120,9 +120,10 @@ extension SceneInstance {
   /// What shows once all easing is over. The endless animations inside widgets are stopped, since they never settle.
   fileprivate func settled(after time: Double) -> Outcome {
     func stopEndlessAnimations(in layer: Layer) {
-      if layer is Spinner { layer.sublayers[2].removeAllAnimations() }
-      if layer is ProgressBar { layer.sublayers[0].sublayers[0].removeAllAnimations() }
-      if layer is RetroProgressBar { layer.sublayers[1].sublayers[0].removeAllAnimations() }
+      let parts = layer.sublayers.filter { $0 !== layer.contentsLayer }
+      if layer is Spinner { parts[2].removeAllAnimations() }
+      if layer is ProgressBar { parts[0].sublayers[0].removeAllAnimations() }
+      if layer is RetroProgressBar { parts[1].sublayers[0].removeAllAnimations() }
       for child in layer.sublayers + [layer.mask].compactMap(\.self) { stopEndlessAnimations(in: child) }
     }
     stopEndlessAnimations(in: tree.root)

@@ -153,11 +153,13 @@ struct RandomScene {
     case "[x, y]": return lists(2, of: lengths)
     case "[x, y, width, height]": return lists(4, of: lengths) + ["[0, 0, 30, 20]", "[8, 6, 50, 40]"]
     case "size": return lists(2, of: ["4", "20", "30vmin"])
+    case "view box": return ["[20, 30]", "[-5, 8, 40, 30vmin]", "0 -10 24 24"]
     case "rectangle": return lists(4, of: distances)
     case "alignment", "unit point": return ["center", "topLeft", "bottom", "right", "[0.2, 0.7]"]
     case "padding": return ["4", "5%", "[2, 3vmin]", "{left: 10}"]
     case "colour": return colors
-    case "gradient": return lists(2, of: colors) + ["{type: radial, colors: [red, blue]}"]
+    case "gradient":
+      return lists(2, of: colors) + ["{type: radial, colors: [red, blue], focalPoint: top, spread: reflect}"]
     case "transform":
       return ["none", "{scale: 1.5}", "{rotation: 20deg, translation: [5vw, 3]}", "[1, 0, 0.4, 1, 2, 0]"]
     case "path": return ["M 0 0 L 30 8 L 10 30 Z", "{oval: [0, 0, 30vmin, 20]}", "{center: [15, 15], radius: 10vh}"]

@@ -44,14 +44,16 @@ struct KernelRace {
 
     var color = pixman_color_t(red: 0x2525, green: 0x6363, blue: 0xEBEB, alpha: 0xFFFF)
     let solid = Buffer<UInt32>(repeating: 0xFF25_63EB, count: Tile.side)
-    let bands = Buffer(repeating: GradientBand(start: 0, length: 1 << 20, from: 0xFF25_63EB, to: 0xFFFF_FFFF), count: 1)
+    let band = GradientBand(
+      start: 0, length: 1 << 20, from: [0xEB00, 0x6300, 0x2500, 0xFF00], to: GradientBand.Shade(repeating: 0xFF00))
+    let bands = Buffer(repeating: band, count: 1)
     var start = pixman_point_fixed_t(x: 0, y: 0)
     var end = pixman_point_fixed_t(x: 1920 << 16, y: 1080 << 16)
     let white = pixman_color_t(red: 0xFFFF, green: 0xFFFF, blue: 0xFFFF, alpha: 0xFFFF)
     let stops = [pixman_gradient_stop_t(x: 0, color: color), pixman_gradient_stop_t(x: 1 << 16, color: white)]
     let squared = 1920 * 1920 + 1080 * 1080
     let ramp = Ramp(origin: 0, perColumn: 1920 << 36 / squared, perRow: 1080 << 36 / squared)
-    let field = GradientField(kind: .linear, u: ramp, v: ramp, bands: bands.start, bandCount: 1, isOpaque: true)
+    let field = GradientField(kind: .linear, u: ramp, v: ramp, bands: bands.start, bandCount: 1, alpha: .opaque)
     return [
       race("blend", bits(PIXMAN_a8r8g8b8, source.raw, pitch: 4 * width), op: PIXMAN_OP_OVER) { output, patch in
         let picture = Plane(rows: source.start + patch.x, pitch: 4 * width)

@@ -136,6 +136,9 @@ private struct ShapeReader {
     Gradient(
       type: pick([.axial, .radial, .conic]), colors: [.white, .clear, .black], locations: [unit(), unit(), unit()],
       startPoint: Point(x: unit(), y: unit()), endPoint: Point(x: unit(), y: unit()), startAngle: unit(),
-      endAngle: unit())
+      endAngle: unit(),
+      transform: flag() ? .identity : AffineTransform(a: unit(), b: unit(), c: unit(), d: unit(), tx: unit(), ty: 0),
+      focalPoint: flag() ? nil : Point(x: unit(), y: unit()), focalRadius: flag() ? 0 : unit(),
+      spread: pick([.pad, .reflect, .repeat]), interpolation: pick([.premultiplied, .straight]))
   }
 }

@@ -22,8 +22,8 @@ struct Item: ~Copyable {
 
 /// Where an item's colours come from, if they vary.
 enum Fill {
-  /// An upright gradient, ready-made; `origin` is where the canvas's first tile would be.
-  case pattern(origin: UnsafeMutableRawPointer, tileStep: Int, rowStep: Int)
+  /// An upright gradient, ready-made; the plane is that of the canvas's first run.
+  case pattern(Plane, stripStep: Int)
   /// Pixels that fall exactly on the canvas's, with the first at (`x`, `y`).
   case pixels(UnsafePointer<UInt32>, x: Int, y: Int, width: Int, height: Int)
   case gradient(GradientField)

@@ -1,8 +1,8 @@
 import VitrineModel
 import VitrineRaster
 
-/// What an element is filled with. Transforms lead to canvas pixels. The alpha of a solid colour or of a tint is not
-/// here but in the element's own. The large cases are indirect, because every element stores its ink.
+/// What an element is filled with. Transforms lead to canvas pixels. The alpha of a solid colour or of a picture's
+/// tint is not here but in the element's own. The large cases are indirect, because every element stores its ink.
 enum Ink: Equatable {
   /// A colour as `0xRRGGBB`.
   case solid(UInt32)
@@ -18,7 +18,7 @@ final class FillStorage {
   /// Whether every pixel of the fill has alpha 255.
   private(set) var isOpaque = false
 
-  private let storage = Allocation(Fill.pattern(origin: Buffer<UInt32>().raw, tileStep: 0, rowStep: 0))
+  private let storage = Allocation(Fill.pattern(Plane(tiles: Buffer<UInt32>().raw), stripStep: 0))
   private var table = Buffer<UInt32>()
   private var bands = Buffer<GradientBand>()
   /// A gradient that varies along one axis only. Its colours go in `table`, for as far as the stencil reaches.
@@ -30,11 +30,11 @@ final class FillStorage {
 
   func setGradient(_ gradient: Gradient, fromUnitSquare transform: AffineTransform, tint: Color, on canvas: TileCanvas)
   {
-    let field = GradientField(gradient, fromUnitSquare: transform, tint: tint, on: canvas.bounds, bands: &bands)
-    set(field.map { .gradient($0) }, isOpaque: field?.isOpaque ?? false, on: canvas)
-    guard let field, field.kind == .linear, field.u.perRow == 0 || field.u.perColumn == 0 else { return }
-    uprightGradient = field
-    paintedArea = field.paintedPart(of: canvas.area)
+    let lowered = LoweredGradient(gradient, fromUnitSquare: transform, tint: tint, on: canvas, bands: &bands)
+    set(lowered.map { .gradient($0.field) }, isOpaque: lowered?.field.alpha == .opaque, on: canvas)
+    guard let lowered, lowered.field.isUpright else { return }
+    uprightGradient = lowered.field
+    paintedArea = lowered.paintedArea
   }
 
   func setPicture(
@@ -57,22 +57,10 @@ final class FillStorage {
 
   /// Completes the fill for a stencil that covers `area`.
   func fit(to area: TileArea, kernels: KernelTable) {
-    guard var field = uprightGradient else { return }
-    guard field.u.perColumn == 0 else {
-      let origin = shadeOneRow(field, columns: area.minColumn..<area.maxColumn, room: 1, kernels: kernels)
-      storage.pointer.pointee = .pattern(origin: origin, tileStep: 4 * Tile.side, rowStep: 0)
-      return
-    }
-    // The column is shaded as if it were a row. Each colour is then widened to a vector, from the end so as to work in
-    // place.
-    field.u.perColumn = field.u.perRow
-    field.u.perRow = 0
-    _ = shadeOneRow(field, columns: area.minStrip..<area.maxStrip, room: Tile.side, kernels: kernels)
-    for row in (0..<area.stripCount * Tile.side).reversed() {
-      (table.start + row * Tile.side).update(repeating: table[row], count: Tile.side)
-    }
-    storage.pointer.pointee = .pattern(
-      origin: table.raw - area.minStrip * Tile.pixelBytes, tileStep: 0, rowStep: 4 * Tile.side)
+    guard let field = uprightGradient else { return }
+    storage.pointer.pointee =
+      field.u.perColumn == 0
+      ? shadeOneColumn(of: field, in: area, kernels: kernels) : shadeOneStrip(of: field, in: area, kernels: kernels)
   }
 
   /// A nil `fill` paints nothing.
@@ -83,19 +71,31 @@ final class FillStorage {
     uprightGradient = nil
   }
 
-  /// Fills the start of `table`, which gets `room` words a pixel. Returns where tile column 0 would be.
-  private func shadeOneRow(
-    _ field: GradientField, columns: Range<Int>, room: Int, kernels: KernelTable
-  ) -> UnsafeMutableRawPointer {
-    table.reset(count: columns.count * Tile.side * room)
-    let origin = table.raw - 4 * Tile.side * columns.lowerBound
-    let row = TileArea(minColumn: columns.lowerBound, minStrip: 0, maxColumn: columns.upperBound, maxStrip: 1)
-    row.forEachRun {
-      kernels.shade(
-        field, Destination(Plane(rows: origin + 4 * $0.x, pitch: 0)),
-        Patch(x: $0.x, y: 0, tiles: row.tiles(in: $0), rows: 1))
+  /// Fills `table` with one tile for each strip. The dither is the same in every tile, so it costs nothing later.
+  private func shadeOneColumn(of field: GradientField, in area: TileArea, kernels: KernelTable) -> Fill {
+    table.reset(count: area.stripCount * Tile.side * Tile.side)
+    let origin = table.raw - area.minStrip * Tile.pixelBytes
+    for strip in area.minStrip..<area.maxStrip {
+      let tile = Plane(tiles: origin + strip * Tile.pixelBytes)
+      kernels.shade(field, Destination(tile), Patch(x: 0, y: strip * Tile.side, tiles: 1))
     }
-    return origin
+    return .pattern(Plane(base: origin, tileStep: 0, rowStep: 4 * Tile.side), stripStep: Tile.pixelBytes)
+  }
+
+  /// Fills `table` with one tile for each column, or with one row of it if there is no dither.
+  private func shadeOneStrip(of field: GradientField, in area: TileArea, kernels: KernelTable) -> Fill {
+    let rows = field.isDithered ? Tile.side : 1
+    table.reset(count: area.columnCount * Tile.side * rows)
+    let tileStep = 4 * Tile.side * rows
+    let pattern = Plane(
+      base: table.raw - area.minColumn * tileStep, tileStep: tileStep, rowStep: field.isDithered ? 4 * Tile.side : 0)
+    let strip = TileArea(minColumn: area.minColumn, minStrip: 0, maxColumn: area.maxColumn, maxStrip: 1)
+    strip.forEachRun { run in
+      var output = pattern
+      output.base += run.index * Tile.perRun * tileStep
+      kernels.shade(field, Destination(output), Patch(x: run.x, y: 0, tiles: strip.tiles(in: run), rows: rows))
+    }
+    return .pattern(pattern, stripStep: 0)
   }
 }
 

@@ -103,10 +103,10 @@ struct Lowering {
     case .gradient(let gradient):
       guard let figure = figure() else { return node.empty(slot) }
       let transform = context.transform.stretching(Size(width: 1, height: 1), over: node.layer.style.bounds)
-      let ink = Ink.gradient(gradient, fromUnitSquare: transform, tint: context.tint.withAlphaComponent(1))
-      draw(
-        slot, of: node, figure: figure, ink: ink, alpha: (context.tint.alpha.clamped(to: 0...1) * opacity).byte,
-        in: context)
+      // The opacity goes into the colours. Applied to dithered pixels, it would round them into bands again.
+      let tint = context.tint.withAlphaComponent(context.tint.alpha.clamped(to: 0...1) * opacity)
+      let ink = Ink.gradient(gradient, fromUnitSquare: transform, tint: tint)
+      draw(slot, of: node, figure: figure, ink: ink, alpha: 255, in: context)
     }
   }
 }

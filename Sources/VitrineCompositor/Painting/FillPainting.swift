@@ -6,10 +6,10 @@ extension Fill {
   /// Where a patch's colours already are, if they need no computing.
   @inline(__always) func plane(for patch: Patch) -> Plane? {
     switch self {
-    case .pattern(let origin, let tileStep, let rowStep):
-      // `patch.x >> 4` is the index of the run's first tile.
-      return Plane(
-        base: origin + ((patch.x &>> 4) &* tileStep &+ patch.y &* rowStep), tileStep: tileStep, rowStep: rowStep)
+    case .pattern(var plane, let stripStep):
+      // Shifting by 4 gives the column and the strip of the run's first tile.
+      plane.base += (patch.x &>> 4) &* plane.tileStep &+ (patch.y &>> 4) &* stripStep
+      return plane
     case .pixels(let pixels, let x, let y, let width, let height):
       // A tile that overhangs the side reads the neighbouring row, where its coverage is 0. Only reading outside the
       // picture's memory has to be avoided.

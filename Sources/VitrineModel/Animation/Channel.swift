@@ -53,7 +53,8 @@ final class Channel {
 
   /// Changes the layer's presentation value. The span that it returns is in eased time.
   func apply(to layer: Layer, at phase: Timeline.Phase) -> SteadySpan {
-    guard let whole = layer.shownValue(of: key) else { return .forever }
+    guard let stored = layer.shownValue(of: key) else { return .forever }
+    let whole = spelledOut(stored, in: layer)
     let current = key.part.read(from: whole)
     var value: AnimatedValue
     var span = SteadySpan.moving
@@ -62,7 +63,11 @@ final class Channel {
     case .between(let ends, let spring):
       // An additive animation's values are offsets, so its missing end is no offset.
       let (from, to) = ends.resolved(current: isAdditive ? current.zero : current)
-      value = from.interpolated(to: to, progress: spring?.progress(after: phase.easedTime.inSeconds) ?? phase.progress)
+      let progress = spring?.progress(after: phase.easedTime.inSeconds) ?? phase.progress
+      value =
+        isAdditive
+        ? from.interpolatedOffset(to: to, progress: progress)
+        : spelledOut(from, in: layer).interpolated(to: to, progress: progress)
       last = to
       if from == to { span = .forever }
     case .through(let keyframes):
@@ -79,6 +84,12 @@ final class Channel {
     if isAdditive { value = current.adding(value) }
     layer.values.shown.set(key.part.writing(value, into: whole), for: key)
     return span
+  }
+
+  /// A focal point that is nil lies at the gradient's centre, so that is where it moves from or to.
+  @inline(__always) private func spelledOut(_ value: AnimatedValue, in layer: Layer) -> AnimatedValue {
+    guard case .absent = value, key.builtIn == .focalPoint else { return value }
+    return layer.shownValue(of: PropertyKey(.startPoint)) ?? value
   }
 
   private func turn(_ layer: Layer, to heading: Point) {

@@ -26,13 +26,25 @@ extension AnimatedValue {
     switch (self, end) {
     case (.transform(let a), .transform(let b)): return .transform(a.interpolated(to: b, progress: progress))
     case (.path(let a), .path(let b)): return .path(a.interpolated(to: b, progress: progress))
+    case (.color(let a), .color(let b)): return .color(a.mixed(with: b, progress: progress))
+    case (.colors(let a), .colors(let b)) where a.count == b.count: return .colors(a.mixed(with: b, progress: progress))
     case (.gradient(let a), .gradient(let b)):
       guard case .gradient(var mixed)? = combined(with: end, { $0 + ($1 - $0) * progress }) else {
         return progress < 0.5 ? self : end
       }
       if a.transform != b.transform { mixed.transform = a.transform.interpolated(to: b.transform, progress: progress) }
+      if a.interpolation == .premultiplied { mixed.colors = a.colors.mixed(with: b.colors, progress: progress) }
       return .gradient(mixed)
     default: return combined(with: end) { $0 + ($1 - $0) * progress } ?? (progress < 0.5 ? self : end)
+    }
+  }
+
+  /// The same for an additive animation's offsets. Those of colours are differences, whose alphas are no weights.
+  func interpolatedOffset(to end: AnimatedValue, progress: Double) -> AnimatedValue {
+    switch self {
+    case .color, .colors, .gradient:
+      combined(with: end) { $0 + ($1 - $0) * progress } ?? interpolated(to: end, progress: progress)
+    default: interpolated(to: end, progress: progress)
     }
   }
 

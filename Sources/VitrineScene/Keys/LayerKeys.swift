@@ -118,6 +118,11 @@ enum LayerKeys {
       .animating(Property.endPoint.key, .unitPoint, parts: .numbers)
     table.animatable("startAngle", .angle)
     table.animatable("endAngle", .angle)
+    table.animatable("gradientTransform", .transform)
+    table.animatable("focalPoint", Kind<Point>.unitPoint.optional)
+    table.animatable("focalRadius", .share)
+    table.add("spread", .spread, get: { $0.spread }, set: { $0.spread = $1 })
+    table.add("interpolation", .interpolation, get: { $0.interpolation }, set: { $0.interpolation = $1 })
     return table.keys
   }
 
@@ -127,7 +132,7 @@ enum LayerKeys {
     let caps: [(String, LineCap)] = [("butt", .butt), ("round", .round), ("square", .square)]
     let joins: [(String, LineJoin)] = [("miter", .miter), ("round", .round), ("bevel", .bevel)]
     table.animatable("path", Kind<Path>.path.optional)
-    table.add("viewBox", Kind<Size>.area.optional, get: { $0.viewBox }, set: { $0.viewBox = $1 }).with(.needsSize)
+    table.add("viewBox", Kind<Rect>.viewBox.optional, get: { $0.viewBox }, set: { $0.viewBox = $1 }).with(.needsSize)
     table.animatable("fillColor", color)
     table.animatable("fillGradient", Kind<Gradient>.gradient.optional)
     table.add("fillRule", .choice(rules), get: { $0.fillRule }, set: { $0.fillRule = $1 })

@@ -46,8 +46,21 @@ extension Kind<Gradient.Kind> {
   static var gradientType: Kind { .choice([("axial", .axial), ("radial", .radial), ("conic", .conic)]) }
 }
 
+extension Kind<Gradient.Spread> {
+  static var spread: Kind { .choice([("pad", .pad), ("reflect", .reflect), ("repeat", .repeat)]) }
+}
+
+extension Kind<Gradient.Interpolation> {
+  static var interpolation: Kind { .choice([("premultiplied", .premultiplied), ("straight", .straight)]) }
+}
+
 extension Kind<Gradient> {
-  static var keys: [String] { ["type", "colors", "locations", "startPoint", "endPoint", "startAngle", "endAngle"] }
+  static var keys: [String] {
+    [
+      "type", "colors", "locations", "startPoint", "endPoint", "startAngle", "endAngle", "transform", "focalPoint",
+      "focalRadius", "spread", "interpolation",
+    ]
+  }
 
   static var gradient: Kind { Kind("gradient", fixed: readGradient) }
 
@@ -62,6 +75,11 @@ extension Kind<Gradient> {
     gradient.endPoint = fields.fixed("endPoint", .unitPoint) ?? gradient.type.defaultEnd
     gradient.startAngle = fields.fixed("startAngle", .angle) ?? gradient.startAngle
     gradient.endAngle = fields.fixed("endAngle", .angle) ?? gradient.endAngle
+    gradient.transform = fields.fixed("transform", .transform) ?? gradient.transform
+    gradient.focalPoint = fields.fixed("focalPoint", .unitPoint)
+    gradient.focalRadius = fields.fixed("focalRadius", .share) ?? gradient.focalRadius
+    gradient.spread = fields.fixed("spread", .spread) ?? gradient.spread
+    gradient.interpolation = fields.fixed("interpolation", .interpolation) ?? gradient.interpolation
     return gradient
   }
 }

@@ -81,6 +81,21 @@ extension Kind<Rect> {
         try value.distances(Value.rectParts, reader).map { Rect(x: $0[0], y: $0[1], width: $0[2], height: $0[3]) }
       })
   }
+
+  /// A rectangle, or a size at the origin. Four numbers may also be one text, as SVG writes them.
+  static var viewBox: Kind {
+    Kind(
+      "view box",
+      responsive: { value, reader throws(Problem) in
+        let words = value.isScalar ? value.text.utf8.split { $0 == UInt8(ascii: " ") || $0 == UInt8(ascii: ",") } : []
+        let listed = words.map { Value(String(decoding: $0, as: UTF8.self), at: value.place) }
+        let box = words.count > 1 ? Value(list: listed, at: value.place) : value
+        let hasOrigin = box.items.count > 2 || box.fields.count > 2 || box["origin"] != nil
+        return hasOrigin
+          ? try rect.read(box, reader) : try Kind<Size>.size.read(box, reader).map { Rect(origin: .zero, size: $0) }
+      }
+    ).requiring("a width and a height above 0") { min($0.width, $0.height) > 0 }
+  }
 }
 
 extension Kind<Alignment> {
