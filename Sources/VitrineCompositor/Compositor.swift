@@ -49,7 +49,7 @@ public final class Compositor {
     self.height = height
     self.rotation = rotation
     self.format = format
-    resources = RenderResources(kernels: instructionSet.kernels)
+    resources = RenderResources(kernels: instructionSet.kernels, screenPixelCount: width * height)
     let canvas =
       rotation.swapsAxes ? TileCanvas(width: height, height: width) : TileCanvas(width: width, height: height)
     list = DisplayList(canvas: canvas, isBinned: true)
@@ -69,6 +69,12 @@ public final class Compositor {
   public var workers: (any WorkerPool)? {
     get { resources.painters.pool }
     set { resources.painters.pool = newValue }
+  }
+
+  /// The bytes that offscreens may hold. Tests lower it, to see that no pixel depends on it.
+  package var offscreenBudget: Int {
+    get { resources.offscreens.bytes }
+    set { resources.offscreens.bytes = newValue }
   }
 
   // MARK: Following the tree
@@ -183,7 +189,7 @@ public final class Compositor {
     scanout.bytesPerPixel = format.bytesPerPixel
     scanout.shifts = (format.red.shift, format.green.shift, format.blue.shift)
     scanout.bits = (format.red.bits, format.green.bits, format.blue.bits)
-    resources.painters.paint(list, tiles: tiles, background: background.premultiplied, into: scanout)
+    resources.paint(list, tiles: tiles, background: background.premultiplied, into: scanout)
   }
 }
 

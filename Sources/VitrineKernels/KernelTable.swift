@@ -8,8 +8,17 @@ public final class KernelTable: Sendable {
   public let shade: @Sendable (GradientField, Destination, Patch) -> Void
   public let sample: @Sendable (Texture, Destination, Patch) -> Void
 
-  /// Writes each pixel's alpha as coverage.
-  public let extractAlpha: @Sendable (_ source: Plane, _ output: CoveragePlane, Patch) -> Void
+  /// Composites a source over a backdrop by a blend mode. The output may be either of them.
+  public let blendColors: @Sendable (BlendFormula, _ source: Plane, _ backdrop: Plane, _ output: Plane, Patch) -> Void
+  /// Changes pixels in place.
+  public let recolor: @Sendable (Recoloring, Plane, Patch) -> Void
+  /// Moves pixels towards a colour with straight alpha, by as much as `light` falls short of 255, and keeps their alpha.
+  public let shadeInside: @Sendable (_ color: UInt32, _ light: CoveragePlane, Plane, Patch) -> Void
+  /// Replaces one channel of each pixel.
+  public let insert: @Sendable (_ channel: Component, _ source: CoveragePlane, Plane, Patch) -> Void
+  /// Writes one byte of each pixel as coverage, or 255 less that byte.
+  public let extract: @Sendable (Component, _ isInverted: Bool, _ source: Plane, _ output: CoveragePlane, Patch) -> Void
+
   public let coverBox: @Sendable (RoundedBox, CoverageTarget, Patch) -> Void
   public let coverWedge: @Sendable (Wedge, CoverageTarget, Patch) -> Void
   /// Raises a block, whose top left pixel is (`x`, `y`), to the capsule's coverage.
@@ -26,9 +35,9 @@ public final class KernelTable: Sendable {
       _ cells: UnsafeMutableRawPointer, _ winding: UnsafeMutableRawPointer, _ isEvenOdd: Bool,
       _ output: UnsafeMutableRawPointer
     ) -> (tile: Fullness, below: Fullness)
-  /// Blurs each column of `source` and writes it as a row of `output`. Both sides are multiples of 16.
-  public let blurColumns:
-    @Sendable (BlurBox, _ source: ByteBlock, _ output: ByteBlock, _ scratch: UnsafeMutableRawPointer) -> Void
+  /// Filters each column of `source` and writes it as a row of `output`. Both sides are multiples of 16.
+  public let filterColumns:
+    @Sendable (ColumnFilter, _ source: ByteBlock, _ output: ByteBlock, _ scratch: UnsafeMutableRawPointer) -> Void
 
   public init(
     blend: @escaping @Sendable (Blend, Patch) -> Void,
@@ -36,7 +45,11 @@ public final class KernelTable: Sendable {
     store: @escaping @Sendable (Plane, Scanout, Patch) -> Void,
     shade: @escaping @Sendable (GradientField, Destination, Patch) -> Void,
     sample: @escaping @Sendable (Texture, Destination, Patch) -> Void,
-    extractAlpha: @escaping @Sendable (Plane, CoveragePlane, Patch) -> Void,
+    blendColors: @escaping @Sendable (BlendFormula, Plane, Plane, Plane, Patch) -> Void,
+    recolor: @escaping @Sendable (Recoloring, Plane, Patch) -> Void,
+    shadeInside: @escaping @Sendable (UInt32, CoveragePlane, Plane, Patch) -> Void,
+    insert: @escaping @Sendable (Component, CoveragePlane, Plane, Patch) -> Void,
+    extract: @escaping @Sendable (Component, Bool, Plane, CoveragePlane, Patch) -> Void,
     coverBox: @escaping @Sendable (RoundedBox, CoverageTarget, Patch) -> Void,
     coverWedge: @escaping @Sendable (Wedge, CoverageTarget, Patch) -> Void,
     coverCapsule: @escaping @Sendable (Capsule, ByteBlock, Int, Int) -> Void,
@@ -46,20 +59,24 @@ public final class KernelTable: Sendable {
       @escaping @Sendable (UnsafeMutableRawPointer, UnsafeMutableRawPointer, Bool, UnsafeMutableRawPointer) -> (
         tile: Fullness, below: Fullness
       ),
-    blurColumns: @escaping @Sendable (BlurBox, ByteBlock, ByteBlock, UnsafeMutableRawPointer) -> Void
+    filterColumns: @escaping @Sendable (ColumnFilter, ByteBlock, ByteBlock, UnsafeMutableRawPointer) -> Void
   ) {
     self.blend = blend
     self.copy = copy
     self.store = store
     self.shade = shade
     self.sample = sample
-    self.extractAlpha = extractAlpha
+    self.blendColors = blendColors
+    self.recolor = recolor
+    self.shadeInside = shadeInside
+    self.insert = insert
+    self.extract = extract
     self.coverBox = coverBox
     self.coverWedge = coverWedge
     self.coverCapsule = coverCapsule
     self.addCoverage = addCoverage
     self.takeTile = takeTile
     self.resolve = resolve
-    self.blurColumns = blurColumns
+    self.filterColumns = filterColumns
   }
 }

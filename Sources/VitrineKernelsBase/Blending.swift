@@ -80,12 +80,3 @@ func copy(_ source: Plane, _ output: Plane, _ patch: Patch) {
     }
   }
 }
-
-func extractAlpha(_ source: Plane, _ output: CoveragePlane, _ patch: Patch) {
-  patch.tiles.forEachTile { tile in
-    let start = output.start(ofTile: tile)
-    repeating(patch.rows) { row in
-      Lanes(loading: source[tile, row]).unsignedShiftRight(24).lowBytes.store(to: start + row &* output.rowStep)
-    }
-  }
-}

@@ -6,7 +6,8 @@ import VitrineKernels
 /// The kernels as compiled in this module. Embedded Swift would otherwise compile them again in each caller.
 @export(interface) @inline(never) package func kernelTable() -> KernelTable {
   KernelTable(
-    blend: blend, copy: copy, store: store, shade: shade, sample: sample, extractAlpha: extractAlpha,
+    blend: blend, copy: copy, store: store, shade: shade, sample: sample, blendColors: blendColors,
+    recolor: recolor, shadeInside: shadeInside, insert: insert, extract: extract,
     coverBox: coverBox, coverWedge: coverWedge, coverCapsule: coverCapsule, addCoverage: addCoverage,
-    takeTile: takeTile, resolve: resolve, blurColumns: blurColumns)
+    takeTile: takeTile, resolve: resolve, filterColumns: filterColumns)
 }

@@ -11,13 +11,16 @@ public final class AlphaMap {
   private var memory: Buffer<UInt8>
 
   /// Makes an empty map.
-  public init(width: Int, height: Int) {
+  ///
+  /// One that `isPlaceholder` takes the memory of a single row and must stay empty. It gives a stencil its place until
+  /// `Stencil.borrowCoverage` gives it bytes.
+  public init(width: Int, height: Int, isPlaceholder: Bool = false) {
     self.width = width
     self.height = height
     let columns = Tile.roundedUp(width)
     let rows = Tile.roundedUp(height)
-    let pitch = columns + Tile.side
-    memory = Buffer(repeating: 0, count: Tile.side + pitch * (rows + 2 * Tile.side))
+    let pitch = isPlaceholder ? 0 : columns + Tile.side
+    memory = Buffer(repeating: 0, count: Tile.side + max(pitch * (rows + 2 * Tile.side), columns + Tile.side))
     block = ByteBlock(base: memory.raw + Tile.side + pitch * Tile.side, pitch: pitch, width: columns, height: rows)
   }
 
@@ -30,6 +33,18 @@ public final class AlphaMap {
   /// Where a run of the map's own tiles lies.
   public func plane(of run: Run) -> CoveragePlane {
     CoveragePlane(rows: block.base + run.y * block.pitch + run.x, pitch: block.pitch)
+  }
+
+  /// The part of this map that starts at (`x`, `y`). Where that lies outside the map, it is empty.
+  public func cropped(x: Int, y: Int, width: Int, height: Int) -> AlphaMap {
+    let part = AlphaMap(width: width, height: height)
+    let left = max(0, x)
+    let count = min(self.width, x + width) - left
+    for row in stride(from: max(0, y), to: min(self.height, y + height), by: 1) where count > 0 {
+      (part.block.base + (row - y) * part.block.pitch + left - x).copyMemory(
+        from: block.base + row * block.pitch + left, byteCount: count)
+    }
+    return part
   }
 
   /// Notes where a finished map is empty and where it repeats, which makes it cheaper to paint.

@@ -81,6 +81,11 @@ public struct Stencil: ~Copyable {
     }
   }
 
+  /// Keeps the classes, and reads coverage from another map, whose top left pixel is at (`x`, `y`).
+  public mutating func borrowCoverage(from map: AlphaMap, x: Int, y: Int) {
+    source = .rows(origin: map.block.base - y * map.block.pitch - x, pitch: map.block.pitch)
+  }
+
   /// The classes of a run's tiles.
   @inlinable @inline(__always) public func classes(in run: Run) -> (touched: TileSet, full: TileSet) {
     guard area.tiles(in: run) != 0 else { return (0, 0) }

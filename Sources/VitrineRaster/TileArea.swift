@@ -77,6 +77,18 @@ public struct TileArea: Equatable {
     }
   }
 
+  @inlinable public var tileCount: Int { columnCount &* stripCount }
+
+  /// The area grown by enough tiles to hold this many more pixels on each side.
+  @inlinable public func outset(x: Int, y: Int) -> TileArea {
+    guard !isEmpty else { return self }
+    let columns = Tile.roundedUp(x) / Tile.side
+    let strips = Tile.roundedUp(y) / Tile.side
+    return TileArea(
+      minColumn: minColumn - columns, minStrip: minStrip - strips, maxColumn: maxColumn + columns,
+      maxStrip: maxStrip + strips)
+  }
+
   @inlinable public func intersection(_ other: TileArea) -> TileArea {
     TileArea(
       minColumn: max(minColumn, other.minColumn), minStrip: max(minStrip, other.minStrip),

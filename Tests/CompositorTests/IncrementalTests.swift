@@ -97,6 +97,8 @@ struct IncrementalTests {
 
     let rendering = Rendering(Compositor(width: width, height: height, rotation: rotation, format: format))
     rendering.compositor.workers = workers
+    // The new compositors below keep every offscreen. This one may have room for none, or for a few.
+    if seed % 2 == 1 { rendering.compositor.offscreenBudget = [0, 150_000, 400_000][seed / 2 % 3] }
     var layers = RandomLayers(seed: seed, size: rendering.compositor.sceneSize)
     layers.hostility = hostility
     rendering.tree.root.sublayers = (0..<3).map { _ in layers.layer() }

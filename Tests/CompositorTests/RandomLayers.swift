@@ -81,6 +81,22 @@ struct RandomLayers {
     }
   }
 
+  mutating func filter() -> Filter {
+    func size(_ range: ClosedRange<Double>) -> Size {
+      let width = number(range)
+      return Size(width: width, height: random.chance(0.5) ? width : number(range))
+    }
+    func curve() -> [Double] { (0..<random.whole(0...3)).map { _ in number(0...1) } }
+    switch random.whole(0...5) {
+    case 0: return .gaussianBlur(radius: size(0...3))
+    case 1: return .gaussianBlur(radius: size(0...20))
+    case 2: return .colorMatrix(Filter.identityMatrix.map { random.chance(0.6) ? $0 : number(-1...1) })
+    case 3: return .colorCurves(red: curve(), green: curve(), blue: curve(), alpha: curve())
+    case 4: return .morphology(radius: size(-4...9))
+    default: return .innerShadow(color: color(), offset: size(-20...20), radius: number(0...5))
+    }
+  }
+
   mutating func image() -> Image {
     let width = random.pick([1, 5, 32, 70])
     let height = random.pick([1, 16, 45])
@@ -136,7 +152,7 @@ struct RandomLayers {
   }
 
   private mutating func editStyle(of layer: Layer, depth: Int) {
-    switch random.whole(0...19) {
+    switch random.whole(0...25) {
     case 0: layer.position = layer.position + Point(x: number(-20...20), y: number(-3...3))
     case 1: layer.frame.size.width += number(-20...20)
     case 2: layer.frame.size.height += number(-20...20)
@@ -165,6 +181,14 @@ struct RandomLayers {
       layer.contents = random.chance(0.2) ? nil : image()
       layer.contentsGravity = random.pick(ContentsGravity.allCases)
     case 18: layer.zPosition = number(-2...2)
+    case 19, 20: layer.filters = (0..<random.whole(0...2)).map { _ in filter() }
+    case 21: layer.compositingFilter = random.pick(BlendMode.allCases)
+    case 22: layer.isIsolated.toggle()
+    case 23:
+      layer.maskMode = random.pick(MaskMode.allCases)
+      if depth <= 2 && layer.mask == nil { layer.mask = self.layer(depth: depth + 2) }
+      if random.chance(0.3) { layer.mask?.backgroundColor = .white }
+    case 24: layer.keepsPixels.toggle()
     default: layer.bounds.origin = Point(x: number(-9...9), y: number(-9...9))
     }
   }
@@ -239,6 +263,7 @@ struct RandomLayers {
       BasicAnimation(.boundsWidth, by: number(-40...40)), BasicAnimation(.shadowRadius, to: number(0...6)),
       SpringAnimation(.scale, from: number(0...2)), KeyframeAnimation(.position, values: [point(), point(), point()]),
       BasicAnimation(.strokeEnd, from: 0), BasicAnimation(.path, to: path()),
+      BasicAnimation(.filters, to: [filter()]),
     ]
     let animation = random.chance(0.2) ? AnimationGroup(Array(choices.prefix(3))) : random.pick(choices)
     animation.duration = number(0.05...0.5)

@@ -176,10 +176,10 @@ struct CoverageKernelTests {
       let radius = random.pick([0, 1, 5, 60])
       let weight = random.whole(65536 / (2 * radius + 3)...65536 / (2 * radius + 1)) & ~1
       let box = BlurBox(radius: radius, weight: weight, endWeight: (65536 - (2 * radius + 1) * weight) / 2)
-      let scratch = Memory([UInt8](repeating: 9, count: box.scratchBytes(height: 48)))
+      let scratch = Memory([UInt8](repeating: 9, count: ColumnFilter.blur(box).scratchBytes(height: 48)))
       return Trial(memory: random.levels(50 * 32)) {
-        $0.blurColumns(
-          box, ByteBlock(base: source.base, pitch: 40, width: 32, height: 48),
+        $0.filterColumns(
+          .blur(box), ByteBlock(base: source.base, pitch: 40, width: 32, height: 48),
           ByteBlock(base: $1, pitch: 50, width: 48, height: 32), scratch.base)
       } definition: { output in
         for x in 0..<32 {

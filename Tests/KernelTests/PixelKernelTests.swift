@@ -58,7 +58,7 @@ struct PixelKernelTests {
       return Trial(memory: blankRows()) { kernels, output in
         isCopy
           ? kernels.copy(source, Plane(rows: output, pitch: pitch), patch)
-          : kernels.extractAlpha(source, CoveragePlane(rows: output, pitch: pitch), patch)
+          : kernels.extract(.alpha, false, source, CoveragePlane(rows: output, pitch: pitch), patch)
       } definition: { output in
         withExtendedLifetime(input) {
           patch.forEachPixel { tile, column, row in

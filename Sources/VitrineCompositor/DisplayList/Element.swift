@@ -37,6 +37,14 @@ final class Element {
     set { item.pointee.order = newValue }
   }
 
+  /// The tiles outside which the element covers nothing.
+  var area: TileArea { item.pointee.stencil.area }
+
+  /// Has an element whose figure is a placeholder read its coverage from `sprite`, which the caller keeps alive.
+  func borrowCoverage(_ sprite: Sprite) {
+    item.pointee.stencil.borrowCoverage(from: sprite.map, x: sprite.x, y: sprite.y)
+  }
+
   /// Brings the item up to date with a description, and damages the tiles in which it has changed.
   func update(figure: Figure, ink: Ink, alpha: UInt8, group: Group?, resources: RenderResources) {
     let inkChanged = self.ink != ink
@@ -92,8 +100,11 @@ final class Element {
     case .picture(let image, let transform, let tint):
       makeFillStorage().setPicture(
         image, fromPixels: transform, tint: tint, on: list.canvas, from: resources.reductions)
-    case .offscreen(let offscreen, let transform):
-      makeFillStorage().setOffscreen(offscreen, fromPixels: transform, on: list.canvas)
+    case .offscreen(let offscreen, _):
+      fillStorage = nil
+      item.pointee.fill = offscreen.fill
+      item.pointee.hasOpaqueFill = false
+      return
     }
     item.pointee.fill = fillStorage?.fill
     item.pointee.hasOpaqueFill = fillStorage?.isOpaque ?? true

@@ -1,6 +1,7 @@
 // What the painter reads. These hold no references, so painting does no reference counting and can be shared among
 // threads. `Element`, `Group` and `DisplayList` own them.
 
+import VitrineModel
 import VitrineRaster
 
 /// One shape with one fill.
@@ -30,15 +31,23 @@ enum Fill {
   case texture(Texture)
 }
 
-/// Opacity and a mask over consecutive items.
-///
-/// The items paint straight onto their backdrop, and the result is then mixed with the backdrop as it was. For
-/// source-over that equals flattening the group first, but needs no work where the group is opaque and unmasked.
+/// An effect on consecutive items that needs no offscreen.
 struct GroupEffect {
+  enum Kind: Equatable {
+    /// The items paint straight onto their backdrop, and the result is then mixed with the backdrop as it was. For
+    /// source-over that equals flattening the group first, but needs no work where the group is opaque and unmasked.
+    case mixed(alpha: UInt8, mask: MaskMode?)
+    /// The items paint onto clear pixels, and the result is then blended with the backdrop.
+    case isolated(BlendMode)
+
+    var maskMode: MaskMode? { if case .mixed(_, let mask) = self { mask } else { nil } }
+  }
+
   var parent: UnsafePointer<GroupEffect>?
   /// How many groups the items lie within, counting this one.
   var depth: Int
-  var alpha: UInt8
+  var kind: Kind
+  /// The mask's items, if `kind` has a mask.
   var mask: UnsafePointer<Bins>?
 
   /// The part of `area` that this group's mask, and those around it, may let through.
@@ -48,7 +57,9 @@ struct GroupEffect {
   func visiblePart(of area: TileArea) -> TileArea {
     var visible = area
     // A mask has one bin for all runs. One with many items is not worth going through.
-    if let entries = mask?.pointee.entries(in: Run(strip: 0, index: 0)), entries.count <= 4 {
+    if let entries = mask?.pointee.entries(in: Run(strip: 0, index: 0)), entries.count <= 4,
+      kind.maskMode?.isInverted == false
+    {
       visible = visible.intersection(entries.reduce(.empty) { $0.union($1.item.pointee.stencil.area) })
     }
     return parent?.pointee.visiblePart(of: visible) ?? visible

@@ -56,6 +56,20 @@ final class TileGrid {
     occupied.reduce(0) { $0 + runs[$1].nonzeroBitCount }
   }
 
+  /// The smallest area that holds those of the tiles that are in `part`.
+  func bounds(within part: TileArea) -> TileArea {
+    var bounds = TileArea.empty
+    part.intersection(strips).forEachRun { run in
+      let tiles = self[run] & part.tiles(in: run)
+      let first = run.index * Tile.perRun
+      bounds = bounds.union(
+        TileArea(
+          minColumn: first + tiles.trailingZeroBitCount, minStrip: run.strip,
+          maxColumn: first + Tile.perRun - tiles.leadingZeroBitCount, maxStrip: run.strip + 1))
+    }
+    return bounds
+  }
+
   /// At most `limit` disjoint rectangles that hold every tile. They hold nothing else where the limit allows.
   func rectangles(limit: Int) -> [PixelRect] {
     var rows: [[PixelRect]] = []

@@ -49,12 +49,6 @@ final class FillStorage {
     set(fill, isOpaque: image.isOpaque, on: canvas)
   }
 
-  func setOffscreen(_ offscreen: Offscreen, fromPixels transform: AffineTransform, on canvas: TileCanvas) {
-    let fill = Fill(
-      offscreen.pixels, width: offscreen.canvas.width, height: offscreen.canvas.height, transform: transform)
-    set(fill, isOpaque: false, on: canvas)
-  }
-
   /// Completes the fill for a stencil that covers `area`.
   func fit(to area: TileArea, kernels: KernelTable) {
     guard let field = uprightGradient else { return }
@@ -101,7 +95,7 @@ final class FillStorage {
 
 extension Fill {
   /// A picture's fill, or nil if the transform cannot be undone.
-  fileprivate init?(_ pixels: UnsafePointer<UInt32>, width: Int, height: Int, transform: AffineTransform) {
+  init?(_ pixels: UnsafePointer<UInt32>, width: Int, height: Int, transform: AffineTransform) {
     let near = FixedPoint(Point.zero.applying(transform))
     let far = FixedPoint(Point(x: Double(width), y: Double(height)).applying(transform))
     let startsOnWholePixel = near.x % 256 == 0 && near.y % 256 == 0

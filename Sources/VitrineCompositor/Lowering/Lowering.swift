@@ -2,9 +2,6 @@ import VitrineModel
 import VitrineRaster
 
 /// Brings display lists up to date with the nodes that have changed.
-///
-/// From the outside in, a layer is: opacity and mask; the `shouldRasterize` offscreen; `masksToBounds`; the shadow; the
-/// offscreen that a shadow is cast from; and its own content and children. Each of these hands a context to the next.
 struct Lowering {
   let resources: RenderResources
   let tree: RenderTree
@@ -24,22 +21,23 @@ struct Lowering {
     let opacity = layer.style.opacity
     guard opacity.byte > 0 && context.transform.isDrawable else { return hide(node) }
 
-    let isPlain =
-      node.mask == nil && !layer.style.masksToBounds && !layer.style.shouldRasterize && !layer.style.castsShadow
-    if isPlain && (opacity >= 1 || node.isOneElement) {
+    let effects = EffectList(of: node)
+    if effects.isEmpty || effects.hasOnly(.fade) && node.mask == nil && node.isOneElement {
       if node.effects != nil { node.dropEffects() }
       drawContent(of: node, in: context, opacity: opacity)
       if node.branches != nil { updateBranches(of: node, children: context, mask: nil) }
     } else {
-      drawWithEffects(node, in: context)
+      draw(node, with: effects, in: context)
     }
   }
 
   /// Offscreens follow their content. A shadow that is cast by the background alone stands while that remains so.
   private func isAffectedByDescendants(_ node: RenderNode) -> Bool {
-    guard let effects = node.effects, node.branches?.changed.isEmpty == false else { return false }
-    if node.layer.style.shouldRasterize { return true }
-    return node.layer.style.castsShadow && !(effects.hasSilhouette && node.silhouette(resources: resources) != nil)
+    guard let effects = node.effects, let list = effects.list, node.branches?.changed.isEmpty == false else {
+      return false
+    }
+    if list.contains(.picture) || list.contains(.filter) { return true }
+    return list.contains(.shadow) && !(effects.hasSilhouette && node.silhouette(resources: resources) != nil)
   }
 
   private func hide(_ node: RenderNode) {
@@ -112,11 +110,6 @@ struct Lowering {
 }
 
 extension RenderNode {
-  fileprivate func dropEffects() {
-    for slot in [Slot.raster, .clip, .shadow, .flattened] { empty(slot) }
-    effects = nil
-  }
-
   /// Whether the layer draws at most one element, which can then take the layer's opacity in place of a group.
   fileprivate var isOneElement: Bool {
     guard !hasChildren else { return false }

@@ -19,7 +19,7 @@ extension RenderNode {
   /// The box around everything that the subtree draws, shadows included.
   func wholeBounds(resources: RenderResources) -> Rect? {
     if let knownBounds { return knownBounds.rect }
-    var whole = contentBounds(resources: resources)
+    var whole = filteredBounds(resources: resources)
     if layer.style.castsShadow, let source = layer.style.shadow.path?.boundingBox ?? whole {
       let shadow = layer.style.shadow
       let reach = 3 * max(0, shadow.radius)
@@ -31,6 +31,18 @@ extension RenderNode {
   }
 
   /// The box around everything that would cast the layer's shadow.
+  func filteredBounds(resources: RenderResources) -> Rect? {
+    let content = contentBounds(resources: resources)
+    guard layer.style.hasCompositing, var spread = content else { return content }
+    for filter in layer.style.compositing.filters {
+      spread = spread.insetBy(dx: -filter.spread.width, dy: -filter.spread.height)
+    }
+    var bounds: Rect?
+    bounds.include(spread)
+    return bounds
+  }
+
+  /// The box around everything that the layer's filters start from.
   func contentBounds(resources: RenderResources) -> Rect? {
     var bounds = overflowingBounds(resources: resources)
     var fillsBounds = layer.style.backgroundAlpha > 0 || layer.style.hasBorder
@@ -66,6 +78,7 @@ extension RenderNode {
   /// What casts the layer's shadow, if that is one evenly covered shape. Any other shadow needs an offscreen.
   func silhouette(resources: RenderResources) -> (shape: Silhouette, alpha: Double)? {
     if let path = layer.style.shadow.path { return (.path(path), 1) }
+    guard layer.style.compositing.filters.isEmpty else { return nil }
     if isOutlinedByBackground(resources: resources) { return (.box(layer.style.box), 1) }
     guard !hasChildren, layer.style.contents == nil, !layer.style.hasBorder else { return nil }
     let background = layer.style.backgroundAlpha.clamped(to: 0...1)

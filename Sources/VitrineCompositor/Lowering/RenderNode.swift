@@ -7,17 +7,23 @@ struct DrawingContext: Equatable {
   /// The transform to the pixels of the list's canvas.
   var transform = AffineTransform.identity
   var tint = Color.white
+  var margin = Margin()
 
   var projection: Projection { Projection(transform: transform, width: list.canvas.width, height: list.canvas.height) }
 
+  /// The context for a mask that is drawn into `list`.
+  func forMask(_ list: DisplayList) -> DrawingContext {
+    DrawingContext(list: list, transform: transform, margin: margin)
+  }
+
   static func == (a: DrawingContext, b: DrawingContext) -> Bool {
-    a.list === b.list && a.group === b.group && a.transform == b.transform && a.tint == b.tint
+    a.list === b.list && a.group === b.group && a.transform == b.transform && a.tint == b.tint && a.margin == b.margin
   }
 }
 
 /// The elements that one layer can have, in painting order. Children come before the border. There is room for 16.
 enum Slot: UInt8 {
-  case raster, clip, shadow, flattened, background, gradient, picture, fill, stroke, border
+  case raster, clip, shadow, flattened, filtered, filterClip, background, gradient, picture, fill, stroke, border
 }
 
 /// The compositor's record of one presented layer: the elements that it draws, and its place in the painting order.
@@ -54,6 +60,8 @@ final class RenderNode {
   var isChanged = true
   /// Whether the node is among its parent's `Branches.changed`.
   var isListedAsChanged = false
+  /// Whether the node's ancestors count it as having a blend mode.
+  var blends = false
 
   init(layer: PresentedLayer, parent: RenderNode?) {
     self.layer = layer
@@ -65,6 +73,7 @@ final class RenderNode {
 
   var mask: RenderNode? { branches?.mask }
   var hasChildren: Bool { branches?.firstChild != nil }
+  var hasBlendingDescendants: Bool { branches?.blendingCount ?? 0 > 0 }
 
   /// Visits the children from back to front.
   @inline(__always) func forEachChild(_ body: (RenderNode) -> Void) {
@@ -135,19 +144,6 @@ final class Branches {
   var changed: [RenderNode] = []
   /// What the last lowering left for the children; nil while the layer is not drawn.
   var childContext: DrawingContext?
-}
-
-/// What a layer keeps for its opacity, masks, shadow and offscreens.
-final class Effects {
-  /// The group for the opacity and the `mask`.
-  var fade: Group?
-  /// The group for `masksToBounds`.
-  var clip: Group?
-  var raster: Offscreen?
-  var shadowSource: Offscreen?
-  var shadow: ShadowCache.Entry?
-  /// What the last lowering left for the mask.
-  var maskContext: DrawingContext?
-  /// Whether the shadow was cast by one shape, and not from `shadowSource`.
-  var hasSilhouette = false
+  /// How many descendants have a blend mode, not counting those in masks.
+  var blendingCount = 0
 }

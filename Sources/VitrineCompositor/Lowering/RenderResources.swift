@@ -8,6 +8,7 @@ final class RenderResources {
   let stamper: Stamper
   let comparer: StencilComparer
   let painters: PainterTeam
+  let offscreens: OffscreenBudget
   let glyphs = GlyphCache()
   let shadows = ShadowCache()
   let reductions = ReductionCache()
@@ -16,8 +17,9 @@ final class RenderResources {
   /// A benchmark sets this for one update, to rasterise even what has not changed.
   var redoesEverything = false
 
-  init(kernels: KernelTable) {
+  init(kernels: KernelTable, screenPixelCount: Int) {
     self.kernels = kernels
+    offscreens = OffscreenBudget(screenPixelCount: screenPixelCount)
     filler = PolygonFiller(kernels: kernels)
     stamper = Stamper(kernels: kernels)
     comparer = StencilComparer(kernels: kernels)

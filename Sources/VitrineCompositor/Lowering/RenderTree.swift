@@ -52,12 +52,27 @@ final class RenderTree {
 
   private func markChanged(_ node: RenderNode) {
     node.isChanged = true
+    if node.blends != (node.layer.style.hasCompositing && node.layer.style.compositing.blendMode != .normal) {
+      node.blends.toggle()
+      countBlending(node.blends ? 1 : -1, above: node)
+    }
     var branch = node
     while !branch.isListedAsChanged {
       branch.knownBounds = nil
       guard let parent = branch.parent else { return }
       branch.isListedAsChanged = true
       parent.branches?.changed.append(branch)
+      branch = parent
+    }
+  }
+
+  /// An ancestor isolates its descendants only while some blend, so it changes with the first and the last.
+  private func countBlending(_ difference: Int, above node: RenderNode) {
+    var branch = node
+    while difference != 0, !branch.isMask, let parent = branch.parent {
+      let hadAny = parent.hasBlendingDescendants
+      parent.branches?.blendingCount += difference
+      if parent.hasBlendingDescendants != hadAny { markChanged(parent) }
       branch = parent
     }
   }
@@ -117,6 +132,7 @@ final class RenderTree {
 
   private func unlink(_ node: RenderNode) {
     guard let branches = node.parent?.branches else { return }
+    countBlending(-(node.branches?.blendingCount ?? 0) - (node.blends ? 1 : 0), above: node)
     guard !node.isMask else {
       branches.mask = nil
       return

@@ -1,3 +1,4 @@
+import VitrineModel
 import VitrineRaster
 
 /// One operation on one run's tiles.
@@ -5,8 +6,8 @@ struct Step: BitwiseCopyable {
   enum Kind: BitwiseCopyable {
     case draw(UnsafePointer<Item>)
     /// Sets the backdrop aside.
-    case enterGroup
-    /// Mixes what has been drawn since with the backdrop. `soleMask` is set if one opaque item is the whole mask.
+    case enterGroup(isIsolated: Bool)
+    /// Joins what has been drawn since with the backdrop. `soleMask` is set if one item's coverage is the whole mask.
     case leaveGroup(UnsafePointer<GroupEffect>, soleMask: UnsafePointer<Item>?)
   }
 
@@ -75,27 +76,19 @@ struct Culler: ~Copyable {
     guard let group, group != scope.group else { return }
     move(to: group.pointee.parent, in: run)
 
-    var touched = TileSet.max
-    var full = TileSet.max
-    var soleMask: UnsafePointer<Item>?
-    if let entries = group.pointee.mask?.pointee.entries(in: run) {
-      touched = 0
-      full = 0
-      for index in 0..<entries.count {
-        let item = UnsafePointer(entries[index].item)
-        let classes = item.pointee.stencil.classes(in: run)
-        let isPlain = item.pointee.isOpaque && item.pointee.group == nil
-        guard classes.touched != 0 else { continue }
-        soleMask = touched == 0 && isPlain ? item : nil
-        touched |= classes.touched
-        if isPlain { full |= classes.full }
+    var mask = MaskTiles()
+    var mixed = TileSet.max
+    if case .mixed(let alpha, let mode) = group.pointee.kind {
+      if let mode, let entries = group.pointee.mask?.pointee.entries(in: run) {
+        mask = MaskTiles(entries, mode: mode, in: run)
       }
+      if alpha == 255 { mixed = ~mask.full }
     }
-    let mixed = group.pointee.alpha == 255 ? ~full : .max
-    steps.append(Step(kind: .leaveGroup(group, soleMask: soleMask), tiles: 0, full: full, last: scope.last))
+    steps.append(Step(kind: .leaveGroup(group, soleMask: mask.soleItem), tiles: 0, full: mask.full, last: scope.last))
     outerScopes.append(scope)
     scope = Scope(
-      group: group, open: scope.open & touched, last: scope.last & ~mixed, mixed: mixed, leaveStep: steps.count - 1)
+      group: group, open: scope.open & mask.touched, last: scope.last & ~mixed, mixed: mixed, leaveStep: steps.count - 1
+    )
   }
 
   private mutating func closeScope() {
@@ -103,7 +96,45 @@ struct Culler: ~Copyable {
     outerScopes.count -= 1
     scope = outerScopes.start[outerScopes.count]
     steps[inner.leaveStep].tiles = inner.drawn & inner.mixed
-    steps.append(Step(kind: .enterGroup, tiles: inner.drawn & inner.mixed))
-    note(drawn: inner.drawn, hidden: inner.hidden & ~inner.mixed)
+    var isIsolated = false
+    var hidden = inner.hidden & ~inner.mixed
+    if case .isolated(let mode) = inner.group?.pointee.kind {
+      isIsolated = true
+      hidden = mode == .normal ? inner.hidden : 0
+    }
+    steps.append(Step(kind: .enterGroup(isIsolated: isIsolated), tiles: inner.drawn & inner.mixed))
+    note(drawn: inner.drawn, hidden: hidden)
+  }
+}
+
+/// What a mask does to one run's tiles. By default there is no mask.
+private struct MaskTiles {
+  /// Tiles where the mask may let something through.
+  var touched = TileSet.max
+  /// Tiles where it lets everything through.
+  var full = TileSet.max
+  /// The item whose coverage is the whole mask, if there is one.
+  var soleItem: UnsafePointer<Item>?
+}
+
+extension MaskTiles {
+  @inline(__always) init(_ entries: UnsafeBufferPointer<Bins.Entry>, mode: MaskMode, in run: Run) {
+    self.init(touched: 0, full: 0)
+    let usesLuminance = mode.usesLuminance
+    for index in 0..<entries.count {
+      let item = UnsafePointer(entries[index].item)
+      let classes = item.pointee.stencil.classes(in: run)
+      guard classes.touched != 0 else { continue }
+      var isPlain = item.pointee.isOpaque && item.pointee.group == nil
+      if usesLuminance {
+        // Only white is full, and anything in front of it may darken it again.
+        isPlain = isPlain && item.pointee.fill == nil && item.pointee.color == .max
+        if !isPlain { full &= ~classes.touched }
+      }
+      soleItem = touched == 0 && isPlain ? item : nil
+      touched |= classes.touched
+      if isPlain { full |= classes.full }
+    }
+    if mode.isInverted { self = MaskTiles(touched: ~full, full: ~touched) }
   }
 }

@@ -1,3 +1,4 @@
+import VitrineModel
 import VitrineRaster
 
 /// Paints one run of tiles at a time, in scratch that fits a processor's cache. Each thread has its own.
@@ -70,7 +71,9 @@ final class Painter {
       let step = steps[index]
       switch step.kind {
       case .draw(let item): draw(item, step)
-      case .enterGroup: enterGroup(step.tiles)
+      case .enterGroup(let isIsolated):
+        enterGroup(step.tiles)
+        if isIsolated { locations.assign(step.tiles, to: plane(repeating: 0)) }
       case .leaveGroup(let group, let soleMask): leaveGroup(group, soleMask: soleMask, step)
       }
     }
@@ -218,28 +221,39 @@ final class Painter {
     let first = backdropStarts[backdropStarts.count - 1]
     backdropStarts.count -= 1
     scratch = levels[backdropStarts.count].plane
-    if soleMask == nil, let mask = group.pointee.mask, step.tiles & ~step.full != 0 {
-      paintMask(mask, tiles: step.tiles & ~step.full)
+    var job = Blend(mode: .mix, source: shaded, backdrop: shaded, output: shaded, coverage: nil, alpha: 255)
+    var formula: BlendFormula?
+    switch group.pointee.kind {
+    case .mixed(let alpha, let mode):
+      job.alpha = alpha
+      if soleMask == nil, let mode, let mask = group.pointee.mask, step.tiles & ~step.full != 0 {
+        paintMask(mask, mode: mode, tiles: step.tiles & ~step.full)
+      }
+    case .isolated(let mode):
+      job.mode = .over
+      formula = BlendFormula(rawValue: mode.rawValue)
     }
-    var job = Blend(
-      mode: .mix, source: shaded, backdrop: shaded, output: shaded, coverage: nil, alpha: group.pointee.alpha)
     for index in first..<backdrops.count {
       job.backdrop = backdrops.start[index].plane
       locations.forEach(of: backdrops.start[index].tiles) { source, tiles in
         job.source = source
-        blend(&job, tiles: tiles, through: soleMask, step)
+        guard let formula else { return blend(&job, tiles: tiles, through: soleMask, step) }
+        write(tiles, last: step.last) { kernels.blendColors(formula, source, job.backdrop, $0, $1) }
       }
     }
     finishStep()
     backdrops.count = first
   }
 
-  /// Leaves a mask's alpha in the coverage scratch.
-  private func paintMask(_ mask: UnsafePointer<Bins>, tiles: TileSet) {
+  /// Leaves a mask's alpha or luminance in the coverage scratch.
+  private func paintMask(_ mask: UnsafePointer<Bins>, mode: MaskMode, tiles: TileSet) {
     let painter = maskPainter ?? Painter(kernels: kernels)
     maskPainter = painter
     painter.compose(mask, in: run, patch: patch.with(tiles), background: 0, direct: 0)
-    painter.locations.forEach(of: tiles) { kernels.extractAlpha($0, CoveragePlane(tiles: coverage), patch.with($1)) }
+    painter.locations.forEach(of: tiles) {
+      kernels.extract(
+        mode.usesLuminance ? .luminance : .alpha, mode.isInverted, $0, CoveragePlane(tiles: coverage), patch.with($1))
+    }
   }
 }
 

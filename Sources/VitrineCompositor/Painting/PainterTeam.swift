@@ -15,6 +15,15 @@ public protocol WorkerPool: AnyObject {
 /// Paints a canvas's damaged tiles, on several threads where that pays. Runs are independent, so the bytes are the
 /// same.
 final class PainterTeam {
+  struct Job {
+    var list: DisplayList
+    /// This is nil for every tile.
+    var tiles: TileGrid?
+    /// The colour is premultiplied.
+    var background: UInt32
+    var scanout: Scanout
+  }
+
   /// Fewer tiles than this, half a million pixels, take about as long to paint as a thread takes to wake.
   private static var sharedTileCount: Int { 2048 }
 
@@ -27,16 +36,16 @@ final class PainterTeam {
     painters = [Painter(kernels: kernels)]
   }
 
-  /// `background` is premultiplied.
-  func paint(_ list: DisplayList, tiles: TileGrid, background: UInt32, into scanout: Scanout) {
-    let bins = list.bins
-    let area = tiles.strips
+  func paint(_ job: Job, within area: TileArea) {
+    let bins = job.list.bins
     func paint(_ area: TileArea, with painter: Painter) {
       area.forEachRun { run in
-        if tiles[run] != 0 { painter.paint(bins, in: run, tiles: tiles[run], background: background, into: scanout) }
+        let tiles = (job.tiles?[run] ?? .max) & area.tiles(in: run)
+        if tiles != 0 { painter.paint(bins, in: run, tiles: tiles, background: job.background, into: job.scanout) }
       }
     }
-    guard let pool, pool.threadCount > 1, tiles.tileCount >= Self.sharedTileCount else {
+    guard let pool, pool.threadCount > 1, min(area.tileCount, job.tiles?.tileCount ?? .max) >= Self.sharedTileCount
+    else {
       return paint(area, with: painters[0])
     }
     while painters.count < pool.threadCount { painters.append(Painter(kernels: kernels)) }
