@@ -32,7 +32,7 @@ final class Offscreen: Equatable {
     list = DisplayList(canvas: TileCanvas(width: region.width, height: region.height), isBinned: true)
     outside = context
     self.budget = budget
-    fillStorage = Allocation(.pattern(origin: clearRow.raw, tileStep: 0, rowStep: 0))
+    fillStorage = Allocation(.pattern(Plane(base: clearRow.raw, tileStep: 0, rowStep: 0), stripStep: 0))
     canvas.damage.insertAll()
   }
 
@@ -182,7 +182,7 @@ final class Offscreen: Equatable {
   /// pixels, and so gives the same bytes.
   private func show(_ map: PixelMap?) {
     pixels = map
-    fillStorage.pointer.pointee = .pattern(origin: clearRow.raw, tileStep: 0, rowStep: 0)
+    fillStorage.pointer.pointee = .pattern(Plane(base: clearRow.raw, tileStep: 0, rowStep: 0), stripStep: 0)
     guard let map else { return }
     let part = map.area.pixels
     switch Fill(map.pixels, width: canvas.width, height: canvas.height, transform: placement) {
