@@ -77,6 +77,9 @@ public final class Compositor {
     set { resources.offscreens.bytes = newValue }
   }
 
+  /// The bytes that offscreens hold between frames.
+  package var keptOffscreenBytes: Int { resources.offscreens.claimedBytes }
+
   // MARK: Following the tree
 
   /// Reads the tree as of its last `advance`. The cost follows what has changed since the last call.

@@ -20,6 +20,22 @@ import VitrineModel
     #expect(mixed == [Color(red: 0.75, green: 0, blue: 0.25, alpha: 0.5)])
   }
 
+  @Test func filtersEaseNumberByNumberAndFromNothing() {
+    let blur = Filter.gaussianBlur(radius: Size(width: 4, height: 2))
+    let inverting = Filter.colorCurves(red: [1, 0.5, 0], green: [], blue: [], alpha: [])
+    #expect(
+      halfWay(Layer(), .filters, from: [.gaussianBlur(radius: Size(width: 2, height: 2))], to: [blur, inverting]) == [
+        .gaussianBlur(radius: Size(width: 3, height: 2)),
+        .colorCurves(red: [0.5, 0.5, 0.5], green: [], blue: [], alpha: []),
+      ])
+    let shadow = Filter.innerShadow(color: .white, offset: Size(width: 2, height: 6), radius: 8)
+    #expect(
+      halfWay(Layer(), .filters, from: [shadow], to: []) == [
+        .innerShadow(color: Color(white: 1, alpha: 0.5), offset: Size(width: 1, height: 3), radius: 4)
+      ])
+    #expect(halfWay(Layer(), .filters, from: [blur], to: [inverting]) == [inverting])
+  }
+
   @Test func anOffsetToAColourFadesEvenly() {
     let layer = Layer()
     layer.backgroundColor = Color(white: 0, alpha: 0.5)

@@ -160,6 +160,11 @@ struct RandomScene {
     case "colour": return colors
     case "gradient":
       return lists(2, of: colors) + ["{type: radial, colors: [red, blue], focalPoint: top, spread: reflect}"]
+    case "filter":
+      return [
+        "{gaussianBlur: 2}", "{gaussianBlur: [3vmin, 0]}", "{morphology: -1}", "{colorCurves: {red: [1, 0]}}",
+        "{innerShadow: {color: red, offset: [2, 1vh]}}",
+      ]
     case "transform":
       return ["none", "{scale: 1.5}", "{rotation: 20deg, translation: [5vw, 3]}", "[1, 0, 0.4, 1, 2, 0]"]
     case "path": return ["M 0 0 L 30 8 L 10 30 Z", "{oval: [0, 0, 30vmin, 20]}", "{center: [15, 15], radius: 10vh}"]

@@ -13,6 +13,8 @@ final class Canvas {
     let (width, height) = (101, 70)
     makeCompositor = { Compositor(width: width, height: height, rotation: rotation, format: format) }
     compositor = makeCompositor()
+    // The full repaint keeps every offscreen, and this compositor only the first one or two.
+    compositor.offscreenBudget = 50_000
     pitch = width * format.bytesPerPixel
     bytes = Array(repeating: 0, count: pitch * height)
   }
@@ -84,7 +86,7 @@ private struct ShapeReader {
 
   /// Returns false at the end of a frame.
   mutating func edit(_ shape: ShapeLayer) -> Bool {
-    switch byte() % 20 {
+    switch byte() % 22 {
     case 0: return false
     case 1: path.move(to: point())
     case 2: path.addLine(to: point())
@@ -106,6 +108,8 @@ private struct ShapeReader {
     case 16: (shape.frame, shape.backgroundColor) = (box(), Color(red: unit(), green: 0, blue: 1, alpha: unit()))
     case 17: (shape.cornerRadius, shape.cornerCurve) = (number(), pick([.circular, .continuous]))
     case 18: (shape.borderWidth, shape.masksToBounds) = (number(), flag())
+    case 19: shape.filters = shape.filters.suffix(1) + [filter()]
+    case 20: (shape.compositingFilter, shape.keepsPixels) = (pick(BlendMode.allCases), flag())
     default: (shape.opacity, shape.shouldRasterize) = (unit(), flag())
     }
     shape.path = path
@@ -131,6 +135,16 @@ private struct ShapeReader {
   private mutating func unit() -> Double { number() / 32 }
   private mutating func point() -> Point { Point(x: number(), y: number()) }
   private mutating func box() -> Rect { Rect(x: number(), y: number(), width: number(), height: number()) }
+
+  private mutating func filter() -> Filter {
+    switch byte() % 5 {
+    case 0: .gaussianBlur(radius: box().size)
+    case 1: .morphology(radius: box().size)
+    case 2: .innerShadow(color: .white, offset: box().size, radius: number())
+    case 3: .colorMatrix((0..<20).map { _ in unit() })
+    default: .colorCurves(red: [unit()], green: [], blue: [unit(), unit()], alpha: [unit(), unit(), unit()])
+    }
+  }
 
   private mutating func gradient() -> Gradient {
     Gradient(

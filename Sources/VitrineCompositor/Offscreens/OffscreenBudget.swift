@@ -4,7 +4,7 @@ import VitrineModel
 final class OffscreenBudget {
   /// The bytes that offscreens may hold. Three quarters are for pixels that are kept from frame to frame.
   var bytes: Int
-  private var claimedBytes = 0
+  private(set) var claimedBytes = 0
   private let largestPixelCount: Int
 
   /// The budget is eight screens of pixels, or 32 MiB if that is more.

@@ -134,6 +134,7 @@ open class Layer {
     set { didSetFixed(.compositingFilter, from: exchange(&style.compositing.blendMode, with: newValue), to: newValue) }
   }
   /// Whether descendants blend only with what this layer and its sublayers draw. It costs nothing while none blends.
+  /// Opacity, a mask and `masksToBounds` do not isolate by themselves.
   public final var isIsolated: Bool {
     get { style.compositing.isIsolated }
     set { didSetFixed(.isIsolated, from: exchange(&style.compositing.isIsolated, with: newValue), to: newValue) }
