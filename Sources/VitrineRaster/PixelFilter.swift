@@ -32,11 +32,11 @@ public enum PixelFilter: Equatable {
         picture.forEachRun { kernels.insert(channel, picture.plane(of: $0, in: bytes), $1, $2) }
       }
     case .recolor(let rule, let numbers):
-      let reciprocals = Buffer<Int32>(repeating: 0, count: 256)
-      for alpha in 1..<Int32(256) { reciprocals[Int(alpha)] = ((255 << 15) + alpha - 1) / alpha }
-      numbers.withUnsafeBufferPointer { numbers in
-        guard let first = numbers.baseAddress else { return }
-        let job = Recoloring(rule: rule, numbers: first, reciprocals: reciprocals.start)
+      var table: [Int32] = [0]
+      for alpha in 1..<Int32(256) { table.append(((255 << 15) + alpha - 1) / alpha) }
+      (table + numbers).withUnsafeBufferPointer { table in
+        guard let first = table.baseAddress else { return }
+        let job = Recoloring(rule: rule, numbers: first + 256, reciprocals: first)
         picture.forEachRun { kernels.recolor(job, $1, $2) }
       }
     case .innerShadow(let color, let x, let y, let across, let down):
