@@ -81,8 +81,12 @@ let device: [Target] = [
   library("CPNG", pkgConfig: "libpng", debian: "libpng-dev"),
   library("CZlib", pkgConfig: "zlib", debian: "zlib1g-dev"),
   onDemand("CJPEG", debian: "libjpeg62-turbo-dev"),
+  onDemand("CWebP", debian: "libwebp-dev"),
+  onDemand("CGIF", debian: "libgif-dev"),
+  onDemand("CLCMS", debian: "liblcms2-dev"),
   library("CHarfBuzz", pkgConfig: "harfbuzz", debian: "libharfbuzz-dev"),
   library("CFriBidi", pkgConfig: "fribidi", debian: "libfribidi-dev"),
+  library("CUnibreak", pkgConfig: "libunibreak", debian: "libunibreak-dev"),
   library("CQREncode", pkgConfig: "libqrencode", debian: "libqrencode-dev"),
   library("CYAML", pkgConfig: "yaml-0.1", debian: "libyaml-dev"),
   module("VitrineModel", settings: optimised),
@@ -96,7 +100,10 @@ let device: [Target] = [
   module("VitrineSystem", ["CSystem"], settings: fastInDebug),
   module(
     "VitrineAssets",
-    ["VitrineModel", "VitrineSystem", "CSystem", "CPNG", "CJPEG", "CHarfBuzz", "CFriBidi", "CQREncode"],
+    [
+      "VitrineModel", "VitrineSystem", "CSystem", "CPNG", "CZlib", "CJPEG", "CWebP", "CGIF", "CLCMS", "CHarfBuzz",
+      "CFriBidi", "CUnibreak", "CQREncode",
+    ],
     settings: optimised),
   onDemand("CExpat", debian: "libexpat1-dev"),
   module(
@@ -137,7 +144,7 @@ let device: [Target] = [
     "VitrineSnapshot",
     [
       "VitrineAssets", "VitrineCompositor", "VitrineControl", "VitrineDisplay", "VitrineModel", "VitrinePlayer",
-      "VitrineScene", "VitrineSystem", "CSystem", "CZlib",
+      "VitrineScene", "VitrineSystem", "CSystem",
     ], settings: fastInDebug),
 
   .systemLibrary(name: "CLoader"),
@@ -187,7 +194,7 @@ let development: [Target] = [
       "VitrineAssets", "VitrineCompositor", "VitrineDisplay", "VitrineModel", "VitrineRaster", "VitrineWidgets",
       "CCairo", "CSystem", "TestSupport",
     ]),
-  tests("AssetTests", ["VitrineAssets", "VitrineModel", "CJPEG"], linking: ["jpeg"]),
+  tests("AssetTests", ["VitrineAssets", "VitrineModel", "CJPEG", "CZlib"], linking: ["jpeg"]),
   tests("SystemTests", ["VitrineSystem"]),
   .target(
     name: "FakeKernel",

@@ -80,6 +80,16 @@ public final class Compositor {
   /// The bytes that offscreens hold between frames.
   package var keptOffscreenBytes: Int { resources.offscreens.claimedBytes }
 
+  /// Whether an update waits for a large picture or a frame that is not decoded yet. If it does not, an earlier frame or
+  /// a coarser copy stands in, and `hasLatePictures` asks for another update.
+  public var waitsForPictures: Bool {
+    get { resources.feeds.waits }
+    set { resources.feeds.waits = newValue }
+  }
+
+  /// Whether the last update left a stand-in for any picture.
+  public var hasLatePictures: Bool { !resources.feeds.lateNodes.isEmpty }
+
   // MARK: Following the tree
 
   /// Reads the tree as of its last `advance`. The cost follows what has changed since the last call.
@@ -87,6 +97,7 @@ public final class Compositor {
 
   package func update(from presentation: Presentation) {
     if let nodes, let source, source.presentation === presentation, source.revision == presentation.revision {
+      for node in resources.feeds.lateNodes { nodes.markChanged(node) }
       nodes.follow(presentation)
       lower(nodes)
     } else {
@@ -119,6 +130,7 @@ public final class Compositor {
     Lowering(resources: resources, tree: nodes).update(
       nodes.root, in: DrawingContext(list: list), isNew: resources.redoesEverything)
     resources.redoesEverything = false
+    resources.feeds.finishUpdate()
     distributeDamage()
   }
 

@@ -68,6 +68,8 @@ private struct FixedPropertyDescriber: PropertyVisitor {
     case let string as String: text = string.debugDescription
     case let number as Double: text = decimal(number)
     case let numbers as [Double]?: text = list(numbers ?? [])
+    case let axes as [String: Double]:
+      text = axes.sorted { $0.key < $1.key }.map { "\($0)=\(decimal($1))" }.joined(separator: ",")
     case let other: text = "\(other)"
     }
   }

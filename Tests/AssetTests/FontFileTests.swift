@@ -3,11 +3,11 @@ import Testing
 import VitrineAssets
 import VitrineModel
 
-private func contents(ofFont name: String) throws -> [UInt8] {
+func contents(ofFont name: String) throws -> [UInt8] {
   Array(try Data(contentsOf: URL(fileURLWithPath: FontFinder().locate(name).path)))
 }
 
-private func integer(_ bytes: [UInt8], at offset: Int, size: Int = 4) -> Int {
+func integer(_ bytes: [UInt8], at offset: Int, size: Int = 4) -> Int {
   bytes[offset..<offset + size].reduce(0) { $0 << 8 | Int($1) }
 }
 
@@ -32,10 +32,21 @@ private func collection(of fonts: [[UInt8]]) -> [UInt8] {
       "DejaVu Sans": "DejaVuSans.ttf", "dejavu sans bold": "DejaVuSans-Bold.ttf", "DejaVuSerif.ttf": "DejaVuSerif.ttf",
       "Noto Sans Hebrew": "NotoSansHebrew-Regular.ttf", "Droid Sans Fallback": "DroidSansFallbackFull.ttf",
     ]
+    #expect(try !FontFinder().locate("Inter").path.contains("italic"))
     for (name, file) in files { #expect(try FontFinder().locate(name).path.hasSuffix("/" + file)) }
     #expect(
       message { try FontList(names: ["Nonesuch"], finder: FontFinder(folders: ["/a", "/b"])) }
         == "Nonesuch: No such font in /a, /b")
+  }
+
+  @Test func aFamilyAloneGivesItsMostRegularFace() throws {
+    let scratch = try Scratch()
+    let finder = FontFinder(folders: [scratch.path])
+    let italic = try scratch.write("a.ttf", contents(ofFont: "NotoSans-Italic.ttf"))
+    #expect(try finder.locate("Noto Sans").path == italic)
+    let boldItalic = try scratch.write("b.ttf", contents(ofFont: "NotoSans-BoldItalic.ttf"))
+    let bold = try scratch.write("c.ttf", contents(ofFont: "NotoSans-Bold.ttf"))
+    #expect(try finder.locate("Noto Sans").path == bold && finder.locate("NotoSans-BoldItalic").path == boldItalic)
   }
 
   @Test func facesOfACollection() throws {
@@ -81,14 +92,15 @@ private func collection(of fonts: [[UInt8]]) -> [UInt8] {
     let good = try contents(ofFont: "Noto Sans Hebrew")
     func entry(_ tag: String) -> Int { good.firstRange(of: Array(tag.utf8))!.lowerBound }
     func overwriting(_ offset: Int) -> [UInt8] { good[..<offset] + [0x7F, 0x7F, 0x7F, 0x7F] + good[(offset + 4)...] }
-    // A colour font has the tables for outlines, but its characters' glyphs are empty.
+    // A COLRv1 font has the tables for outlines, but its characters' glyphs are empty.
     var blank = good
     let places = integer(good, at: entry("loca") + 8)
     for index in 0..<integer(good, at: entry("loca") + 12) { blank[places + index] = 0 }
-    let noOutlines = "No readable outlines; bitmap and colour fonts are not supported"
+    let noOutlines =
+      "No glyphs that can be drawn: they must be outlines, COLRv0 layers or PNG pictures, not COLRv1 or SVG"
     let cases: [([UInt8], String)] = [
       ([], "Not a TrueType or OpenType font"),
-      (Array("wOF2....".utf8), "WOFF fonts are not supported; use the font's .ttf or .otf file"),
+      (Array("wOF2....".utf8), "This is a WOFF2 font, which cannot be read; use the font's .ttf or .otf file"),
       (Array(good[..<30]), "Damaged font: the file ends too soon"),
       (good.dropLast(100), "Damaged font: the file ends too soon"),
       (overwriting(entry("hmtx")), "Damaged font: no hmtx table"),

@@ -14,19 +14,23 @@ import VitrineModel
     #expect(try Image.load(scratch.write("logo.jpg", PNGFile().bytes { _, _ in [0] })).width == 11)
   }
 
-  @Test func theFirstFewBytesAreEnoughToTellEachFormat() {
-    let files = [PNGFile().bytes { _, _ in [0] }, jpeg(Array(repeating: [1, 2, 3], count: 6)), BMPFile().bytes]
+  @Test func theFirstFewBytesAreEnoughToTellEachFormat() throws {
+    let webP = try WebPTools().encode(.pattern(width: 1, height: 1), [])
+    let files = [
+      PNGFile().bytes { _, _ in [0] }, jpeg(Array(repeating: [1, 2, 3], count: 6)), webP, Array("GIF87a".utf8),
+      BMPFile().bytes,
+    ]
     #expect(files.map { PictureFormat(of: Array($0.prefix(PictureFormat.signatureLength))) } == PictureFormat.allCases)
     #expect(files.allSatisfy { PictureFormat(of: Array($0.prefix(2))) == nil })
   }
 
   @Test func unreadableFilesAreNamed() throws {
     try scratch.write("empty", [])
-    try scratch.write("text", Array("GIF89a".utf8))
+    try scratch.write("text", Array("Hello".utf8))
     try #require(mkfifo(scratch.path + "/pipe", 0o600) == 0)
     try #require(try truncate(scratch.write("huge", []), 300 << 20) == 0)
     let causes = [
-      "empty": "Empty file", "text": "Not a PNG, JPEG or BMP picture", "pipe": "Not a regular file",
+      "empty": "Empty file", "text": "Not a PNG, JPEG, WebP, GIF or BMP picture", "pipe": "Not a regular file",
       "missing": "No such file or directory", "huge": "Larger than the limit of 256 MiB", ".": "Is a directory",
     ]
     for (name, cause) in causes {
@@ -43,11 +47,13 @@ import VitrineModel
 
   @Test func framesShareAMemoryLimit() throws {
     #expect(
-      message { try Image.loadFrames(inFolder: scratch.path) }.hasSuffix("No PNG, JPEG or BMP files in the folder"))
+      message { try Image.loadFrames(inFolder: scratch.path) }.hasSuffix(
+        "No PNG, JPEG, WebP, GIF or BMP files in the folder"))
     for name in ["1.png", "2.png"] { try scratch.write(name, PNGFile().bytes { _, _ in [0] }) }
-    #expect(try Image.loadFrames(inFolder: scratch.path, memoryLimit: 792).count == 2)
+    let size = 2 * PNGFile().bytes { _, _ in [0] }.count
+    #expect(try Image.loadFrames(inFolder: scratch.path, memoryLimit: size).count == 2)
     #expect(
-      message { try Image.loadFrames(inFolder: scratch.path, memoryLimit: 791) }
-        == "\(scratch.path)/2.png: The frames up to this one need more than 791 bytes of memory")
+      message { try Image.loadFrames(inFolder: scratch.path, memoryLimit: size - 1) }
+        == "\(scratch.path)/2.png: The frames up to this one need more than \(size - 1) bytes of memory")
   }
 }

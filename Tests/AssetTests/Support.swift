@@ -17,6 +17,8 @@ final class Scratch {
     try Data(bytes).write(to: file)
     return file.path
   }
+
+  func read(_ name: String) throws -> [UInt8] { Array(try Data(contentsOf: URL(fileURLWithPath: "\(path)/\(name)"))) }
 }
 
 func bigEndian(_ value: Int, size: Int = 4) -> [UInt8] {
@@ -49,6 +51,20 @@ func output(of arguments: [String]) throws -> String {
 
 extension Image {
   var pixels: [UInt32] { withUnsafePixels { Array($0) } }
+
+  /// Slopes and stripes, in which no two rows or columns are alike.
+  static func pattern(width: Int, height: Int, hasAlpha: Bool = false) -> Image {
+    Image(width: width, height: height) { pixels in
+      var index = 0
+      while index < pixels.count {
+        let x = UInt32(truncatingIfNeeded: index % width)
+        let y = UInt32(truncatingIfNeeded: index / width)
+        let alpha = hasAlpha ? 128 | (x &+ y) & 127 : 255
+        pixels[index] = alpha << 24 | (x & 127) << 16 | (y & 127) << 8 | (x &* y >> 4) & 127
+        index += 1
+      }
+    }
+  }
 }
 
 /// The largest difference in any channel.

@@ -65,7 +65,10 @@ import VitrineModel
       ("use --help", 8, ["use", "--help"]), ("in /etc", 5, ["in", "/etc"]),
       ("a Wi\u{2011}Fi", 5, ["a", "Wi\u{2011}Fi"]),
       ("ab « cd »", 7, ["ab", "« cd »"]), ("ab 42 %", 6, ["ab", "42 %"]), ("abcd, e", 4, ["abc", "d, e"]),
-      ("正在启％", 5, ["正在", "启％"]), ("正在￥启", 5, ["正在", "￥启"]), ("正在——启", 4.5, ["正", "在——", "启"]),
+      ("正在启％", 5, ["正在", "启％"]), ("正在￥启", 5, ["正在", "￥启"]), ("正在——启", 5.5, ["正在——", "启"]),
+      // These are rules LB13, LB14, LB25 and LB30 of Unicode's algorithm.
+      ("aa bbbb , c", 8, ["aa", "bbbb , c"]), ("aa bbb . c", 7, ["aa", "bbb . c"]), ("aa ( bb", 5, ["aa", "( bb"]),
+      ("a $(12.5)%", 8, ["a", "$(12.5)%"]), ("a item(s)", 7, ["a", "item(s)"]),
     ]
     for (text, columns, lines) in cases { #expect(shown(text, columns: columns, wraps: true) == lines) }
   }

@@ -11,7 +11,14 @@ struct RandomLayers {
   var hostility = 0.0
   /// Whether edits reach the layers that widgets are made of, which the widgets set again whenever they display.
   var editsWidgetParts = true
-  private let font = Result { try FontList() }
+  private let fonts = Result {
+    let emoji = try RandomLayers.emoji.get()
+    return try ["DejaVu Sans", "Inter.var.ttf"].map {
+      FontList(try FontFile(FontFinder().locate($0)), fallbacks: [emoji])
+    }
+  }
+  nonisolated(unsafe) private static let emoji = Result { try FontFile(FontFinder().locate("NotoColorEmoji.ttf")) }
+  private static let frames = movingSquare(width: 70, height: 45, frameCount: 6)
 
   init(seed: Int, size: Size) {
     random = Seeded(state: UInt64(seed))
@@ -98,6 +105,7 @@ struct RandomLayers {
   }
 
   mutating func image() -> Image {
+    if random.chance(0.4) { return random.pick(Self.frames) }
     let width = random.pick([1, 5, 32, 70])
     let height = random.pick([1, 16, 45])
     let isOpaque = random.chance(0.5)
@@ -124,7 +132,7 @@ struct RandomLayers {
     (layer as? ShapeLayer)?.path = path()
     (layer as? ShapeLayer)?.strokeColor = color()
     (layer as? GradientLayer)?.colors = gradient().colors
-    (layer as? TextLayer)?.font = try? font.get()
+    if let text = layer as? TextLayer, let fonts = try? fonts.get() { text.font = random.pick(fonts) }
     for _ in 0..<3 { editContent(of: layer) }
     for _ in 0..<random.whole(0...3) { editStyle(of: layer, depth: depth) }
     for _ in 0..<(depth < 3 ? random.whole(0...3 - depth) : 0) { layer.addSublayer(self.layer(depth: depth + 1)) }
@@ -194,6 +202,10 @@ struct RandomLayers {
   }
 
   private mutating func editContent(of layer: Layer) {
+    if layer.contents?.deferred != nil && random.chance(0.7) {
+      layer.contents = random.pick(Self.frames)
+      return
+    }
     switch (layer, random.whole(0...8)) {
     case (let shape as ShapeLayer, 0): shape.path = path()
     case (let shape as ShapeLayer, 1):
@@ -237,8 +249,15 @@ struct RandomLayers {
         layer.interpolation = new.interpolation
       }
     case (let text as TextLayer, 0): text.fontSize = number(6...220)
+    case (let text as TextLayer, 1):
+      text.letterSpacing = TextLength(pixels: number(-2...6), ems: number(0...0.1))
+      text.lineHeight = random.chance(0.3) ? nil : .ems(number(0.5...2))
+    case (let text as TextLayer, 2):
+      text.fontWeight = random.chance(0.3) ? nil : number(100...900)
+      text.fontVariations = ["slnt": number(-10...0)]
+      text.writingDirection = random.pick([.natural, .leftToRight, .rightToLeft])
     case (let text as TextLayer, _):
-      text.string = "Wäg \(random.whole(8...12)) jé"
+      text.string = "Wäg \(random.whole(8...12)) jé" + random.pick(["", "", "✅", "🎉 ✅"])
       text.isWrapped = random.chance(0.3)
     case (let copies as ReplicatorLayer, _):
       copies.instanceCount = random.whole(0...3)

@@ -170,6 +170,10 @@ struct RandomScene {
     case "path": return ["M 0 0 L 30 8 L 10 30 Z", "{oval: [0, 0, 30vmin, 20]}", "{center: [15, 15], radius: 10vh}"]
     case "picture": return ["logo.png", "square.png"]
     case "frames": return ["{folder: ., fps: 4, repeatCount: 1}"]
+    case "weight": return ["300", "regular", "bold"]
+    case "axes": return ["{}", "{wght: 700}"]
+    case "spacing": return ["0", "2", "0.1em", "-3%", "1vmin"]
+    case "line height": return ["1", "1.6", "20px", "12vmin"]
     case "font": return ["DejaVu Sans", "DejaVu Sans Bold"]
     case "text": return ["''", "Hi", "Two words", #""Two\nlines""#, "A line that is long enough to wrap"]
     case "animation":

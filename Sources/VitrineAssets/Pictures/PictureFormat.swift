@@ -3,47 +3,50 @@
 
 /// The kinds of picture file that can be read.
 public enum PictureFormat: CaseIterable, Sendable {
-  case png, jpeg, bmp
+  case png, jpeg, webP, gif, bmp
 
   /// All that the rest of the program knows about one format.
   struct Decoder {
     /// What messages call it.
     let name: String
-    /// The bytes that its files start with. Nil stands for any byte.
-    let signature: [UInt8?]
+    let signature: Signature
     /// In lower case, without the dot.
     let fileExtensions: [String]
-    let decode: ([UInt8], PixelAllowance) throws(AssetError) -> StoredPicture
+    /// Decodes the picture, or the first of an animation.
+    let decode: (PictureFile, PictureBuilder) throws(AssetError) -> Void
+    /// Lists the frames. It returns nil for a still picture.
+    var film: (PictureFile) throws(AssetError) -> Film? = { _ in nil }
   }
 
   var decoder: Decoder {
     switch self {
     case .png:
       Decoder(
-        name: "PNG", signature: [0x89, 0x50, 0x4E, 0x47], fileExtensions: ["png"], decode: StoredPicture.decodePNG)
+        name: "PNG", signature: Signature("\u{89}PNG"), fileExtensions: ["png", "apng"], decode: decodePNG,
+        film: Film.png)
     case .jpeg:
       Decoder(
-        name: "JPEG", signature: [0xFF, 0xD8, 0xFF], fileExtensions: ["jpg", "jpeg"], decode: StoredPicture.decodeJPEG)
+        name: "JPEG", signature: Signature("\u{FF}\u{D8}\u{FF}"), fileExtensions: ["jpg", "jpeg"], decode: decodeJPEG)
+    case .webP:
+      Decoder(
+        name: "WebP", signature: Signature("RIFF????WEBP"), fileExtensions: ["webp"], decode: decodeWebP,
+        film: Film.webP)
+    case .gif:
+      Decoder(name: "GIF", signature: Signature("GIF8?a"), fileExtensions: ["gif"], decode: decodeGIF, film: Film.gif)
     case .bmp:
       // Text may start with "BM" too, so the high bytes of the info header's size are part of the signature.
-      Decoder(
-        name: "BMP", signature: [0x42, 0x4D] + Array(repeating: nil, count: 13) + [0, 0, 0], fileExtensions: ["bmp"],
-        decode: StoredPicture.decodeBMP)
+      Decoder(name: "BMP", signature: Signature("BM?????????????\0\0\0"), fileExtensions: ["bmp"], decode: decodeBMP)
     }
   }
 
   /// The format that a file's first bytes announce, whatever the file is called.
   public init?(of bytes: [UInt8]) {
-    let match = Self.allCases.first { format in
-      let signature = format.decoder.signature
-      return bytes.count >= signature.count && zip(signature, bytes).allSatisfy { $0 == nil || $0 == $1 }
-    }
-    guard let match else { return nil }
+    guard let match = Self.allCases.first(where: { $0.decoder.signature.matches(bytes) }) else { return nil }
     self = match
   }
 
   /// How many bytes `init(of:)` needs.
-  package static var signatureLength: Int { allCases.reduce(0) { max($0, $1.decoder.signature.count) } }
+  package static var signatureLength: Int { allCases.reduce(0) { max($0, $1.decoder.signature.length) } }
 
   /// The formats' names for a message, as in "PNG, JPEG or BMP".
   package static var namesInWords: String {

@@ -11,6 +11,10 @@ extension CodePoint {
   static var fullStop: CodePoint { 0x2E }
   static var softHyphen: CodePoint { 0xAD }
   static var ellipsis: CodePoint { 0x2026 }
+  static var zeroWidthJoiner: CodePoint { 0x200D }
+  /// These two ask for the character before them as plain text, and as an emoji.
+  static var textSelector: CodePoint { 0xFE0E }
+  static var emojiSelector: CodePoint { 0xFE0F }
   /// This character draws nothing, and neither allows a break nor affects its neighbours.
   static var wordJoiner: CodePoint { 0x2060 }
 
@@ -46,6 +50,22 @@ extension CodePoint {
       || category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK
       || category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK
   }
+
+  /// Whether it is an emoji with no selector after it. Past U+1F000, any that an emoji font has is taken for one.
+  var prefersEmoji: Bool {
+    switch self {
+    case 0x231A, 0x231B, 0x23E9...0x23EC, 0x23F0, 0x23F3, 0x25FD, 0x25FE, 0x2614, 0x2615, 0x2648...0x2653, 0x267F,
+      0x2693,
+      0x26A1, 0x26AA, 0x26AB, 0x26BD, 0x26BE, 0x26C4, 0x26C5, 0x26CE, 0x26D4, 0x26EA, 0x26F2, 0x26F3, 0x26F5, 0x26FA,
+      0x26FD, 0x2705, 0x270A, 0x270B, 0x2728, 0x274C, 0x274E, 0x2753...0x2755, 0x2757, 0x2795...0x2797, 0x27B0, 0x27BF,
+      0x2B1B, 0x2B1C, 0x2B50, 0x2B55, 0x1F000...0x1FAFF:
+      true
+    default: false
+    }
+  }
+
+  /// Whether a joiner before it makes it part of a longer emoji.
+  var isPictograph: Bool { (0x2190...0x2BFF).contains(self) || (0x1F000...0x1FAFF).contains(self) }
 
   /// Whether it lies in a block with right-to-left letters, Arabic digits or direction controls.
   var mayNeedReordering: Bool {

@@ -13,54 +13,62 @@ public final class FontFile: Typeface {
   let ascent: Double
   /// The distance from one baseline to the next.
   let lineHeight: Double
+  let face: FontFace
   /// HarfBuzz's `hb_font_t`, which measures in the font's own units.
   let font: OpaquePointer?
   let emsPerUnit: Double
+  /// Whether any glyph has colours of its own.
+  let hasColors: Bool
+  /// Such a font has digits and a space too, but only as parts of emoji.
+  var isForEmoji: Bool { hasColors && glyph(for: 0x41) == nil }
+  var weight: Double { face.style.weight }
 
   /// Reads and checks a `.ttf`, `.otf` or `.ttc` file.
-  public init(_ location: FontFinder.Location) throws(AssetError) {
-    let bytes = try AssetError.wrapping { () throws(FileError) in
-      try Files.read(location.path, limit: FontFile.maximumFileSize)
-    }
-    if let cause = FontFile.problem(with: bytes, faceIndex: location.faceIndex) {
-      throw AssetError(path: location.path, cause: cause)
-    }
-    // HarfBuzz owns the copy, and repairs small faults in it.
-    guard let blob = hb_blob_create_or_fail(bytes, UInt32(bytes.count), HB_MEMORY_MODE_DUPLICATE, nil, nil) else {
-      throw AssetError(path: location.path, cause: "Not enough memory for the font")
-    }
-    let face = hb_face_create(blob, UInt32(location.faceIndex))
+  public convenience init(_ location: FontFinder.Location) throws(AssetError) {
+    func error(_ cause: String) -> AssetError { AssetError(path: location.path, cause: cause) }
+    let face = try Self.readFace(at: location)
+    self.init(face, at: location, variations: [])
     let characters = hb_set_create()
-    defer {
-      hb_set_destroy(characters)
-      hb_face_destroy(face)
-      hb_blob_destroy(blob)
+    defer { hb_set_destroy(characters) }
+    hb_face_collect_unicodes(face.face, characters)
+    guard lineHeight > 0, hb_set_is_empty(characters) == 0 else {
+      throw error("Damaged font: its metrics or its character map cannot be read")
     }
+    guard hasColors || hasOutline(forAnyOf: characters) else {
+      throw error(
+        "No glyphs that can be drawn: they must be outlines, COLRv0 layers or PNG pictures, not COLRv1 or SVG")
+    }
+  }
+
+  private init(_ face: FontFace, at location: FontFinder.Location, variations: [hb_variation_t]) {
     self.location = location
-    font = hb_font_create(face)
-    if let instance = location.instance {
-      hb_font_set_var_named_instance(font, UInt32(clamping: instance))
-    } else {
-      // Many variable fonts are at their thinnest by default.
-      hb_font_set_variations(font, [hb_variation_t(tag: 0x7767_6874, value: 400)], 1)  // "wght"
-    }
-    emsPerUnit = 1 / Double(hb_face_get_upem(face))
+    self.face = face
+    font = hb_font_create(face.face)
+    emsPerUnit = 1 / Double(hb_face_get_upem(face.face))
+    hasColors = hb_ot_color_has_layers(face.face) != 0 || hb_ot_color_has_png(face.face) != 0
+    let named = face.variations(ofInstance: location.instance)
+    hb_font_set_variations(font, named, UInt32(named.count))
+    // These come before the other variations, so that lines stay where they are while a weight is animated.
     var extents = hb_font_extents_t()
     let hasExtents = hb_font_get_h_extents(font, &extents) != 0 && extents.ascender > extents.descender
     let gap = Double(max(extents.line_gap, 0))
     ascent = (Double(extents.ascender) + gap / 2) * emsPerUnit
-    lineHeight = (Double(extents.ascender) - Double(extents.descender) + gap) * emsPerUnit
-
-    hb_face_collect_unicodes(face, characters)
-    guard hasExtents, hb_set_is_empty(characters) == 0 else {
-      throw AssetError(path: location.path, cause: "Damaged font: its metrics or its character map cannot be read")
-    }
-    guard hasOutline(forAnyOf: characters) else {
-      throw AssetError(path: location.path, cause: "No readable outlines; bitmap and colour fonts are not supported")
-    }
+    lineHeight = hasExtents ? (Double(extents.ascender) - Double(extents.descender) + gap) * emsPerUnit : 0
+    if !variations.isEmpty { hb_font_set_variations(font, named + variations, UInt32(named.count + variations.count)) }
   }
 
   deinit { hb_font_destroy(font) }
+
+  /// The four-letter names of a variable font's axes, such as `wght` and `wdth`.
+  public var axes: [String] {
+    face.axes.map { axis in withUnsafeBytes(of: axis.tag.bigEndian) { String(decoding: $0, as: UTF8.self) } }
+  }
+
+  /// The same face at another place on its axes. Axes that it lacks are ignored, and values are kept within range.
+  public func varied(by variations: [String: Double]) -> FontFile {
+    let own = axes.compactMap { name in variations[name].map { hb_variation_t(tag: .tag(name), value: Float($0)) } }
+    return own.isEmpty ? self : FontFile(face, at: location, variations: own)
+  }
 
   /// The outline in ems from the pen, with y down. It is empty for a glyph that the font lacks.
   public func outline(ofGlyph glyph: UInt32) -> Path {
@@ -90,7 +98,7 @@ public final class FontFile: Typeface {
   /// How far a glyph moves the pen, before any kerning.
   func advance(ofGlyph glyph: UInt32) -> Double { Double(hb_font_get_glyph_h_advance(font, glyph)) * emsPerUnit }
 
-  /// HarfBuzz draws nothing, and reports nothing, for colour glyphs and for a table of outlines that it has rejected.
+  /// HarfBuzz draws nothing, and reports nothing, for a kind of glyph that it lacks and for a table of outlines that it has rejected.
   private func hasOutline(forAnyOf characters: OpaquePointer?) -> Bool {
     var character = CodePoint.max  // HB_SET_VALUE_INVALID, which asks for the first.
     while hb_set_next(characters, &character) != 0 {
@@ -99,16 +107,38 @@ public final class FontFile: Typeface {
     return false
   }
 
-  private static func problem(with bytes: [UInt8], faceIndex: Int) -> String? {
-    func read(_ range: Range<Int>) -> [UInt8] { Array(bytes[range.clamped(to: bytes.indices)]) }
-    if bytes.has("wOF", at: 0) { return "WOFF fonts are not supported; use the font's .ttf or .otf file" }
-    let offsets = FontDirectory.faceOffsets(read: read)
-    guard !offsets.isEmpty else { return "Not a TrueType or OpenType font" }
-    guard offsets.indices.contains(faceIndex) else { return "No face #\(faceIndex); the last is #\(offsets.count - 1)" }
-    guard let directory = FontDirectory(at: offsets[faceIndex], read: read) else {
-      return "Damaged font: the file ends too soon"
+  private static func readFace(at location: FontFinder.Location) throws(AssetError) -> FontFace {
+    func error(_ cause: String) -> AssetError { AssetError(path: location.path, cause: cause) }
+    let bytes = try AssetError.wrapping { () throws(FileError) in try Files.read(location.path, limit: maximumFileSize)
     }
-    return directory.problem(fileSize: bytes.count)
+    let kind = FileKind(of: bytes)
+    guard let kind, kind.isFont else {
+      throw error(kind?.refusal(expecting: "a font") ?? "Not a TrueType or OpenType font")
+    }
+    guard let data = FontData(copying: bytes) else { throw error("Not enough memory for the font") }
+    let last = data.faceIndices.upperBound - 1
+    guard last < 0 || data.faceIndices.contains(location.faceIndex) else {
+      throw error("No face #\(location.faceIndex); the last is #\(last)")
+    }
+    guard last >= 0, hasWholeTables(bytes, faceIndex: location.faceIndex) else {
+      throw error("Damaged font: the file ends too soon")
+    }
+    let face = FontFace(location.faceIndex, of: data)
+    for name in ["cmap", "head", "hhea", "hmtx", "maxp"] {
+      let table = hb_face_reference_table(face.face, .tag(name))
+      defer { hb_blob_destroy(table) }
+      guard hb_blob_get_length(table) > 0 else { throw error("Damaged font: no \(name) table") }
+    }
+    return face
+  }
+
+  /// HarfBuzz silently shortens a table that runs past the end of the file, so the directory is read here.
+  private static func hasWholeTables(_ bytes: [UInt8], faceIndex: Int) -> Bool {
+    func field(_ offset: Int, size: Int = 4) -> Int { bytes.integer(at: offset, size: size) ?? 0 }
+    let directory = bytes.has("ttcf", at: 0) ? field(12 + 4 * faceIndex) : 0
+    return (0..<field(directory + 4, size: 2)).allSatisfy { table in
+      field(directory + 20 + 16 * table) <= bytes.count - field(directory + 24 + 16 * table)
+    }
   }
 }
 

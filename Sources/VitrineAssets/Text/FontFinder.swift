@@ -1,4 +1,3 @@
-import CSystem
 import VitrineSystem
 
 /// Finds fonts by name in a list of folders, with no fontconfig.
@@ -33,7 +32,9 @@ public struct FontFinder: Sendable {
   public init(folders: [String] = FontFinder.standardFolders) { self.folders = folders }
 
   /// Finds a font by its path (which has a slash), its file name, or its family with any style, as in
-  /// "DejaVu Sans Bold". Case, spaces and hyphens in a name do not matter. `#2` after a file picks a collection's face.
+  /// "DejaVu Sans Bold". A family alone gives its most regular face.
+  ///
+  /// Case, spaces and hyphens in a name do not matter. `#2` after a file picks a collection's face.
   public func locate(_ name: String) throws(AssetError) -> Location {
     var location = Location(path: name)
     if let mark = name.lastIndex(of: "#"), let index = Int(String(name[mark...].dropFirst())) {
@@ -51,13 +52,38 @@ public struct FontFinder: Sendable {
       guard isFileName ? key == wanted : spellings.contains(String(key.dropLast(".ttf".count))) else { continue }
       return Location(path: path, faceIndex: location.faceIndex)
     }
+    var nearest: (location: Location, distance: Double)?
     for path in files where !isFileName {
-      for (index, names) in FontFinder.faceNames(in: path).enumerated() {
-        guard let match = names.first(where: { spellings.contains(FontFinder.key($0.text)) }) else { continue }
-        return Location(path: path, faceIndex: index, instance: match.instance)
+      for (index, face) in FontFinder.faces(in: path).enumerated() {
+        let match = face.fullNames.first { spellings.contains(FontFinder.key($0.text)) }
+        let found = Location(path: path, faceIndex: index, instance: match?.instance)
+        // Some italic faces give their family's bare name as their full name, so that alone decides nothing.
+        if face.familyNames.contains(where: { FontFinder.key($0) == wanted }) {
+          let distance = face.distanceFromRegular
+          if distance == 0 { return found }
+          if distance < nearest?.distance ?? .infinity { nearest = (found, distance) }
+        } else if match != nil {
+          return found
+        }
       }
     }
+    if let nearest { return nearest.location }
     throw AssetError(path: name, cause: "No such font in " + folders.joined(separator: ", "))
+  }
+
+  /// One face for each other weight that `file`'s family has in its folder, with the same width and slant.
+  static func otherWeights(of file: FontFile) -> [Location] {
+    let family = file.face.family
+    let style = file.face.style
+    var weights: Set = [style.weight]
+    return fontFiles(in: FilePath.folder(of: file.location.path), depth: 0).flatMap { path in
+      faces(in: path).enumerated().compactMap { index, face in
+        guard face.family.contains(where: family.contains), case let other = face.style, other.width == style.width,
+          other.isItalic == style.isItalic, weights.insert(other.weight).inserted
+        else { return nil }
+        return Location(path: path, faceIndex: index)
+      }
+    }
   }
 
   private static func key(_ name: String) -> String {
@@ -74,15 +100,8 @@ public struct FontFinder: Sendable {
     }
   }
 
-  /// The names of each face in a file, of which only a few kilobytes are read. An unreadable file has none.
-  private static func faceNames(in path: String) -> [[FaceName]] {
-    guard Files.kind(at: path) == .regular, let file = try? FileDescriptor(path: path, flags: O_RDONLY | O_NONBLOCK)
-    else { return [] }
-    func read(_ range: Range<Int>) -> [UInt8] {
-      [UInt8](unsafeUninitializedCapacity: range.count) { bytes, count in
-        count = max(pread(file.number, bytes.baseAddress, range.count, off_t(range.lowerBound)), 0)
-      }
-    }
-    return FontDirectory.faceOffsets(read: read).map { FontDirectory(at: $0, read: read)?.names(read: read) ?? [] }
+  /// An unreadable file has none.
+  private static func faces(in path: String) -> [FontFace] {
+    FontData(mapping: path).map { data in data.faceIndices.map { FontFace($0, of: data) } } ?? []
   }
 }

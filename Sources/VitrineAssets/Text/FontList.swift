@@ -1,6 +1,8 @@
+import CHarfBuzz
 import VitrineModel
 
-/// Font files in order of preference. Each character, with its marks, comes from the first file that has it.
+/// Font files in order of preference. Each character, with its marks, comes from the first file that has it. An emoji
+/// comes from a colour emoji font, wherever that stands.
 ///
 /// The first file alone sets the line height and baseline, so that changing text never moves. Use a list from one
 /// thread at a time.
@@ -10,25 +12,44 @@ public final class FontList: Font {
 
   /// The files, of which there is at least one.
   public let files: [FontFile]
-  private var typesetter: Typesetter
+  /// The first file's other weights, once `loadWeights()` has been called.
+  private var otherWeights: [FontFile]?
+  private var loadsWeightsOnDemand = false
+  private let plain: Typesetter
+  /// Those for the variations that were last asked for. An animation asks for new ones in every frame.
+  private var varied: [[String: Double]: Typesetter] = [:]
 
-  /// A list of files that are already loaded, and may be shared with other lists.
+  /// A list of files that are already loaded, and may be shared with other lists. It reads nothing more by itself.
   public init(_ first: FontFile, fallbacks: [FontFile] = []) {
     files = [first] + fallbacks
-    typesetter = Typesetter(faces: files)
+    plain = Typesetter(faces: files)
   }
 
   /// Finds and loads each of `names`, which `FontFinder.locate(_:)` describes. No names give the default font.
+  ///
+  /// The list calls `loadWeights()` itself, if it is ever asked for a weight.
   public convenience init(names: [String] = [], finder: FontFinder = FontFinder()) throws(AssetError) {
     let first = try FontFile(finder.locate(names.first ?? FontList.defaultName))
     var fallbacks: [FontFile] = []
     for name in names.dropFirst() { fallbacks.append(try FontFile(finder.locate(name))) }
     self.init(first, fallbacks: fallbacks)
+    loadsWeightsOnDemand = true
+  }
+
+  /// If the first file has one weight only, loads the others of its family from the same folder, so that the nearest
+  /// can stand in for it. Returns those files.
+  @discardableResult public func loadWeights() -> [FontFile] {
+    if let otherWeights { return otherWeights }
+    let found =
+      files[0].axes.contains("wght") ? [] : FontFinder.otherWeights(of: files[0]).compactMap { try? FontFile($0) }
+    otherWeights = found
+    varied = [:]
+    return found
   }
 
   /// Shapes, wraps, truncates and aligns `text`. Either side of `box` may be infinite.
   public func layOut(_ text: String, style: TextStyle, in box: Size) -> TextLayout {
-    typesetter.layOut(text, style: style, in: box)
+    typesetter(for: style.variations).layOut(text, style: style, in: box)
   }
 
   /// The characters of `text` that no file has, which would show as boxes. Each is listed once.
@@ -43,5 +64,29 @@ public final class FontList: Font {
     // HarfBuzz makes some characters out of others: no-break spaces and hyphens, and letters with accents.
     let layout = layOut(text, style: TextStyle(), in: Size(width: .infinity, height: .infinity))
     return layout.glyphs.contains { $0.id == 0 } ? Array(unmapped) : []
+  }
+
+  /// The weight in which the first font shows when it is asked for `weight`.
+  public func nearestWeight(to weight: Double) -> Double {
+    let axis = files[0].face.axes.first { $0.tag == .weight }
+    return axis.map { min(max(weight, Double($0.min_value)), Double($0.max_value)) } ?? first(forWeight: weight).weight
+  }
+
+  /// As in CSS, a tie goes to the lighter of two weights up to 500, and to the heavier above.
+  private func first(forWeight weight: Double) -> FontFile {
+    if loadsWeightsOnDemand { loadWeights() }
+    let aim = weight + (weight <= 500 ? -0.5 : 0.5)
+    return (otherWeights ?? []).reduce(files[0]) { abs($1.weight - aim) < abs($0.weight - aim) ? $1 : $0 }
+  }
+
+  private func typesetter(for variations: [String: Double]) -> Typesetter {
+    guard !variations.isEmpty else { return plain }
+    let variations = variations.filter { !$0.value.isNaN }
+    if let known = varied[variations] { return known }
+    let first = variations["wght"].map(first(forWeight:)) ?? files[0]
+    let typesetter = Typesetter(faces: ([first] + files.dropFirst()).map { $0.varied(by: variations) })
+    if varied.count >= 16 { varied = [:] }
+    varied[variations] = typesetter
+    return typesetter
   }
 }

@@ -1,53 +1,59 @@
-import CHarfBuzz
+import CUnibreak
 
-/// The part of Unicode's line breaking that messages need. Each `index` has a character on both sides.
-extension [CodePoint] {
-  /// Whether a line may end here: after spaces, hyphens and slashes, and between Chinese or Japanese characters.
-  func allowsBreak(before index: Int) -> Bool {
-    let previous = self[index - 1]
-    let next = self[index]
-    if next.isBreakingSpace || next.isGlue || previous.isGlue { return false }
-    if previous.isBreakingSpace {
-      return !next.endsPhrase && self[..<index].last { !$0.isBreakingSpace }?.startsPhrase != true
-    }
-    guard allowsCut(before: index) else { return false }
-    if previous.joinsWords {
-      // There is no break in "-5" or "1/2", nor at the start of "--help" or "/etc".
-      return !next.isDigit && self[..<index].last { !$0.joinsWords }?.isBreakingSpace == false
-    }
-    return previous == .softHyphen || previous.isIdeographic || next.isIdeographic
+/// Where a paragraph's lines may end, by Unicode's line breaking algorithm. Each `index` has a character on both sides.
+struct LineBreaks {
+  private let scalars: [CodePoint]
+  /// libunibreak's verdict on the place after each character.
+  private var verdicts: [CChar]
+
+  private static let isLibraryReady: Bool = {
+    init_linebreak()
+    return true
+  }()
+
+  init(in scalars: [CodePoint]) {
+    _ = Self.isLibraryReady
+    self.scalars = scalars
+    verdicts = [CChar](repeating: 0, count: scalars.count)
+    set_linebreaks_utf32(Self.tailored(scalars), scalars.count, nil, &verdicts)
   }
 
+  func allowsBreak(before index: Int) -> Bool { verdicts[index - 1] == LINEBREAK_ALLOWBREAK }
+
   /// Whether a word that is wider than the line may be cut here without stranding punctuation or a vowel.
-  func allowsCut(before index: Int) -> Bool { !self[index - 1].mayNotEndLine && !self[index].mayNotStartLine }
+  func allowsCut(before index: Int) -> Bool {
+    // A line may break on either side of an ideograph, so only the other character can forbid it.
+    let ideograph: CodePoint = 0x4E00
+    return is_line_breakable(scalars[index - 1], ideograph, nil) == LINEBREAK_ALLOWBREAK
+      && is_line_breakable(ideograph, scalars[index], nil) == LINEBREAK_ALLOWBREAK
+      // Unicode leaves Thai and Lao to a dictionary. These vowels are written before their consonant, and after it.
+      && !scalars[index - 1].isAmong("เแโใไເແໂໃໄ") && !scalars[index].isAmong("ะาำๅฯๆະາຳໆ")
+  }
+
+  /// Gives the library other characters in a few places, where its default rules would part what reads together.
+  private static func tailored(_ scalars: [CodePoint]) -> [CodePoint] {
+    let letter: Unicode.Scalar = "a"
+    var startsWord = true
+    return scalars.indices.map { index in
+      let scalar = scalars[index]
+      let endsWord = index + 1 == scalars.count || scalars[index + 1].isBreakingSpace
+      let standIn: Unicode.Scalar? =
+        switch scalar {
+        // Korean breaks at its spaces.
+        case 0xAC00...0xD7A3: letter
+        // These start "--help" and "/etc".
+        case _ where startsWord && !endsWord && scalar.isAmong("-/"): letter
+        // French puts a space inside its quotation marks, and before a percent sign.
+        case 0xAB where endsWord: "("
+        case 0xBB where startsWord && (endsWord || scalars[index + 1].isAmong(".,;:!?)")), 0x25 where startsWord: ")"
+        default: nil
+        }
+      startsWord = scalar.isBreakingSpace || (startsWord && scalar.isAmong("-/"))
+      return standIn?.value ?? scalar
+    }
+  }
 }
 
 extension CodePoint {
-  fileprivate var isGlue: Bool { isAmong("\u{A0}\u{2007}\u{2011}\u{202F}\u{2060}\u{FEFF}") }
-
-  /// Hyphens, dashes, the slash, and what Tibetan and Ethiopic put between syllables or words.
-  fileprivate var joinsWords: Bool { isAmong("-/\u{2010}\u{2013}\u{2014}\u{F0B}\u{1361}") }
-
-  /// Han, kana and their punctuation. Korean is written with spaces, and breaks at them.
-  fileprivate var isIdeographic: Bool {
-    switch self {
-    case 0x2E80...0x312F, 0x3190...0x9FFF, 0xF900...0xFAFF, 0xFE30...0xFE4F, 0xFF00...0xFF9F, 0x20000...0x3FFFF: true
-    default: false
-    }
-  }
-
-  /// These two stay with their phrase even across a space, as in French.
-  fileprivate var startsPhrase: Bool { category == HB_UNICODE_GENERAL_CATEGORY_OPEN_PUNCTUATION || isAmong("«") }
-  fileprivate var endsPhrase: Bool { category == HB_UNICODE_GENERAL_CATEGORY_CLOSE_PUNCTUATION || isAmong("!?:;»%ๆໆ") }
-
-  /// Opening marks, currency signs, and the Thai and Lao vowels that are written before their consonant.
-  fileprivate var mayNotEndLine: Bool { startsPhrase || isAmong("‘“¿¡$£¥＄￡￥เแโใไເແໂໃໄ") }
-
-  /// Closing marks, units, small kana, and the Thai and Lao vowels that are written after their consonant.
-  fileprivate var mayNotStartLine: Bool {
-    endsPhrase || joinsWords || isAmong(",.…‥’”°℃％、。，．：；！？・｡､･〜～々〻ーｰﾞﾟゝゞヽヾ")
-      || isAmong("ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶะาำๅฯະາຳ")
-  }
-
-  private func isAmong(_ characters: String) -> Bool { characters.unicodeScalars.contains { $0.value == self } }
+  fileprivate func isAmong(_ characters: String) -> Bool { characters.unicodeScalars.contains { $0.value == self } }
 }

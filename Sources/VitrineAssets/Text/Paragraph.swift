@@ -1,5 +1,6 @@
 import CFriBidi
 import CHarfBuzz
+import VitrineModel
 
 /// The text between two newlines, with the font, script and direction of each character.
 struct Paragraph {
@@ -17,7 +18,7 @@ struct Paragraph {
   private(set) var level: Int8 = 0
 
   /// Takes the next paragraph from `text`, and the newline after it.
-  mutating func read(from text: inout Substring.UnicodeScalarView, faces: [FontFile]) {
+  mutating func read(from text: inout Substring.UnicodeScalarView, faces: [FontFile], direction: WritingDirection) {
     scalars.removeAll(keepingCapacity: true)
     var index = text.startIndex
     while index < text.endIndex {
@@ -31,7 +32,7 @@ struct Paragraph {
     }
     text = text[index...]
     chooseFacesAndScripts(faces)
-    resolveLevels()
+    resolveLevels(direction)
   }
 
   /// Adds an ellipsis after the text, and returns where it is.
@@ -69,7 +70,7 @@ struct Paragraph {
     while traits.count < scalars.count {
       let start = traits.count
       var end = start + 1
-      while end < scalars.count && scalars[end].extendsCluster { end += 1 }
+      while end < scalars.count && continuesCluster(at: end) { end += 1 }
       current.script = scalars[start].script ?? current.script
       if faces.count > 1 {
         current.face = Int32(face(for: start..<end, in: faces) ?? face(for: start..<start + 1, in: faces) ?? 0)
@@ -78,13 +79,21 @@ struct Paragraph {
     }
   }
 
-  private func face(for cluster: Range<Int>, in faces: [FontFile]) -> Int? {
-    faces.firstIndex { face in cluster.allSatisfy { face.glyph(for: scalars[$0]) != nil || scalars[$0].isInvisible } }
+  private func continuesCluster(at index: Int) -> Bool {
+    scalars[index].extendsCluster || (scalars[index - 1] == .zeroWidthJoiner && scalars[index].isPictograph)
   }
 
-  private mutating func resolveLevels() {
-    level = 0
-    guard scalars.contains(where: { $0.mayNeedReordering }) else { return }
+  /// Many text fonts have plain emoji, and emoji fonts have digits, so the kind of font comes before the order.
+  private func face(for cluster: Range<Int>, in faces: [FontFile]) -> Int? {
+    let characters = scalars[cluster]
+    let isEmoji = !characters.contains(.textSelector) && characters.contains { $0.prefersEmoji || $0 == .emojiSelector }
+    func covers(_ face: FontFile) -> Bool { characters.allSatisfy { face.glyph(for: $0) != nil || $0.isInvisible } }
+    return faces.firstIndex { $0.isForEmoji == isEmoji && covers($0) } ?? faces.firstIndex(where: covers)
+  }
+
+  private mutating func resolveLevels(_ wanted: WritingDirection) {
+    level = wanted == .rightToLeft ? 1 : 0
+    guard scalars.contains(where: { level == 1 || $0.mayNeedReordering }) else { return }
     let count = FriBidiStrIndex(scalars.count)
     var types = [FriBidiCharType](repeating: FRIBIDI_TYPE_ON, count: scalars.count)
     var brackets = [FriBidiBracketType](repeating: 0, count: scalars.count)
@@ -97,8 +106,8 @@ struct Paragraph {
     fribidi_get_bracket_types(scalars, count, types, &brackets)
     // FriBidi takes quadratic time over pairs of brackets, and a stack frame for each. The rest stay unpaired.
     for index in brackets.indices.filter({ brackets[$0] != 0 }).dropFirst(1000) { brackets[index] = 0 }
-    // The direction starts neutral, so that the first strong letter decides.
-    var direction = FRIBIDI_PAR_ON
+    // With a neutral direction, the first strong letter decides.
+    var direction = wanted == .natural ? FRIBIDI_PAR_ON : level == 1 ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_LTR
     guard fribidi_get_par_embedding_levels_ex(types, brackets, count, &direction, &levels) != 0 else { return }
     level = direction == FRIBIDI_PAR_RTL ? 1 : 0
     for index in traits.indices { traits[index].level = levels[index] }

@@ -11,9 +11,10 @@ struct ShapedLine {
 
   let shaper: Shaper
   let tabStops: TabStops
-  var usesTabularDigits = false
+  var options = Shaper.Options()
   private(set) var glyphs: [Shaper.Glyph] = []
-  private(set) var width = 0.0
+  /// How far the pen has moved.
+  private(set) var advance = 0.0
   private var runs: [Run] = []
 
   init(shaper: Shaper) {
@@ -22,10 +23,13 @@ struct ShapedLine {
     tabStops = TabStops(spacing: max(8 * first.advance(ofGlyph: first.glyph(for: .space) ?? 0), 0.5))
   }
 
+  /// The letter spacing after the last glyph is left out, so that spaced text is centred as it looks.
+  var width: Double { max(advance - (glyphs.last?.gap ?? 0), 0) }
+
   mutating func clear() {
     glyphs.removeAll(keepingCapacity: true)
     runs.removeAll(keepingCapacity: true)
-    width = 0
+    advance = 0
   }
 
   mutating func append(_ range: Range<Int>, of paragraph: Paragraph) {
@@ -35,15 +39,15 @@ struct ShapedLine {
       let first = glyphs.count
       var run = Run(glyphs: first..<first, traits: paragraph.traits[start], width: 0)
       if paragraph.scalars[start] == .tab {
-        run.width = tabStops.next(after: width) - width
+        run.width = tabStops.next(after: advance) - advance
       } else {
         shaper.shape(
-          paragraph.scalars, start..<end, traits: run.traits, tabularDigits: usesTabularDigits, into: &glyphs)
+          paragraph.scalars, start..<end, traits: run.traits, options: options, into: &glyphs)
         run.glyphs = first..<glyphs.count
         for index in run.glyphs { run.width += glyphs[index].advance }
       }
       runs.append(run)
-      width += run.width
+      advance += run.width
       start = end
     }
   }

@@ -11,6 +11,14 @@ final class Shaper {
     var advance: Double
     /// Where it stands from the pen, with y down.
     var offset: Point
+    /// The part of the advance that is letter spacing.
+    var gap = 0.0
+  }
+
+  struct Options {
+    var usesTabularDigits = false
+    /// In ems.
+    var letterSpacing = 0.0
   }
 
   let faces: [FontFile]
@@ -29,13 +37,31 @@ final class Shaper {
 
   /// Appends the glyphs for a range of `scalars`, from left to right. The rest of `scalars` is context for joining.
   func shape(
-    _ scalars: [CodePoint], _ range: Range<Int>, traits: Paragraph.Traits, tabularDigits: Bool,
-    into glyphs: inout [Glyph]
+    _ scalars: [CodePoint], _ range: Range<Int>, traits: Paragraph.Traits, options: Options, into glyphs: inout [Glyph]
   ) {
-    let face = faces[Int(traits.face)]
     let first = glyphs.count
-    runHarfBuzz(scalars, range, traits: traits, tabularDigits: tabularDigits, into: &glyphs)
-    guard tabularDigits else { return }
+    // As in CSS, letters that join are never parted, and those that are spaced form no optional ligatures.
+    let isSpaced = options.letterSpacing != 0 && !traits.script.joinsLetters
+    let features = (options.usesTabularDigits ? Self.tabularFigures : []) + (isSpaced ? Self.noLigatures : [])
+    runHarfBuzz(scalars, range, traits: traits, features: features, into: &glyphs)
+    if options.usesTabularDigits { evenOutDigits(in: &glyphs, from: first, scalars: scalars, traits: traits) }
+    guard isSpaced else { return }
+    for index in first..<glyphs.count
+    where index + 1 == glyphs.count || glyphs[index + 1].cluster != glyphs[index].cluster {
+      glyphs[index].gap = options.letterSpacing
+      glyphs[index].advance += options.letterSpacing
+    }
+  }
+
+  private static var tabularFigures: [hb_feature_t] { [hb_feature_t(tag: .tag("tnum"), value: 1, start: 0, end: .max)] }
+
+  private static var noLigatures: [hb_feature_t] {
+    ["liga", "clig"].map { hb_feature_t(tag: .tag($0), value: 0, start: 0, end: .max) }
+  }
+
+  private func evenOutDigits(in glyphs: inout [Glyph], from first: Int, scalars: [CodePoint], traits: Paragraph.Traits)
+  {
+    let face = faces[Int(traits.face)]
     // Not every font has tabular figures, and some kern them, so the equal widths are enforced here.
     let width = digitWidth(ofFace: traits.face)
     func isLoneDigit(_ index: Int) -> Bool {
@@ -44,7 +70,7 @@ final class Shaper {
         && (index + 1 == glyphs.count || glyphs[index + 1].cluster != glyphs[index].cluster)
     }
     for index in first..<glyphs.count {
-      if isLoneDigit(index) {
+      if isLoneDigit(index) && !face.isForEmoji {
         glyphs[index].advance = width
         glyphs[index].offset.x = (width - face.advance(ofGlyph: glyphs[index].id)) / 2
       } else if glyphs[index].advance > 0 && isLoneDigit(index + 1)
@@ -59,7 +85,7 @@ final class Shaper {
     if let width = digitWidths[Int(face)] { return width }
     var digits: [Glyph] = []
     for digit: CodePoint in 0x30...0x39 {
-      runHarfBuzz([digit], 0..<1, traits: Paragraph.Traits(face: face), tabularDigits: true, into: &digits)
+      runHarfBuzz([digit], 0..<1, traits: Paragraph.Traits(face: face), features: Self.tabularFigures, into: &digits)
     }
     let width = digits.reduce(0) { max($0, $1.advance) }
     digitWidths[Int(face)] = width
@@ -67,7 +93,7 @@ final class Shaper {
   }
 
   private func runHarfBuzz(
-    _ scalars: [CodePoint], _ range: Range<Int>, traits: Paragraph.Traits, tabularDigits: Bool,
+    _ scalars: [CodePoint], _ range: Range<Int>, traits: Paragraph.Traits, features: [hb_feature_t],
     into glyphs: inout [Glyph]
   ) {
     let face = faces[Int(traits.face)]
@@ -77,9 +103,8 @@ final class Shaper {
     hb_buffer_set_script(buffer, traits.script)
     hb_buffer_set_direction(buffer, traits.level & 1 == 0 ? HB_DIRECTION_LTR : HB_DIRECTION_RTL)
     hb_buffer_add_codepoints(buffer, scalars, Int32(scalars.count), UInt32(range.lowerBound), Int32(range.count))
-    var tabularFigures = hb_feature_t(tag: 0x746E_756D, value: 1, start: 0, end: .max)  // "tnum"
     // Out of memory, or past its limit on the glyphs that a font may make, it leaves characters among the glyphs.
-    guard hb_shape_full(face.font, buffer, &tabularFigures, tabularDigits ? 1 : 0, shapers) != 0,
+    guard hb_shape_full(face.font, buffer, features, UInt32(features.count), shapers) != 0,
       hb_buffer_allocation_successful(buffer) != 0
     else {
       glyphs += range.map { Glyph(id: 0, cluster: $0, advance: face.advance(ofGlyph: 0), offset: .zero) }
@@ -96,6 +121,17 @@ final class Shaper {
         Glyph(
           id: infos[index].codepoint, cluster: Int(infos[index].cluster), advance: Double(place.x_advance) * scale,
           offset: Point(x: Double(place.x_offset), y: -Double(place.y_offset)) * scale))
+    }
+  }
+}
+
+extension hb_script_t {
+  fileprivate var joinsLetters: Bool {
+    switch self {
+    case HB_SCRIPT_ARABIC, HB_SCRIPT_SYRIAC, HB_SCRIPT_MONGOLIAN, HB_SCRIPT_NKO, HB_SCRIPT_MANDAIC, HB_SCRIPT_PHAGS_PA,
+      HB_SCRIPT_HANIFI_ROHINGYA, HB_SCRIPT_ADLAM:
+      true
+    default: false
     }
   }
 }

@@ -4,7 +4,7 @@ import VitrineModel
 ///
 /// Each paragraph is first shaped whole, which is all that most need. If it does not fit, `LineFitter` picks the breaks
 /// from those widths, and each line is shaped again alone, since glyphs at a break may differ.
-struct Typesetter {
+final class Typesetter {
   private struct PlacedLine {
     var glyphs: Range<Int>
     var width: Double
@@ -23,6 +23,9 @@ struct Typesetter {
   private var style = TextStyle()
   private var widthLimit = 0.0
   private var lineLimit = 0
+  private var lineHeight = 0.0
+  /// By typeface and glyph. Nil is for a plain outline.
+  private var colorGlyphs: [[UInt32]: ColorGlyph?] = [:]
 
   init(faces: [FontFile]) {
     self.faces = faces
@@ -30,15 +33,18 @@ struct Typesetter {
     line = ShapedLine(shaper: Shaper(faces: faces))
   }
 
-  mutating func layOut(_ text: String, style: TextStyle, in box: Size) -> TextLayout {
+  func layOut(_ text: String, style: TextStyle, in box: Size) -> TextLayout {
     let fontSize = style.fontSize.clamped(to: 0...1e9)
     self.style = style
     self.style.fontSize = fontSize
-    line.usesTabularDigits = style.usesTabularDigits
+    line.options.usesTabularDigits = style.usesTabularDigits
+    let spacing = style.letterSpacing.inEms(fontSize: fontSize)
+    line.options.letterSpacing = spacing.isNaN ? 0 : spacing.clamped(to: -1...1e3)
+    lineHeight = style.lineHeight?.inEms(fontSize: fontSize).clamped(to: 0...1e3) ?? faces[0].lineHeight
     widthLimit = box.width.isFinite ? box.width / fontSize + Typesetter.slack : .infinity
     lineLimit = .max
     if style.truncation != .none && box.height.isFinite {
-      lineLimit = Int((box.height / fontSize / faces[0].lineHeight + Typesetter.slack).clamped(to: 1...1e9))
+      lineLimit = Int((box.height / fontSize / lineHeight + Typesetter.slack).clamped(to: 1...1e9))
     }
     lines.removeAll(keepingCapacity: true)
     glyphs.reserveCapacity(text.utf8.count)
@@ -46,29 +52,53 @@ struct Typesetter {
 
     var rest = text[...].unicodeScalars
     while fontSize > 0 && lines.count < lineLimit && (lines.isEmpty || !rest.isEmpty) {
-      paragraph.read(from: &rest, faces: faces)
+      paragraph.read(from: &rest, faces: faces, direction: style.direction)
       setParagraph(isLast: rest.isEmpty)
     }
     let width = lines.reduce(0) { max($0, $1.width) } * fontSize
     align(within: box.width.isFinite ? box.width : width)
+    let colored = takeColorGlyphs()
     return TextLayout(
-      typefaces: typefaces, glyphs: glyphs, fontSize: fontSize,
-      size: Size(width: width, height: Double(lines.count) * faces[0].lineHeight * fontSize),
-      firstBaseline: faces[0].ascent * fontSize)
+      typefaces: typefaces, glyphs: glyphs, colorGlyphs: colored, fontSize: fontSize,
+      size: Size(width: width, height: Double(lines.count) * lineHeight * fontSize),
+      firstBaseline: ascent * fontSize)
+  }
+
+  /// As in CSS, half of what a line has beyond the font's own height goes above the text.
+  private var ascent: Double { faces[0].ascent + (lineHeight - faces[0].lineHeight) / 2 }
+
+  /// Moves out of `glyphs` those that have colours of their own.
+  private func takeColorGlyphs() -> [(glyph: ColorGlyph, position: Point)] {
+    guard faces.contains(where: { $0.hasColors }) else { return [] }
+    // A picture takes about 70 KiB.
+    if colorGlyphs.count > 64 { colorGlyphs = [:] }
+    var taken: [(glyph: ColorGlyph, position: Point)] = []
+    glyphs = glyphs.filter { glyph in
+      let face = faces[Int(glyph.typeface)]
+      guard face.hasColors else { return true }
+      let key = [UInt32(glyph.typeface), glyph.id]
+      let colored = colorGlyphs[key] ?? face.colorGlyph(glyph.id)
+      colorGlyphs[key] = .some(colored)
+      if let colored { taken.append((colored, glyph.position)) }
+      return colored == nil
+    }
+    return taken
   }
 
   private var isOnLastLine: Bool { lines.count + 1 == lineLimit }
 
-  private mutating func setParagraph(isLast: Bool) {
+  private func setParagraph(isLast: Bool) {
     let end = paragraph.scalars.count
     shapeLine(0..<end)
     let mayOverflow = !style.isWrapped && style.truncation == .none
     if (line.width <= widthLimit || mayOverflow) && (isLast || !isOnLastLine) { return placeLine() }
 
     let fitter = LineFitter(paragraph, shapedAs: line)
+    let breaks = style.isWrapped ? LineBreaks(in: paragraph.scalars) : nil
     var start = 0
     repeat {
-      let next = style.isWrapped && !isOnLastLine ? fitter.nextLine(after: start, width: widthLimit) : end
+      let next =
+        breaks.flatMap { isOnLastLine ? nil : fitter.nextLine(after: start, width: widthLimit, breaks: $0) } ?? end
       let content = fitter.trimmed(start..<next)
       if isOnLastLine && !isLast {
         shapeTruncatedLine(from: start, .end, fitter: fitter)
@@ -85,17 +115,17 @@ struct Typesetter {
     } while start < end
   }
 
-  private mutating func shapeLine(_ range: Range<Int>) {
+  private func shapeLine(_ range: Range<Int>) {
     line.clear()
     line.append(range, of: paragraph)
   }
 
   /// Shapes what fits of the paragraph from `start` on, with an ellipsis in place of the rest.
-  private mutating func shapeTruncatedLine(from start: Int, _ truncation: TextTruncation, fitter: LineFitter) {
+  private func shapeTruncatedLine(from start: Int, _ truncation: TextTruncation, fitter: LineFitter) {
     let end = paragraph.scalars.count
     var ellipsis = paragraph.appendEllipsis(level: paragraph.level, faces: faces)
     shapeLine(ellipsis)
-    let room = widthLimit - line.width
+    let room = widthLimit - line.advance
     var head = start..<start
     if truncation != .start {
       head = fitter.trimmed(start..<fitter.endOfFit(from: start, width: truncation == .middle ? room / 2 : room))
@@ -111,14 +141,14 @@ struct Typesetter {
     line.append(tail..<end, of: paragraph)
   }
 
-  private mutating func placeLine() {
+  private func placeLine() {
     let first = glyphs.count
-    let baseline = faces[0].ascent + Double(lines.count) * faces[0].lineHeight
+    let baseline = ascent + Double(lines.count) * lineHeight
     line.place(baseline: baseline, fontSize: style.fontSize, into: &glyphs)
     lines.append(PlacedLine(glyphs: first..<glyphs.count, width: line.width, isRightToLeft: paragraph.level == 1))
   }
 
-  private mutating func align(within width: Double) {
+  private func align(within width: Double) {
     for line in lines {
       let share =
         switch style.alignment {

@@ -48,9 +48,10 @@ final class Element {
   /// Brings the item up to date with a description, and damages the tiles in which it has changed.
   func update(figure: Figure, ink: Ink, alpha: UInt8, group: Group?, resources: RenderResources) {
     let inkChanged = self.ink != ink
-    let lookChanged = inkChanged || item.pointee.alpha != alpha || self.group !== group
+    let inkDifferences = inkChanged ? ink.differences(from: self.ink) : nil
+    let lookChanged = (inkChanged && inkDifferences == nil) || item.pointee.alpha != alpha || self.group !== group
     var figureChanged = resources.redoesEverything || self.figure != figure
-    guard lookChanged || figureChanged else { return }
+    guard lookChanged || inkChanged || figureChanged else { return }
 
     let canvas = list.canvas
     if lookChanged {
@@ -80,6 +81,7 @@ final class Element {
       fillStorage?.fit(to: item.pointee.stencil.area, kernels: resources.kernels)
     }
     if lookChanged { damage(within: canvas.area) }
+    if let inkDifferences { for rect in inkDifferences { damage(within: rect.intersection(canvas.bounds).tiles) } }
   }
 
   /// Damages what the element covers within `area`.

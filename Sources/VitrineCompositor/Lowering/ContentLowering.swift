@@ -58,10 +58,12 @@ extension Lowering {
     else {
       return node.empty(.picture)
     }
-    let transform = context.transform.stretching(picture.image.size, over: picture.rect)
+    let image = resources.feeds.pixels(
+      of: picture.image, under: context.transform.stretching(picture.image.size, over: picture.rect), for: node)
+    let transform = context.transform.stretching(image.size, over: picture.rect)
     draw(
       .picture, of: node, figure: context.projection.figure(Box(picture.rect)),
-      ink: .picture(picture.image, fromPixels: transform, tint: context.tint.packed & 0xFFFFFF),
+      ink: .picture(image, fromPixels: transform, tint: context.tint.packed & 0xFFFFFF),
       alpha: (context.tint.alpha.clamped(to: 0...1) * opacity).byte, in: context)
   }
 }

@@ -11,6 +11,22 @@ enum Ink: Equatable {
   indirect case offscreen(Offscreen, fromPixels: AffineTransform)
 }
 
+extension Ink {
+  /// Where on the canvas this differs from `old`, if they are two frames in the same place. Otherwise it is nil.
+  func differences(from old: Ink?) -> [PixelRect]? {
+    guard case .picture(let image, let transform, let tint) = self, let digests = image.digests,
+      case .picture(let oldImage, transform, tint) = old, let oldDigests = oldImage.digests
+    else { return nil }
+    let isCopied =
+      transform == AffineTransform.identity.translatedBy(x: transform.tx.rounded(), y: transform.ty.rounded())
+    // Sampling spreads a texel to its neighbours, and the outermost ones to the whole of the pixels along the edge.
+    let (texels, pixels) = isCopied ? (0, 0) : (3, 1)
+    return digests.differences(from: oldDigests)?.map {
+      PixelRect(enclosing: $0.outset(by: texels).rect.applying(transform)).outset(by: pixels)
+    }
+  }
+}
+
 /// Turns ink that is not a solid colour into an item's `Fill`, and owns what that points to.
 final class FillStorage {
   /// The tiles outside which the fill is transparent.
@@ -41,9 +57,7 @@ final class FillStorage {
     _ original: Image, fromPixels transform: AffineTransform, tint: UInt32, on canvas: TileCanvas,
     from reductions: ReductionCache
   ) {
-    let scale = Size(
-      width: Point(x: transform.a, y: transform.b).length, height: Point(x: transform.c, y: transform.d).length)
-    let image = reductions.picture(original, scale: scale, tint: tint, last: &reduction)
+    let image = reductions.picture(original, under: transform, tint: tint, last: &reduction)
     let placed = transform.stretching(image.size, over: Rect(origin: .zero, size: original.size))
     let fill = Fill(image.storage, width: image.width, height: image.height, transform: placed)
     set(fill, isOpaque: image.isOpaque, on: canvas)

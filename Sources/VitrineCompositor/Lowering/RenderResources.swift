@@ -12,6 +12,7 @@ final class RenderResources {
   let glyphs = GlyphCache()
   let shadows = ShadowCache()
   let reductions = ReductionCache()
+  let feeds = PictureFeeds()
   /// An element builds its next stencil here, compares it with the last, and then swaps the two.
   var spareStencil = Stencil()
   /// A benchmark sets this for one update, to rasterise even what has not changed.

@@ -50,7 +50,7 @@ final class RenderTree {
 
   private func node(of layer: PresentedLayer?) -> RenderNode? { layer.flatMap { nodes[ObjectIdentifier($0)] } }
 
-  private func markChanged(_ node: RenderNode) {
+  func markChanged(_ node: RenderNode) {
     node.isChanged = true
     if node.blends != (node.layer.style.hasCompositing && node.layer.style.compositing.blendMode != .normal) {
       node.blends.toggle()

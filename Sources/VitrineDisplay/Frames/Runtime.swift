@@ -275,6 +275,7 @@ public final class Runtime {
   @discardableResult
   package func addScreen(showing content: ScreenContent, laidOutFor size: Size?) -> Screen {
     let screen = Screen(content: content, size: size, background: background, epoch: epoch)
+    screen.dropsLatePictures = !loop.isVirtual
     allScreens.append(screen)
     return screen
   }

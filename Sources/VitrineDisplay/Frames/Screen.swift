@@ -69,6 +69,8 @@ public final class Screen {
   /// A change to these takes effect when the screen is next attached.
   var overlays: Overlays = []
   var threadCount: Int?
+  /// On a real clock, a frame goes out without the pictures that are still being decoded.
+  var dropsLatePictures = false
 
   private var wantsFrameAtOnce: Bool { owesFrame || tree.nextChange ?? .max <= tree.time }
 
@@ -195,7 +197,9 @@ public final class Screen {
     if overlay == nil, !overlays.isEmpty, let size { overlay = Overlay(overlays, over: tree, size: size) }
     overlay?.update(isFrame: isFrame)
     if overlay?.wantsFrame == true { owesFrame = true }
+    compositor?.waitsForPictures = !(isFrame && dropsLatePictures)
     compositor?.update(from: overlay?.presentation ?? tree.presentation)
+    if compositor?.hasLatePictures == true { owesFrame = true }
     return compositor
   }
 

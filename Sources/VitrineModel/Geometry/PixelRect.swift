@@ -16,6 +16,7 @@ public struct PixelRect: Hashable, Sendable {
   @inlinable public static var empty: PixelRect { PixelRect(width: 0, height: 0) }
   @inlinable public var width: Int { maxX - minX }
   @inlinable public var height: Int { maxY - minY }
+  public var size: PixelSize { PixelSize(width: width, height: height) }
   @inlinable public var isEmpty: Bool { maxX <= minX || maxY <= minY }
 
   /// The pixels that both hold.

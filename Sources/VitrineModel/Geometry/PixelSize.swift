@@ -11,6 +11,8 @@ public struct PixelSize: Hashable, Sendable, CustomStringConvertible {
   /// Whether it has any pixels and is within the limits for an output.
   public var isAllowed: Bool { Image.allows(width: width, height: height) }
 
+  package var pixelCount: Int { width * height }
+
   /// Such as `1920x1080`.
   public var description: String { "\(width)x\(height)" }
 }

@@ -40,6 +40,27 @@ open class TextLayer: Layer {
     didSet { if didSetFixed(.usesTabularDigits, from: oldValue, to: usesTabularDigits) { invalidateText() } }
   }
 
+  /// What is added between letters, as in `2` or `.ems(0.05)`. It may be negative.
+  public final var letterSpacing = TextStyle().letterSpacing {
+    didSet { if didSet(.letterSpacing, from: oldValue, to: letterSpacing) { invalidatePreferredSize() } }
+  }
+  /// The distance from one baseline to the next, as in `.ems(1.4)`. Nil takes the font's own.
+  public final var lineHeight = TextStyle().lineHeight {
+    didSet { if didSet(.lineHeight, from: oldValue, to: lineHeight) { invalidatePreferredSize() } }
+  }
+  /// From 1 to 1000, where 400 is regular and 700 is bold. Nil leaves the font as it is.
+  public final var fontWeight: Double? {
+    didSet { if didSet(.fontWeight, from: oldValue, to: fontWeight) { invalidatePreferredSize() } }
+  }
+  /// Places on a variable font's axes, by their four-letter names, as in `["wdth": 80]`. `fontWeight` wins over `wght`.
+  public final var fontVariations = TextStyle().variations {
+    didSet { if didSetFixed(.fontVariations, from: oldValue, to: fontVariations) { invalidateText() } }
+  }
+  /// The direction of every paragraph.
+  public final var writingDirection = TextStyle().direction {
+    didSet { if didSetFixed(.writingDirection, from: oldValue, to: writingDirection) { invalidateText() } }
+  }
+
   /// A layout of the string, and what it was made for.
   private final class ShapedText {
     let style: TextStyle
@@ -91,6 +112,11 @@ open class TextLayer: Layer {
     style.isWrapped = isWrapped
     style.truncation = truncationMode
     style.usesTabularDigits = usesTabularDigits
+    style.letterSpacing = letterSpacing
+    style.lineHeight = lineHeight
+    style.direction = writingDirection
+    style.variations = fontVariations
+    if let fontWeight { style.variations["wght"] = fontWeight }
     if let last, last.style == style, last.box == box { return last }
     return ShapedText(style: style, box: box, layout: font.layOut(string, style: style, in: box))
   }

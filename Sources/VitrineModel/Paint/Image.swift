@@ -1,6 +1,7 @@
 /// An immutable picture: rows from the top, of premultiplied sRGB pixels packed as `0xAARRGGBB`.
 ///
-/// Images are equal only if they are the same object.
+/// Images are equal only if they are the same object. A large picture from a file, and each frame of an animation, is
+/// decoded at the size at which it shows. Reading its pixels, or `isOpaque`, decodes it whole and keeps it so.
 public final class Image: Equatable, @unchecked Sendable {
   /// The longest side of a picture or an output, in pixels.
   public static var maximumSide: Int { 16_384 }
@@ -11,12 +12,17 @@ public final class Image: Equatable, @unchecked Sendable {
   public let width: Int
   /// The height in pixels.
   public let height: Int
-  /// Whether every pixel's alpha is 255.
-  public let isOpaque: Bool
-  /// `width * height` pixels with no padding, aligned to a cache line. They last as long as the image does.
-  package let storage: UnsafePointer<UInt32>
   /// Stands for this picture in a cache, without keeping its pixels alive.
   package let identity = Identity()
+  /// Only the frames that a `PictureFeed` delivers have these.
+  package let digests: TileDigests?
+
+  private enum Backing {
+    case pixels(PixelBuffer, isOpaque: Bool)
+    case deferred(any PictureSource, frame: Int)
+  }
+
+  private let backing: Backing
 
   /// An object that is equal only to itself. An address would not do, because a later picture may get the same one.
   package final class Identity: Hashable {
@@ -35,26 +41,9 @@ public final class Image: Equatable, @unchecked Sendable {
   public convenience init<Failure>(
     width: Int, height: Int, fill: (UnsafeMutableBufferPointer<UInt32>) throws(Failure) -> Void
   ) throws(Failure) {
-    precondition(Image.allows(width: width, height: height), "the picture's size is outside the limits")
-    let count = width * height
-    let memory = UnsafeMutableRawPointer.allocate(byteCount: 4 * count, alignment: 64)
-    let pixels = UnsafeMutableBufferPointer(start: memory.bindMemory(to: UInt32.self, capacity: count), count: count)
-    do {
-      try fill(pixels)
-    } catch {
-      memory.deallocate()
-      throw error
-    }
-    self.init(width: width, height: height, owning: pixels)
-  }
-
-  // Embedded Swift allows no generic designated initialiser.
-  private init(width: Int, height: Int, owning pixels: UnsafeMutableBufferPointer<UInt32>) {
-    self.width = width
-    self.height = height
-    // An alpha bit survives the `&` of all pixels only if every one of them has it.
-    isOpaque = pixels.reduce(.max, &) >> 24 == 255
-    storage = UnsafePointer(pixels.baseAddress!)
+    let buffer = PixelBuffer(PixelSize(width: width, height: height))
+    try fill(buffer.pixels)
+    self.init(buffer)
   }
 
   /// Makes a picture from `width * height` pixels.
@@ -63,10 +52,48 @@ public final class Image: Equatable, @unchecked Sendable {
     self.init(width: width, height: height) { _ = $0.initialize(fromContentsOf: pixels) }
   }
 
-  deinit { storage.deallocate() }
+  /// Takes over a buffer, which nothing may write to afterwards.
+  package init(_ buffer: PixelBuffer, hasDigests: Bool = false) {
+    width = buffer.size.width
+    height = buffer.size.height
+    digests = hasDigests ? TileDigests(of: buffer) : nil
+    // An alpha bit survives the `&` of all pixels only if every one of them has it.
+    backing = .pixels(buffer, isOpaque: buffer.pixels.reduce(.max, &) >> 24 == 255)
+  }
+
+  /// Stands for one frame of `source`, and holds no pixels.
+  package init(size: PixelSize, frame: Int, of source: any PictureSource) {
+    width = size.width
+    height = size.height
+    digests = nil
+    backing = .deferred(source, frame: frame)
+  }
 
   /// The size in pixels.
   public var size: Size { Size(width: Double(width), height: Double(height)) }
+
+  package var pixelSize: PixelSize { PixelSize(width: width, height: height) }
+
+  /// Whether every pixel's alpha is 255.
+  public var isOpaque: Bool {
+    switch backing {
+    case .pixels(_, let isOpaque): isOpaque
+    case .deferred(let source, let frame): source.whole(frame: frame).isOpaque
+    }
+  }
+
+  /// `width * height` pixels with no padding, aligned to a cache line. They last as long as the image does.
+  package var storage: UnsafePointer<UInt32> {
+    switch backing {
+    case .pixels(let buffer, _): UnsafePointer(buffer.row(0))
+    case .deferred(let source, let frame): source.whole(frame: frame).storage
+    }
+  }
+
+  /// Where the pixels come from, if the image does not hold them.
+  package var deferred: (source: any PictureSource, frame: Int)? {
+    if case .deferred(let source, let frame) = backing { (source, frame) } else { nil }
+  }
 
   /// The pixel in column `x` of row `y`.
   public subscript(x: Int, y: Int) -> UInt32 {

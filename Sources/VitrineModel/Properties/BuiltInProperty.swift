@@ -19,8 +19,9 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
   case lineDashPhase
   case fillRule, lineCap, lineJoin, lineDashPattern
   // TextLayer
-  case fontSize, foregroundColor
+  case fontSize, foregroundColor, letterSpacing, lineHeight, fontWeight
   case string, alignmentMode, verticalAlignment, isWrapped, truncationMode, usesTabularDigits
+  case fontVariations, writingDirection
   // ReplicatorLayer
   case instanceTransform, instanceColor, instanceRedOffset, instanceGreenOffset, instanceBlueOffset
   case instanceAlphaOffset
@@ -92,12 +93,17 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
 
     case .fontSize: visitor.animatable(text, { $0.fontSize }, { $0.fontSize = $1 })
     case .foregroundColor: visitor.animatable(text, { $0.foregroundColor }, { $0.foregroundColor = $1 })
+    case .letterSpacing: visitor.animatable(text, { $0.letterSpacing }, { $0.letterSpacing = $1 })
+    case .lineHeight: visitor.animatable(text, { $0.lineHeight }, { $0.lineHeight = $1 })
+    case .fontWeight: visitor.animatable(text, { $0.fontWeight }, { $0.fontWeight = $1 })
     case .string: visitor.fixed(text, { $0.string })
     case .alignmentMode: visitor.fixed(text, { $0.alignmentMode })
     case .verticalAlignment: visitor.fixed(text, { $0.verticalAlignment })
     case .isWrapped: visitor.fixed(text, { $0.isWrapped })
     case .truncationMode: visitor.fixed(text, { $0.truncationMode })
     case .usesTabularDigits: visitor.fixed(text, { $0.usesTabularDigits })
+    case .fontVariations: visitor.fixed(text, { $0.fontVariations })
+    case .writingDirection: visitor.fixed(text, { $0.writingDirection })
 
     case .instanceTransform: visitor.animatable(replicator, { $0.instanceTransform }, { $0.instanceTransform = $1 })
     case .instanceColor: visitor.animatable(replicator, { $0.instanceColor }, { $0.instanceColor = $1 })

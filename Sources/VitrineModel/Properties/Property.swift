@@ -54,6 +54,7 @@ extension Property<Double> {
   public static var miterLimit: Self { Self(.miterLimit) }
   public static var lineDashPhase: Self { Self(.lineDashPhase) }
   public static var fontSize: Self { Self(.fontSize) }
+  public static var fontWeight: Self { Self(.fontWeight) }
   public static var instanceRedOffset: Self { Self(.instanceRedOffset) }
   public static var instanceGreenOffset: Self { Self(.instanceGreenOffset) }
   public static var instanceBlueOffset: Self { Self(.instanceBlueOffset) }
@@ -98,6 +99,11 @@ extension Property<Size> {
   public static var shadowOffset: Self { Self(.shadowOffset) }
   /// The key path `bounds.size`.
   public static var boundsSize: Self { Self(.bounds, .size) }
+}
+
+extension Property<TextLength> {
+  public static var letterSpacing: Self { Self(.letterSpacing) }
+  public static var lineHeight: Self { Self(.lineHeight) }
 }
 
 extension Property<Path> {

@@ -16,7 +16,14 @@ public enum TextTruncation: Sendable {
   case none, start, middle, end
 }
 
-/// Everything but the font that decides where glyphs go.
+/// The direction of a paragraph, which orders its phrases and places its punctuation.
+public enum WritingDirection: Sendable {
+  /// That of its first letter.
+  case natural
+  case leftToRight, rightToLeft
+}
+
+/// Everything but the font that decides the glyphs and where they go.
 public struct TextStyle: Hashable, Sendable {
   /// The size of the em.
   public var fontSize = 36.0
@@ -26,6 +33,13 @@ public struct TextStyle: Hashable, Sendable {
   public var truncation = TextTruncation.none
   /// Whether all digits have one width, so that a changing number does not jitter.
   public var usesTabularDigits = false
+  /// What is added between letters. It may be negative.
+  public var letterSpacing = TextLength()
+  /// The distance from one baseline to the next. Nil takes the font's own.
+  public var lineHeight: TextLength?
+  public var direction = WritingDirection.natural
+  /// Places on a variable font's axes, by their four-letter names, such as `["wght": 600]`.
+  public var variations: [String: Double] = [:]
 
   public init() {}
 }

@@ -5,6 +5,14 @@ public protocol Typeface: AnyObject {
   func outline(ofGlyph glyph: UInt32) -> Path
 }
 
+/// A glyph with colours of its own, such as an emoji. It is measured as an outline is.
+public enum ColorGlyph {
+  /// A picture, and the rectangle that it fills.
+  case picture(Image, Rect)
+  /// Outlines from back to front. One with no colour has the text's.
+  case shapes([(outline: Path, color: Color?)])
+}
+
 /// Text that has been shaped and broken into lines. Layouts are equal only if they are the same object.
 public final class TextLayout: Equatable {
   /// One glyph and the position of its pen, measured from the top left corner of the text's box.
@@ -25,8 +33,10 @@ public final class TextLayout: Equatable {
 
   /// The typefaces that the glyphs come from.
   public let typefaces: [any Typeface]
-  /// The glyphs of all the lines.
+  /// The glyphs of all the lines, but for those in colour.
   public let glyphs: [Glyph]
+  /// The glyphs in colour, each with the position of its pen.
+  public let colorGlyphs: [(glyph: ColorGlyph, position: Point)]
   /// The size of the em.
   public let fontSize: Double
   /// The width of the longest line, and the height of all the lines.
@@ -34,9 +44,13 @@ public final class TextLayout: Equatable {
   /// The distance from the top of the box to the first baseline.
   public let firstBaseline: Double
 
-  public init(typefaces: [any Typeface], glyphs: [Glyph], fontSize: Double, size: Size, firstBaseline: Double) {
+  public init(
+    typefaces: [any Typeface], glyphs: [Glyph], colorGlyphs: [(glyph: ColorGlyph, position: Point)] = [],
+    fontSize: Double, size: Size, firstBaseline: Double
+  ) {
     self.typefaces = typefaces
     self.glyphs = glyphs
+    self.colorGlyphs = colorGlyphs
     self.fontSize = fontSize
     self.size = size
     self.firstBaseline = firstBaseline

@@ -90,7 +90,11 @@ extension Layer {
     style.opacity = opacity.clamped(to: 0...1) * visibility.clamped(to: 0...1)
     update(&presented.style, to: style)
     update(&presented.toParent, to: transformToSuperlayer)
+    let oldTextInColor = presented.content.textInColor
     update(&presented.content, to: presentedContent())
+    if case let text = presented.content.textInColor, text != oldTextInColor {
+      presentation.showColorGlyphs(of: text, in: presented)
+    }
     if hasChanged { presentation.noteChange(of: presented) }
     if presented.rank.zPosition != sortableZPosition && superlayer != nil {
       presentation.setZPosition(sortableZPosition, of: presented)

@@ -75,7 +75,7 @@ final class BindingCompiler {
             implied.append(Clause(key: one.key, condition: one.condition, source: .constant(setter), isImplied: true))
           }
           if traits.contains(.countsCopies) { counts.append(clause.formula?.expression ?? .constant(one.value)) }
-          if !traits.isDisjoint(with: [.isFont, .isDrawnText]) { texts.add(clause, value: one.value) }
+          if !traits.isDisjoint(with: [.isFont, .variesFont, .isDrawnText]) { texts.add(clause, value: one.value) }
         }
       }
       if endsGroup && !group.isEmpty {
@@ -199,11 +199,14 @@ final class BindingCompiler {
   /// The clauses of one layer that give its font and the text that it draws.
   private struct TextKeys {
     var font: Expression?
+    var variations: [Expression] = []
     var texts: [Expression] = []
     var formulas: [Formula] = []
 
     mutating func add(_ clause: Clause, value: Value) {
       let expression = clause.formula?.expression ?? .constant(value)
+      // Only the first value of these is looked at, since a weight may well follow one that changes all the time.
+      guard !clause.key.traits.contains(.variesFont) else { return variations.append(expression) }
       if clause.key.traits.contains(.isDrawnText) { texts.append(expression) } else { font = font ?? expression }
       if let formula = clause.formula { formulas.append(formula) }
     }
@@ -211,7 +214,7 @@ final class BindingCompiler {
 
   private func addTextCheck(for keys: TextKeys) {
     guard let font = keys.font, !keys.texts.isEmpty else { return }
-    let check = TextCheck(font: font, texts: keys.texts)
+    let check = TextCheck(font: font, variations: keys.variations, texts: keys.texts)
     guard !keys.formulas.isEmpty else {
       return check.problems(in: table.scope, assets: reader.assets, isThorough: true).forEach(reader.report.warn)
     }

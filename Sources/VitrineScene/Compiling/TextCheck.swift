@@ -1,8 +1,12 @@
 import VitrineAssets
+import VitrineSystem
 
-/// A layer's font and the texts that it draws, for finding the characters that would show as boxes.
+/// A layer's font and the texts that it draws, for finding the characters that would show as boxes, and the
+/// weights and axes that would do nothing.
 struct TextCheck {
   let font: Expression
+  /// What the layer has for `fontWeight` and `fontVariations`.
+  let variations: [Expression]
   let texts: [Expression]
 
   /// Whether it shows a value's past, in which a line stays after the value has moved on.
@@ -14,14 +18,36 @@ struct TextCheck {
   ///   at the newest.
   func problems(in scope: Scope, assets: Assets, isThorough: Bool) -> [Problem] {
     guard let font = try? assets.font(font.evaluate(in: scope), report: Report()) else { return [] }
-    return texts.flatMap { text in
-      var values = (try? text.evaluate(in: scope))?.asList ?? []
-      if case .history = text, !isThorough { values = values.suffix(1) }
-      if isThorough, case let count = text.branchCount, count > 1 {
-        values += (0..<count).flatMap { (try? text.evaluate(in: scope, branch: $0))?.asList ?? [] }
-      }
-      return values.compactMap { Self.problem(with: $0, in: font) }
+    if !variations.isEmpty { assets.loadWeights(of: font) }
+    let reader = Reader(assets: assets, report: Report())
+    let unheeded = (isThorough ? variations : []).compactMap { try? $0.evaluate(in: scope) }.flatMap {
+      Self.problems(varying: font, by: $0, reader)
     }
+    return unheeded
+      + texts.flatMap { text in
+        var values = (try? text.evaluate(in: scope))?.asList ?? []
+        if case .history = text, !isThorough { values = values.suffix(1) }
+        if isThorough, case let count = text.branchCount, count > 1 {
+          values += (0..<count).flatMap { (try? text.evaluate(in: scope, branch: $0))?.asList ?? [] }
+        }
+        return values.compactMap { Self.problem(with: $0, in: font) }
+      }
+  }
+
+  private static func problems(varying font: FontList, by value: Value, _ reader: Reader) -> [Problem] {
+    let name = FilePath.name(of: font.files[0].location.path)
+    guard !value.isRecord else {
+      let axes = font.files.flatMap { $0.axes }
+      let known = axes.isEmpty ? "it is not a variable font" : "it has " + axes.joined(separator: ", ")
+      return value.fields.map { $0.0 }.filter { !axes.contains($0.text) }.map {
+        $0.problem("\(name) has no axis \($0.text.quoted); \(known)")
+      }
+    }
+    guard let weight = try? Kind<Double>.fontWeight.readFixed(value, reader),
+      case let nearest = font.nearestWeight(to: weight),
+      abs(nearest - weight) > 200
+    else { return [] }
+    return [value.problem("the nearest weight in the family of \(name) is \(Int(nearest))")]
   }
 
   private static func problem(with text: Value, in font: FontList) -> Problem? {

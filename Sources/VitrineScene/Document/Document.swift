@@ -1,4 +1,5 @@
 import VitrineArtwork
+import VitrineAssets
 import VitrineControl
 import VitrineSystem
 
@@ -68,6 +69,9 @@ struct Document {
     if let theme = Theme(rawValue: name) {
       let origin = reader.assets.keep(Origin(name: name, folder: ".", reach: .folder(".")))
       return try YAMLParser.parse(theme.text, from: origin, report: reader.report)
+    }
+    if let cause = FileKind(at: file.path)?.refusal(expecting: "a scene") {
+      throw site?.problem("\(file.path): \(cause)") ?? Problem(file: file.path, cause)
     }
     let bytes: [UInt8]
     do { bytes = try Files.read(file.path, limit: Limits.fileSize) } catch {

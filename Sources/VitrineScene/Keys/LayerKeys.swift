@@ -166,11 +166,22 @@ enum LayerKeys {
     table.add("text string", .text, get: { $0.string }, set: { $0.string = $1 }).taking(.text).with(.isDrawnText)
     table.add("font", .font, get: { _ in nil }, set: { $0.font = $1 }).with(.isFont)
     table.animatable("fontSize", .fontSize)
+    table.animatable("fontWeight", Kind<Double>.fontWeight.optional).with(.variesFont)
+    table.add("fontVariations", .fontVariations, get: { $0.fontVariations }, set: { $0.fontVariations = $1 }).with(
+      .variesFont)
+    table.animatable("letterSpacing", .letterSpacing)
+    table.animatable("lineHeight", Kind<TextLength>.lineHeight.optional)
     table.animatable("foregroundColor color textColor", color)
     table.add(
       "alignmentMode alignment textAlignment", .choice(alignments), get: { $0.alignmentMode },
       set: { $0.alignmentMode = $1 })
     table.add("verticalAlignment", .choice(heights), get: { $0.verticalAlignment }, set: { $0.verticalAlignment = $1 })
+    let directions: [(String, WritingDirection)] = [
+      ("natural", .natural), ("leftToRight ltr", .leftToRight), ("rightToLeft rtl", .rightToLeft),
+    ]
+    table.add(
+      "writingDirection direction", .choice(directions), get: { $0.writingDirection }, set: { $0.writingDirection = $1 }
+    )
     table.add("isWrapped wrapped", .flag, to: .textFlow) { $0.isWrapped = $1 }
     table.add("truncationMode", .choice(cuts), to: .textFlow) { $0.truncation = $1 }
     table.add("usesTabularDigits", .flag, get: { $0.usesTabularDigits }, set: { $0.usesTabularDigits = $1 })

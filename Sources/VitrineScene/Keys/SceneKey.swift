@@ -38,6 +38,8 @@ final class SceneKey {
     static var limitsHistory: Traits { Traits(rawValue: 1 << 6) }
     /// It is the layer's font, which is the document's when it is left out.
     static var isFont: Traits { Traits(rawValue: 1 << 7) }
+    /// It asks the layer's font for a weight, or a place on other axes.
+    static var variesFont: Traits { Traits(rawValue: 1 << 15) }
     /// It is text that is drawn in the layer's font.
     static var isDrawnText: Traits { Traits(rawValue: 1 << 8) }
   }

@@ -99,6 +99,14 @@ final class Assets {
     return list
   }
 
+  /// Reads the other weights of a font that has a file for each.
+  func loadWeights(of font: FontList) {
+    guard !isSealed, let origin = files.first(where: { $0.path == font.files[0].location.path })?.origin else { return }
+    files += font.loadWeights().map { SourceFile(path: $0.location.path, origin: origin) }.filter {
+      !files.contains($0)
+    }
+  }
+
   /// What to ask the font finder for: a path with a slash in it, or a name. A bare file name is looked for beside the
   /// scene before the font folders.
   private func locateFont(_ value: Value) -> SourceFile {

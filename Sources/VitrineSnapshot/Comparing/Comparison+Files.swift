@@ -9,7 +9,7 @@ extension Comparison {
       let bytes = try VitrineError.wrapping { () throws(FileError) in
         try Files.read(path, limit: Image.maximumFileSize)
       }
-      return (bytes, try VitrineError.wrapping { () throws(AssetError) in try Image.decode(bytes, name: path) })
+      return (bytes, try VitrineError.wrapping { () throws(AssetError) in try Image.decodeWhole(bytes, name: path) })
     }
     let expected = try read(expectedFile)
     let actual = try read(actualFile)

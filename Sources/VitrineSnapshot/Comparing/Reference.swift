@@ -44,7 +44,7 @@ package struct Reference {
       try tolerance.validate(for: actual)
       guard Files.kind(at: path) != nil else { return try policy.recording.judgeMissing(path, record: record) }
       let comparison = Result { () throws(VitrineError) in
-        let expected = try VitrineError.wrapping { () throws(AssetError) in try Image.load(path) }
+        let expected = try VitrineError.wrapping { () throws(AssetError) in try Image.loadWhole(path) }
         return try Comparison(expected: expected, actual: actual, tolerance: tolerance)
       }
       if (try? comparison.get())?.matches == true { return .passed }

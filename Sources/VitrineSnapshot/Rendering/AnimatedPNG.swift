@@ -1,4 +1,3 @@
-import CZlib
 import VitrineAssets
 import VitrineDisplay
 import VitrineModel
@@ -26,7 +25,7 @@ final class AnimatedPNG {
 
   /// Whether a file's contents are a PNG with an animation.
   static func isAnimated(_ bytes: [UInt8]) -> Bool {
-    PictureFormat(of: bytes) == .png && chunks(of: bytes).contains { $0.type.elementsEqual("acTL".utf8) }
+    PictureFormat(of: bytes) == .png && !PNGChunks(of: bytes, types: ["acTL"]).all.isEmpty
   }
 
   /// Adds the next frame.
@@ -40,30 +39,30 @@ final class AnimatedPNG {
       if rect.isEmpty { rect = PixelRect(width: 1, height: 1) }
     }
     let still = frame.region(rect).pngData(hasAlpha: hasAlpha)
-    let parts = Self.chunks(of: still)
+    let parts = PNGChunks(of: still, types: ["IHDR", "IDAT"]).all
     let isFirst = previous == nil
 
     var bytes: [UInt8] = []
     if isFirst {
-      bytes = still[..<8] + Self.chunk("IHDR", Array(parts[0].data))
+      bytes = still[..<8] + PNGChunks.chunk("IHDR", Array(parts[0].data))
       // A count of zero plays means for ever.
-      bytes += Self.chunk("acTL", Self.words([frames.count, 0]))
+      bytes += PNGChunks.chunk("acTL", PNGChunks.words([frames.count, 0]))
     }
     // The delay is the fraction 1 / rate, as two numbers of 16 bits.
     let delay = (1 << 16) | frames.rate
-    let control = Self.words([nextInSequence(), rect.width, rect.height, rect.minX, rect.minY, delay])
+    let control = PNGChunks.words([nextInSequence(), rect.width, rect.height, rect.minX, rect.minY, delay])
     // The two zeroes say to keep the canvas, and to replace its pixels.
-    bytes += Self.chunk("fcTL", control + [0, 0])
-    var data = isFirst ? [] : Self.words([nextInSequence()])
-    for part in parts where part.type.elementsEqual("IDAT".utf8) { data += part.data }
-    bytes += Self.chunk(isFirst ? "IDAT" : "fdAT", data)
+    bytes += PNGChunks.chunk("fcTL", control + [0, 0])
+    var data = isFirst ? [] : PNGChunks.words([nextInSequence()])
+    for part in parts where part.type == "IDAT" { data += part.data }
+    bytes += PNGChunks.chunk(isFirst ? "IDAT" : "fdAT", data)
 
     previous = frame
     framesWritten += 1
     try VitrineError.wrapping { () throws(FileError) in
       try file.write(bytes)
       guard framesWritten == frames.count else { return }
-      try file.write(Self.chunk("IEND", []))
+      try file.write(PNGChunks.chunk("IEND", []))
       try file.commit()
     }
   }
@@ -71,27 +70,6 @@ final class AnimatedPNG {
   private func nextInSequence() -> Int {
     defer { sequence += 1 }
     return sequence
-  }
-
-  /// Each number as four bytes, the highest first.
-  private static func words(_ numbers: [Int]) -> [UInt8] {
-    numbers.flatMap { number in [24, 16, 8, 0].map { UInt8(truncatingIfNeeded: number >> $0) } }
-  }
-
-  private static func chunk(_ type: String, _ data: [UInt8]) -> [UInt8] {
-    let body = Array(type.utf8) + data
-    return words([data.count]) + body + words([Int(crc32_z(0, body, body.count))])
-  }
-
-  /// The chunks that follow the signature, as far as they are whole.
-  private static func chunks(of png: [UInt8]) -> [(type: ArraySlice<UInt8>, data: ArraySlice<UInt8>)] {
-    var chunks: [(type: ArraySlice<UInt8>, data: ArraySlice<UInt8>)] = []
-    var start = 8
-    while let length = png.integer(at: start, size: 4), start + length + 12 <= png.count {
-      chunks.append((png[start + 4..<start + 8], png[start + 8..<start + 8 + length]))
-      start += length + 12
-    }
-    return chunks
   }
 }
 

@@ -1,3 +1,4 @@
+import VitrineAssets
 import VitrineControl
 import VitrineDisplay
 import VitrineModel
@@ -7,6 +8,7 @@ import VitrineSystem
 extension Script {
   /// Reads a script's file. An error begins `FILE:LINE:`.
   package init(contentsOf path: String) throws(VitrineError) {
+    if let kind = FileKind(at: path) { throw VitrineError("\(path): " + kind.refusal(expecting: "a script")) }
     let bytes = try VitrineError.wrapping { () throws(FileError) in try Files.read(path, limit: Self.sizeLimit) }
     try self.init(bytes: bytes, file: path)
   }

@@ -20,7 +20,7 @@ package enum Background {
   }
 
   /// Runs `body` on a thread of its own. If the system allows no more threads, the caller's runs it.
-  static func runOnThread(_ body: @escaping () -> Void) {
+  package static func runOnThread(_ body: @escaping () -> Void) {
     if let thread = try? startThread(body) { pthread_detach(thread) } else { body() }
   }
 

@@ -1,9 +1,10 @@
 """Pictures and fonts, where the process's limits and environment matter."""
 
+import shutil
 import subprocess
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageStat
 
 from support.program import BINARY, PATIENCE, render
 
@@ -11,10 +12,9 @@ from support.program import BINARY, PATIENCE, render
 @pytest.mark.parametrize(
     ("name", "side", "options", "cause"),
     [
-        ("a.png", 8192, {}, "Not enough memory for 8192x8192 pixels"),
-        ("a.jpg", 8192, {}, "Not enough memory for 8192x8192 pixels"),
-        # The pixels fit, but not the coefficients too.
-        ("a.jpg", 5600, {"progressive": True, "subsampling": 0}, "Not enough memory to decode the JPEG"),
+        # These are the kinds that cannot be decoded a row at a time.
+        ("a.gif", 8192, {}, "Not enough memory for 8192x8192 pixels"),
+        ("a.jpg", 7000, {"progressive": True, "subsampling": 0}, "Not enough memory to decode the JPEG"),
     ],
 )
 def test_a_picture_that_does_not_fit_in_memory_is_refused(name, side, options, cause, tmp_path):
@@ -29,3 +29,30 @@ def test_text_is_always_shaped_by_opentype_rules(monkeypatch):
     expected = render(*arguments)
     monkeypatch.setenv("HB_SHAPER_LIST", "fallback")
     assert render(*arguments) == expected
+
+
+def test_an_emoji_is_the_fonts_own_picture(tmp_path):
+    """FreeType draws this font at its one size, 109 pixels."""
+    scene = tmp_path / "a.yaml"
+    scene.write_text(
+        "sublayers: [{type: text, text: 🎉, font: Noto Color Emoji, fontSize: 109, frame: [0, 0, 160, 140]}]"
+    )
+    expected = Image.new("RGB", (160, 140))
+    font = ImageFont.truetype("/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf", 109)
+    ImageDraw.Draw(expected).text((0, 0), "🎉", font=font, embedded_color=True)
+    difference = ImageChops.difference(render(scene, "--size", "160x140"), expected)
+    assert max(ImageStat.Stat(difference).mean) < 2 < min(ImageStat.Stat(expected).mean)
+
+
+def test_check_names_a_weight_or_an_axis_that_does_nothing(tmp_path):
+    shutil.copy("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", tmp_path / "lone.ttf")
+    scene = tmp_path / "a.yaml"
+    scene.write_text("""sublayers:
+- {type: text, text: a, font: lone.ttf, fontWeight: bold}
+- {type: text, text: a, font: Inter.var.ttf, fontWeight: bold, fontVariations: {slnt: -5, wdth: 80}}
+- {type: text, text: a, fontWeight: bold, lineHeight: 48px}
+""")
+    done = subprocess.run([BINARY, "check", scene], capture_output=True, text=True, check=False)
+    first, second = [line for line in (done.stdout + done.stderr).splitlines() if "a.yaml:" in line]
+    assert "a.yaml:2:" in first and "the nearest weight in the family of lone.ttf is 400" in first
+    assert "a.yaml:3:" in second and "has no axis 'wdth'; it has wght, slnt" in second

@@ -61,6 +61,7 @@ sublayers:
   - {{type: image, frame: [100, 0, 40, 40], contents: "{paint(project / "boot/fixed.png", "lime")}"}}
   - {{type: text, frame: [0, 60, 320, 50], text: Brand, font: brand.ttf, foregroundColor: white}}
   - {{type: text, frame: [0, 120, 320, 50], text: Personal, font: Personal, foregroundColor: white}}
+  - {{type: text, frame: [0, 180, 320, 50], text: Bold ✅, font: [serif, Noto Color Emoji], fontWeight: bold}}
 """)
     return project / "boot/scene #1.yaml"
 
@@ -70,7 +71,9 @@ def test_a_theme_gets_the_program_its_libraries_and_one_font(tree):
     files = contents(tree)
     del files["/usr/share/vitrine/bundled"]
     libraries = re.findall(r"(/\S+) \(0x", debian.run("ldd", BINARY))
-    assert set(files) == {"/usr/bin/vitrine", "/etc/vitrine/vitrine.conf", f"{FONTS}/DejaVuSans.ttf", *libraries}
+    own = {"/usr/bin/vitrine", "/etc/vitrine/vitrine.conf", f"{FONTS}/DejaVuSans.ttf"}
+    assert own <= set(files)
+    assert sorted(Path(path).name for path in set(files) - own) == sorted(Path(path).name for path in libraries)
     assert re.search(rf"total +{sum(map(len, files.values()))} bytes", report)
     assert render_inside(tree) == render("spinner", *SIZE)
 
@@ -82,7 +85,10 @@ def test_a_scene_looks_the_same_inside(tree, scene, monkeypatch):
     assert not list(tree.rglob("unused.png"))
 
 
-@pytest.mark.parametrize(("name", "libraries"), [("logo.jpg", {"libjpeg"}), ("logo.png", set())])
+@pytest.mark.parametrize(
+    ("name", "libraries"),
+    [("logo.jpg", {"libjpeg"}), ("logo.webp", {"libwebp"}), ("logo.gif", {"libgif"}), ("logo.png", set())],
+)
 def test_a_picture_is_a_scene_and_brings_only_the_libraries_that_it_needs(tree, tmp_path, name, libraries):
     picture = paint(tmp_path / name, "orange")
     vitrine("bundle", picture, "-o", tree)

@@ -3,13 +3,26 @@
 
 import VitrineModel
 
-extension StoredPicture {
-  static func decodeBMP(_ bytes: [UInt8], allowance: PixelAllowance) throws(AssetError) -> StoredPicture {
-    let file = try BMPFile(bytes, allowance: allowance)
-    let image = try Image(width: file.width, height: file.height) { pixels throws(AssetError) in
-      if file.isRunLengthEncoded { try file.unpackRuns(into: pixels) } else { file.unpackRows(into: pixels) }
+func decodeBMP(_ file: PictureFile, into builder: PictureBuilder) throws(AssetError) {
+  let bmp = try BMPFile(file)
+  let size = PixelSize(width: bmp.width, height: bmp.height)
+  let converter = try ColorConverter(from: ColorSpace(profile: bmp.profile), samples: .rgb, in: file)
+  guard try builder.begin(size) else { return }
+  var runs: PixelBuffer?
+  if bmp.isRunLengthEncoded {
+    try file.checkRoom(for: size)
+    let pixels = PixelBuffer(size)
+    try bmp.unpackRuns(into: pixels.pixels)
+    runs = pixels
+  }
+  let ignoresAlpha = runs == nil && !bmp.hasAnyAlpha
+  for y in 0..<size.height {
+    try builder.addRow { row in
+      if let runs { row.copy(from: runs.row(y)) } else { bmp.unpackRow(y, into: row) }
+      if ignoresAlpha { for x in row.indices { row[x] |= 0xFF00_0000 } }
+      converter?.convert(row)
+      row.premultiply()
     }
-    return StoredPicture(image: image, exif: [])
   }
 }
 
@@ -36,9 +49,11 @@ private struct BMPFile {
 
   let width, height: Int
   let isRunLengthEncoded: Bool
+  /// The ICC profile that the last version may hold.
+  private(set) var profile: [UInt8] = []
 
   private let bytes: [UInt8]
-  private let allowance: PixelAllowance
+  private let file: PictureFile
   private let isTopDown: Bool
   /// Bits for each pixel.
   private let depth: Int
@@ -50,19 +65,20 @@ private struct BMPFile {
 
   private static var fileHeaderSize: Int { 14 }
 
-  init(_ bytes: [UInt8], allowance: PixelAllowance) throws(AssetError) {
+  init(_ file: PictureFile) throws(AssetError) {
+    let bytes = file.bytes
     func field(_ offset: Int, _ size: Int) throws(AssetError) -> Int {
       guard let value = bytes.integer(at: offset, size: size, isBigEndian: false) else {
-        throw Self.endsTooSoon(allowance)
+        throw file.endsTooSoon
       }
       return value
     }
     self.bytes = bytes
-    self.allowance = allowance
+    self.file = file
     pixelsStart = try field(10, 4)
     let headerSize = try field(14, 4)
     guard [12, 40, 52, 56, 64, 108, 124].contains(headerSize) else {
-      throw allowance.error("Damaged BMP: no version has a header of \(headerSize) bytes")
+      throw file.damage("no version has a header of \(headerSize) bytes")
     }
     // The first version, from OS/2, has sides of 16 bits, no compression, and three bytes for each colour.
     let isFirstVersion = headerSize == 12
@@ -73,10 +89,10 @@ private struct BMPFile {
     depth = try field(isFirstVersion ? 24 : 28, 2)
     let method = isFirstVersion ? 0 : try field(30, 4)
     guard let compression = Compression(rawValue: method), compression.allowedDepths.contains(depth) else {
-      throw allowance.error("A BMP with compression \(method) and \(depth) bits a pixel cannot be read")
+      throw file.error("A BMP with compression \(method) and \(depth) bits a pixel cannot be read")
     }
     isRunLengthEncoded = compression == .runsOfBytes || compression == .runsOfNibbles
-    try allowance.check(width: width, height: height)
+    try file.checkLimits(of: PixelSize(width: width, height: height))
 
     masks = depth == 16 ? [0x7C00, 0x03E0, 0x001F, 0] : [0xFF_0000, 0xFF00, 0xFF, 0]
     if compression == .colorMasks || compression == .colorAndAlphaMasks {
@@ -85,41 +101,43 @@ private struct BMPFile {
       for index in 0..<(hasAlpha ? 4 : 3) { masks[index] = UInt32(truncatingIfNeeded: try field(54 + 4 * index, 4)) }
     }
     let paletteStart = Self.fileHeaderSize + headerSize
-    guard pixelsStart >= paletteStart else { throw allowance.error("Damaged BMP: the pixels start in the header") }
+    guard pixelsStart >= paletteStart else { throw file.damage("the pixels start in the header") }
     if depth <= 8 {
       let entrySize = isFirstVersion ? 3 : 4
       for index in 0..<min(1 << depth, (pixelsStart - paletteStart) / entrySize) {
         palette[index] |= UInt32(try field(paletteStart + index * entrySize, 3))
       }
     }
+    if headerSize == 124 && bytes.has("DEBM", at: 70) {
+      profile = Array(bytes.dropFirst(Self.fileHeaderSize).dropFirst(try field(126, 4)).prefix(try field(130, 4)))
+    }
     // Some programs leave out the last row's padding.
     let rowsSize = isRunLengthEncoded ? 0 : pitch * (height - 1) + (width * depth + 7) / 8
-    guard rowsSize <= bytes.count - pixelsStart else { throw Self.endsTooSoon(allowance) }
+    guard rowsSize <= bytes.count - pixelsStart else { throw file.endsTooSoon }
   }
 
-  func unpackRows(into pixels: Pixels) {
-    let byteCount = depth / 8
-    let channels = masks.map(Channel.init)
-    for row in 0..<height {
-      let source = pixelsStart + row * pitch
-      let destination = start(ofRow: row)
-      for x in 0..<width {
-        guard depth > 8 else {
-          pixels[destination + x] = paletteColor(at: x, from: source)
-          continue
-        }
-        var word: UInt32 = 0
-        for index in 0..<byteCount { word |= UInt32(bytes[source + x * byteCount + index]) << (8 * index) }
-        pixels[destination + x] =
-          channels[3].level(in: word) << 24 | channels[0].level(in: word) << 16 | channels[1].level(in: word) << 8
-          | channels[2].level(in: word)
+  /// Many programs declare an alpha channel and leave it empty. As in browsers, such a picture is opaque.
+  var hasAnyAlpha: Bool {
+    let alpha = Channel(mask: masks[3])
+    return masks[3] != 0
+      && (0..<height).contains { row in
+        (0..<width).contains { alpha.level(in: word(at: $0, from: pixelsStart + row * pitch)) != 0 }
       }
-    }
-    // Many programs declare an alpha channel and leave it empty. As in browsers, such a picture is opaque.
-    let hasAlpha = pixels.contains { $0 >> 24 != 0 }
-    for index in pixels.indices where pixels[index] >> 24 != 255 {
-      let pixel = pixels[index]
-      pixels[index] = hasAlpha ? scalingColor(of: pixel, by: pixel >> 24, over: 255) : pixel | 0xFF00_0000
+  }
+
+  /// Gives straight alpha. `y` counts from the top.
+  func unpackRow(_ y: Int, into row: PixelRow) {
+    let source = pixelsStart + (isTopDown ? y : height - 1 - y) * pitch
+    let channels = masks.map(Channel.init)
+    for x in 0..<width {
+      guard depth > 8 else {
+        row[x] = paletteColor(at: x, from: source)
+        continue
+      }
+      let word = word(at: x, from: source)
+      row[x] =
+        channels[3].level(in: word) << 24 | channels[0].level(in: word) << 16 | channels[1].level(in: word) << 8
+        | channels[2].level(in: word)
     }
   }
 
@@ -130,7 +148,7 @@ private struct BMPFile {
     var x = 0
     var row = 0
     func take(_ count: Int) throws(AssetError) -> Int {
-      guard count <= bytes.count - offset else { throw Self.endsTooSoon(allowance) }
+      guard count <= bytes.count - offset else { throw file.endsTooSoon }
       offset += count
       return offset - count
     }
@@ -174,8 +192,12 @@ private struct BMPFile {
     return palette[Int(bytes[offset + bit / 8]) >> (8 - depth - bit % 8) & (1 << depth - 1)]
   }
 
-  private static func endsTooSoon(_ allowance: PixelAllowance) -> AssetError {
-    allowance.error("Damaged BMP: the file ends too soon")
+  /// One of the pixels of two or more bytes that start at `offset`.
+  private func word(at position: Int, from offset: Int) -> UInt32 {
+    let byteCount = depth / 8
+    var word: UInt32 = 0
+    for index in 0..<byteCount { word |= UInt32(bytes[offset + position * byteCount + index]) << (8 * index) }
+    return word
   }
 }
 

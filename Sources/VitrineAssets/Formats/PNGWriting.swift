@@ -37,5 +37,7 @@ extension Image {
 }
 
 private func unpremultiplied(_ pixel: UInt32) -> UInt32 {
-  pixel >> 24 == 0 ? 0 : scalingColor(of: pixel, by: 255, over: pixel >> 24)
+  let alpha = pixel >> 24
+  func channel(_ shift: UInt32) -> UInt32 { min(((pixel >> shift & 255) * 255 + alpha / 2) / alpha, 255) << shift }
+  return alpha == 0 ? 0 : alpha << 24 | channel(16) | channel(8) | channel(0)
 }

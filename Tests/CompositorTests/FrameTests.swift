@@ -1,0 +1,96 @@
+import Foundation
+import Testing
+import VitrineAssets
+import VitrineCompositor
+import VitrineModel
+
+/// The frames of an APNG in which a small square crosses a slope of colours.
+func movingSquare(width: Int, height: Int, frameCount: Int) -> [Image] {
+  var file: [UInt8] = []
+  for frame in 0..<frameCount {
+    let picture = Image(width: width, height: height) { pixels in
+      for y in 0..<height { pixels[y * width..<(y + 1) * width].initialize(repeating: 0xFF00_0000 | UInt32(y & 255)) }
+      for y in 16..<20 { pixels[y * width + 8 * frame..<y * width + 8 * frame + 8].update(repeating: 0x8080_4000) }
+    }
+    let png = picture.pngData()
+    let chunks = PNGChunks(of: png, types: ["IDAT"]).all
+    // The signature and the header.
+    if frame == 0 { file = png[..<33] + PNGChunks.chunk("acTL", PNGChunks.words([frameCount, 0])) }
+    file += PNGChunks.chunk("fcTL", PNGChunks.words([0, width, height, 0, 0, 1 << 16 | 10]) + [0, 0])
+    file += PNGChunks.chunk(
+      frame == 0 ? "IDAT" : "fdAT", (frame == 0 ? [] : [0, 0, 0, 0]) + chunks.flatMap { $0.data })
+  }
+  return (try? FrameSequence(decoding: file, name: "square"))?.frames ?? []
+}
+
+/// Frames of one pixel, whose blue is their number. A test says which of them have been decoded.
+private final class SlowSource: PictureSource, PictureFeed {
+  var decoded: Set<Int> = []
+  var wanted: [Int] = []
+
+  var preview: Image { whole(frame: 0) }
+  func whole(frame: Int) -> Image { Image(width: 1, height: 1, pixels: [0xFF00_0000 | UInt32(frame)]) }
+  func makeFeed(reducedBy reduction: Reduction) -> any PictureFeed { self }
+  func prepare(_ frames: [Int]) { wanted = frames }
+
+  func take(_ frame: Int, after shown: Int?, waits: Bool) -> (image: Image, frame: Int)? {
+    waits || decoded.contains(frame) ? (whole(frame: frame), frame) : nil
+  }
+}
+
+struct FrameTests {
+  @Test func onlyWhatDiffersFromTheLastFrameIsDamaged() {
+    let frames = movingSquare(width: 256, height: 64, frameCount: 30)
+    let layer = make(Layer(), rect(0, 0, 256, 64)) { $0.contents = frames[0] }
+    let rendering = Rendering(width: 256, height: 64, layer)
+    rendering.step()
+    for frame in [1, 2, 29, 3] {
+      let area = rendering.step { layer.contents = frames[frame] }.reduce(0) { $0 + $1.width * $1.height }
+      #expect(area > 0 && area <= 2 * 256)
+      #expect(rendering.picture().pixels.elementsEqual(frames[frame].pixels))
+    }
+  }
+
+  @Test(arguments: [0.1, 0.45, 1.3])
+  func aFrameThatIsDecodedSmallHasTheBytesOfOneThatIsShrunk(scale: Double) {
+    let frame = movingSquare(width: 200, height: 90, frameCount: 3)[2]
+    let pictures = [frame, Image(width: 200, height: 90, pixels: frame.pixels)].map { image in
+      Rendering(make(Layer(), rect(0, 0, 200 * scale, 100 * scale)) { $0.contents = image }).picture().pixels
+    }
+    #expect(pictures[0].elementsEqual(pictures[1]))
+  }
+
+  @Test func theLastFrameStandsInForALateOne() {
+    let source = SlowSource()
+    let layer = make(Layer(), rect(0, 0, 9, 9)) { _ in }
+    let rendering = Rendering(layer)
+    rendering.compositor.waitsForPictures = false
+    func show(_ frame: Int) -> UInt32 {
+      rendering.step { layer.contents = Image(size: PixelSize(width: 1, height: 1), frame: frame, of: source) }
+      return rendering.picture()[4, 4] & 255
+    }
+    #expect(show(1) == 0 && rendering.compositor.hasLatePictures && source.wanted == [1])
+    source.decoded = [1, 3]
+    #expect(rendering.picture()[4, 4] & 255 == 1 && !rendering.compositor.hasLatePictures)
+    #expect(show(2) == 1 && show(3) == 3 && show(4) == 3)
+    rendering.step { layer.removeFromSuperlayer() }
+    #expect(!rendering.compositor.hasLatePictures && source.wanted.isEmpty)
+  }
+
+  /// Each round is too large to keep, so every frame is decoded again, in and out of order.
+  @Test func withoutWaitingEveryFrameStillArrives() {
+    let frames = movingSquare(width: 1200, height: 900, frameCount: 8)
+    let layers = (0..<2).map { make(Layer(), rect(0, Double(50 * $0), 1200, 900)) { _ in } }
+    let rendering = Rendering(layers[0], layers[1])
+    rendering.compositor.waitsForPictures = false
+    for shown in [[0, 4], [1, 5], [7, 2], [0, 0]] {
+      rendering.step { for (layer, frame) in zip(layers, shown) { layer.contents = frames[frame] } }
+      for _ in 0..<30_000 where rendering.compositor.hasLatePictures {
+        usleep(1000)
+        rendering.step()
+      }
+      let picture = rendering.picture()
+      for (index, frame) in shown.enumerated() { #expect(picture[8 * frame + 4, 50 * index + 17] >> 16 & 255 == 0x80) }
+    }
+  }
+}
