@@ -107,7 +107,8 @@ let device: [Target] = [
     settings: optimised),
   onDemand("CExpat", debian: "libexpat1-dev"),
   module(
-    "VitrineArtwork", ["VitrineAssets", "VitrineModel", "VitrineSystem", "CExpat", "CSystem"], settings: optimised),
+    "VitrineArtwork", ["VitrineAssets", "VitrineModel", "VitrineSystem", "CExpat", "CSystem", "CZlib"],
+    settings: optimised),
   module(
     "VitrineDisplay", ["VitrineModel", "VitrineCompositor", "VitrineRaster", "VitrineSystem", "CSystem"],
     settings: fastInDebug),
@@ -241,7 +242,8 @@ if Context.environment["VITRINE_ONLY"] == "Fuzzer" {
     .executableTarget(
       name: "Fuzzer",
       dependencies: [
-        "VitrineAssets", "VitrineBoot", "VitrineCompositor", "VitrineControl", "VitrineDaemon", "VitrineModel",
+        "VitrineArtwork", "VitrineAssets", "VitrineBoot", "VitrineCompositor", "VitrineControl", "VitrineDaemon",
+        "VitrineModel",
         "VitrinePlayer", "VitrineRuntime", "VitrineScene", "VitrineSnapshot", "VitrineSystem", "VitrineWidgets",
         "TestSupport",
       ], path: "tools/fuzzer",

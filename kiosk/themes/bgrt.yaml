@@ -16,6 +16,7 @@ sublayers:
       - name: fallback
         type: image
         contents: $logo
+        tintColor: $logoColor
         height: 26vmin
         maxWidth: 70vw
         offsetY: -11.8%                       # where most firmware puts its logo

@@ -6,6 +6,7 @@ values:
   message: ""
   title: ""
   logo: none
+  logoColor: none
   accent: "#1E8BFF"
   background: "#0B0B10"
   foreground: "#F4F6FB"
@@ -44,6 +45,7 @@ sublayers:
       - name: logo
         type: image
         contents: $logo
+        tintColor: $logoColor
         height: 24vmin
         maxWidth: 70vw
         isHidden: {value: $logo, cases: {none: true, default: false}}

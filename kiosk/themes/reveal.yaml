@@ -6,6 +6,7 @@ values:
   message: ""
   title: "Welcome"
   logo: none
+  logoColor: none
   accent: "#7C6CFF"
   background: "#09090F"
   foreground: "#F4F6FB"
@@ -92,6 +93,7 @@ sublayers:
           - name: logo
             type: image
             contents: $logo
+            tintColor: $logoColor
             height: 28vmin
             maxWidth: 70vw
             isHidden: {value: $logo, cases: {none: true, default: false}}

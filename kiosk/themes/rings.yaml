@@ -6,6 +6,7 @@ values:
   message: ""
   title: ""
   logo: none
+  logoColor: none
   accent: "#FF2D6F"
   background: "#08080C"
   foreground: "#F4F6FB"
@@ -44,6 +45,7 @@ sublayers:
       - name: logo
         type: image
         contents: $logo
+        tintColor: $logoColor
         height: 12vmin
         maxWidth: 70vw
         isHidden: {value: $logo, cases: {none: true, default: false}}

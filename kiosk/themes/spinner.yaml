@@ -6,6 +6,7 @@ values:
   message: ""
   title: ""
   logo: none
+  logoColor: none
   accent: "#5AA2FF"
   background: "#0A0C12"
   foreground: "#F4F6FB"
@@ -41,6 +42,7 @@ sublayers:
       - name: logo
         type: image
         contents: $logo
+        tintColor: $logoColor
         height: 26vmin
         maxWidth: 70vw
         isHidden: {value: $logo, cases: {none: true, default: false}}

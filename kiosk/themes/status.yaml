@@ -7,6 +7,7 @@ values:
   state: ready
   title: "$hostname"
   logo: none
+  logoColor: none
   accent: "#5AA2FF"
   background: "#0A0D14"
   foreground: "#F4F6FB"
@@ -63,6 +64,7 @@ sublayers:
       - name: logo
         type: image
         contents: $logo
+        tintColor: $logoColor
         height: 9vmin
         maxWidth: 22vw
         isHidden: {value: $logo, cases: {none: true, default: false}}

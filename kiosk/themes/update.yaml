@@ -7,6 +7,7 @@ values:
   state: updating
   title: ""
   logo: none
+  logoColor: none
   accent: "#38BDF8"
   background: "#070B14"
   foreground: "#F4F6FB"
@@ -51,6 +52,7 @@ sublayers:
       - name: logo
         type: image
         contents: $logo
+        tintColor: $logoColor
         height: 11vmin
         maxWidth: 70vw
         isHidden: {value: $logo, cases: {none: true, default: false}}

@@ -2,7 +2,7 @@ import Foundation
 
 /// What to do with libFuzzer's bytes. Refusing them is fine; a trap, a hang or a failed `check` is a finding.
 enum Target: String, CaseIterable {
-  case scene, values, path, color, script, control, plymouth, psplash, daemon, shapes, layers
+  case scene, values, path, color, script, svg, control, plymouth, psplash, daemon, shapes, layers
 
   static let chosen: Target = {
     if let target = ProcessInfo.processInfo.environment["VITRINE_FUZZ"].flatMap(Target.init) { return target }
@@ -17,6 +17,7 @@ enum Target: String, CaseIterable {
     case .path: try fuzzPath(bytes)
     case .color: fuzzColor(bytes)
     case .script: try fuzzScript(bytes)
+    case .svg: try fuzzSVG(bytes)
     case .control: fuzzControl(bytes)
     case .plymouth: fuzzPlymouth(bytes)
     case .psplash: fuzzPsplash(bytes)

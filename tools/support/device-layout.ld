@@ -10,6 +10,8 @@ SECTIONS {
     *(.text.$e13VitrineDaemon*Cover* .text.$e13VitrineDaemon7Network* .text.$e13VitrineDaemon6Sensor*)
     *(.text.$e11VitrineBoot*RAUC* .text.$e11VitrineBoot*SWUpdate* .text.$e11VitrineBoot*PsplashFIFO*)
     *(.text.$e11VitrineBoot*PromptPanel* .text.$e10VitrineKMS*Fbdev* .text.$e13VitrineSystem9FileWatch*)
+    /* These are the readers of artwork. */
+    *(.text.$e14VitrineArtwork*)
     /* This is HarfBuzz's reader of PostScript outlines. */
     *(.text._Z*CFF* .text._Z*cff*)
     /* A processor runs only one build of the kernels. */

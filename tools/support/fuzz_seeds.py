@@ -74,6 +74,11 @@ def seeds_and_words(target: str) -> tuple[list[str], list[str]]:
         case "script":
             scripts = [path.read_text() for path in sorted(ROOT.glob("Tests/Themes/*.script"))]
             return [*scripts, "size 64x48\n0 set progress=1\n+10ms rotate 90\n"], quoted_in("testing.md")
+        case "svg":
+            entries = (ROOT / "Tests/Program/commands/svg_features.txt").read_text().split("\n\n")[1:]
+            insides = [entry.partition("\n")[2] for entry in entries]
+            words = re.findall(r'<[^<>]*>| [\w:-]+="[^"]*"', "".join(insides)) + ["var(--a)", "--a:", "currentColor"]
+            return [f'<svg viewBox="0 0 100 100">{inside}</svg>' for inside in insides], words
         case "control":
             lines = [f"set {line}\n" for line in assignments(THEMES["retro"])]
             return lines + quoted_in("control.md"), quoted_in("control.md")

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from support.program import BINARY, PATIENCE, render, vitrine, wait_until
+from support.svg import document
 
 ROOT = Path(__file__).parents[3]
 
@@ -33,7 +34,7 @@ def follow(page, tmp_path):
 
 
 def test_the_branding_page_works_as_written(tmp_path):
-    Image.new("RGB", (300, 200), (1, 200, 99)).save(tmp_path / "logo.png")
+    (tmp_path / "logo.svg").write_text(document('<circle cx="50" cy="50" r="50" fill="rgb(1, 200, 99)"/>'))
     follow("branding.md", tmp_path)
     for name in ("preview.png", "screen.png"):
         assert {(1, 200, 99), (0xFF, 0x6A, 0)} <= colours(tmp_path / name)

@@ -83,6 +83,11 @@ final class SVGConverter {
     default: return nil
     }
     guard isDisplayed(element) else { return nil }
+    if isClipping && [.g, .a, .switch, .svg, .symbol, .image].contains(element.tag) {
+      // Inkscape allows these, so its files can be blank everywhere else.
+      document.omit("<\(element.name)> cannot be part of a clipPath, so it lets nothing through", at: element)
+      return nil
+    }
     return inside(element) {
       let style = parent.inherited(by: element, in: document)
       let content =

@@ -137,14 +137,19 @@ extension SVGConverter {
     if !isInUserSpace { tile = tile.applying(AffineTransform(unitSquareTo: box())) }
     guard !tile.isEmpty, var content = inside(owner, { members(of: owner, ownStyle(of: owner)) }) else { return nil }
 
+    guard document.spend(8 * content.cost.layers + content.cost.points, at: owner) else { return nil }
     let frame = Rect(origin: .zero, size: tile.size)
     if let viewBox = server.elements.compactMap({ $0.viewBox }).first {
       content = content.transformed(AffineTransform(fitting: viewBox, in: frame, rule: server[.preserveAspectRatio]))
     } else if server[.patternContentUnits]?.equals("objectBoundingBox") == true {
       content = content.transformed(AffineTransform(unitSquareTo: Rect(origin: .zero, size: box().size)))
     }
+    // A clip along an edge of the content would cover that edge's pixels twice over, and leave a seam.
+    if !content.liesWithin(frame.insetBy(dx: -1e-6 * frame.width, dy: -1e-6 * frame.height)) {
+      content = content.clipped(to: frame)
+    }
     return ResolvedPaint.Pattern(
-      content: content.clipped(to: frame).faded(to: opacity), size: tile.size,
+      content: content.faded(to: opacity), size: tile.size,
       transform: (server[.patternTransform]?.transform ?? .identity).translatedBy(x: tile.minX, y: tile.minY))
   }
 

@@ -6,7 +6,7 @@ import VitrineSystem
 
 extension SVGConverter {
   func picture(of element: SVGElement, _ style: SVGStyle) -> Drawing? {
-    guard style.isVisible, !isClipping else { return nil }
+    guard style.isVisible else { return nil }
     let key = ObjectIdentifier(element)
     if pictures[key] == nil { pictures[key] = .some(read(element)) }
     guard let (content, size) = pictures[key] ?? nil else { return nil }

@@ -44,19 +44,18 @@ extension SVGConverter {
   /// A shape's fill or its stroke alone.
   private func part(of bare: Drawing.Shape, isStroke: Bool, in paint: ResolvedPaint, of element: SVGElement) -> Drawing?
   {
-    func drawing(_ paint: Paint) -> Drawing {
+    func shape(_ paint: Paint) -> Drawing.Shape {
       var shape = bare
       if isStroke { shape.stroke = paint } else { shape.fill = paint }
-      return Drawing(.shape(shape))
+      return shape
     }
     switch paint {
     case .plain(let paint):
-      return drawing(paint)
+      return Drawing(.shape(shape(paint)))
     case .pattern(let pattern):
-      let line = bare.strokeStyle
-      let reach = isStroke ? line.lineWidth / 2 * (line.lineJoin == .miter ? max(line.miterLimit, 1.5) : 1.5) : 0
-      let area = bare.path.boundingBox.insetBy(dx: -reach, dy: -reach)
-      return tiles(of: pattern, over: area, for: element)?.masked(by: drawing(.color(.white))).measured(as: bare.path)
+      let stencil = shape(.color(.white))
+      return tiles(of: pattern, over: stencil.paintedBox, for: element)?.masked(by: Drawing(.shape(stencil)))
+        .measured(as: bare.path)
     }
   }
 

@@ -30,6 +30,20 @@ extension Drawing {
     return palette
   }
 
+  /// Whether nothing is drawn outside `rect`. It may say no where that is hard to tell.
+  func liesWithin(_ rect: Rect, through outer: AffineTransform = .identity) -> Bool {
+    let whole = transform.concatenating(outer)
+    let box: Rect
+    switch content {
+    case .group(let members): return filters.isEmpty && members.allSatisfy { $0.liesWithin(rect, through: whole) }
+    case .shape(let shape): box = shape.paintedBox
+    case .picture(_, let frame): box = frame
+    case .outline: return true
+    }
+    let placed = box.applying(whole)
+    return filters.isEmpty && rect.contains(placed.origin) && rect.contains(Point(x: placed.maxX, y: placed.maxY))
+  }
+
   private func boundingBox(through outer: AffineTransform) -> Rect? {
     let whole = transform.concatenating(outer)
     if let extent { return extent.drawing.boundingBox(through: whole) }
@@ -73,5 +87,14 @@ extension Drawing {
     case .outline:
       break
     }
+  }
+}
+
+extension Drawing.Shape {
+  /// A box round the fill and the stroke, with room for any miter or square cap.
+  var paintedBox: Rect {
+    let spike = max(strokeStyle.lineJoin == .miter ? strokeStyle.miterLimit : 1, 1.5)
+    let reach = stroke == nil ? 0 : strokeStyle.lineWidth / 2 * spike
+    return path.boundingBox.insetBy(dx: -reach, dy: -reach)
   }
 }
