@@ -1,6 +1,7 @@
 """The files that each splash puts into an initramfs to show a spinner with a message."""
 
 import re
+import subprocess
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,17 +38,29 @@ class Contender:
     uncounted: initramfs.Files = field(default_factory=dict)
 
 
-def plymouth() -> Contender:
+def logo_file(kind: str) -> bytes:
+    """Return the logo as "svg" or as "png", which has the size at which our theme shows it."""
+    svg = Path(__file__).with_name("logo.svg")
+    return svg.read_bytes() if kind == "svg" else subprocess.check_output(["rsvg-convert", svg])
+
+
+def plymouth(*, has_logo: bool) -> Contender:
     root = debian.cached("plymouth-spinner", lambda scratch: debian.unpack_into(scratch, *_plymouth_packages()))
     files = _with_libraries(root, PLYMOUTH_FILES)
     files["/etc/plymouth/plymouthd.conf"] = b"[Daemon]\nTheme=spinner\nShowDelay=0\n"
+    if has_logo:
+        files["/usr/share/plymouth/themes/spinner/watermark.png"] = logo_file("png")
     # It copies to the screen twice for each image of the spinner.
     return Contender("Plymouth", files, flushes_per_picture=2, uncounted=_with_libraries(root, ["/usr/bin/fc-cache"]))
 
 
-def ours(frame_rate_limit: int | None) -> Contender:
-    with tempfile.TemporaryDirectory() as folder:
-        vitrine("bundle", "spinner", "-o", folder)
+def ours(frame_rate_limit: int | None, logo: str | None) -> Contender:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as sources:
+        scene = Path(sources, "scene.yaml")
+        if logo:
+            Path(sources, f"logo.{logo}").write_bytes(logo_file(logo))
+            scene.write_text(f"extends: spinner\nvalues: {{logo: logo.{logo}}}\n")
+        vitrine("bundle", scene if logo else "spinner", "-o", folder)
         files: initramfs.Files = {name: path.read_bytes() for name, path in _tree(Path(folder), "/").items()}
     links = "mkdir -p /usr/sbin && ln -s vitrine /usr/bin/plymouth && ln -s ../bin/vitrine /usr/sbin/plymouthd"
     limit = f" && echo fps={frame_rate_limit} >>/etc/vitrine/vitrine.conf" if frame_rate_limit else ""

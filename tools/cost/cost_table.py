@@ -67,11 +67,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/boot-cost")
     parser.add_argument("--boots", type=int, choices=range(1, 100), default=3, metavar="N")
     parser.add_argument("--fps", type=int)
+    parser.add_argument("--logo", choices=("png", "svg"))
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
 
     results: dict[str, Figures] = {}
-    for contender in (contenders.plymouth(), contenders.ours(options.fps)):
+    for contender in (contenders.plymouth(has_logo=bool(options.logo)), contenders.ours(options.fps, options.logo)):
         boots = [measure(contender, Path(".build/boot-cost", contender.name)) for _ in range(options.boots)]
         medians = {name: statistics.median(figures[name] for figures in boots) for name in boots[0]}
         results[contender.name] = medians | sizes(contender)
