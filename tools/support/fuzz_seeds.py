@@ -77,7 +77,7 @@ def seeds_and_words(target: str) -> tuple[list[str], list[str]]:
         case "svg":
             entries = (ROOT / "Tests/Program/commands/svg_features.txt").read_text().split("\n\n")[1:]
             insides = [entry.partition("\n")[2] for entry in entries]
-            words = re.findall(r'<[^<>]*>| [\w:-]+="[^"]*"', "".join(insides)) + ["var(--a)", "--a:", "currentColor"]
+            words = [*re.findall(r'<[^<>]*>| [\w:-]+="[^"]*"', "".join(insides)), "var(--a)", "--a:", "currentColor"]
             return [f'<svg viewBox="0 0 100 100">{inside}</svg>' for inside in insides], words
         case "control":
             lines = [f"set {line}\n" for line in assignments(THEMES["retro"])]

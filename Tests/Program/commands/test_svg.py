@@ -121,7 +121,8 @@ def test_what_this_librsvg_lacks_equals_its_plain_spelling(inside, plain):
         (
             '<filter id="f" width="2" height="2"><feDropShadow dx="8" dy="5" flood-color="#a0c"/></filter>'
             + SQUARE.format('filter="url(#f)"'),
-            '<filter id="f" width="2" height="2" color-interpolation-filters="sRGB"><feGaussianBlur stdDeviation="2"/></filter>'
+            '<filter id="f" width="2" height="2" color-interpolation-filters="sRGB">'
+            '<feGaussianBlur stdDeviation="2"/></filter>'
             + SQUARE.format('filter="url(#f)" fill="#a0c" transform="translate(8 5)"')
             + SQUARE.format(""),
         ),
