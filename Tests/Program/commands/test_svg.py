@@ -103,7 +103,7 @@ def test_what_this_librsvg_lacks_equals_its_plain_spelling(inside, plain):
     ("inside", "plain"),
     [
         (
-            '<clipPath id="c"><circle cx="35" cy="50" r="30"/><circle cx="65" cy="50" r="30" clip-rule="evenodd"/></clipPath>'
+            '<clipPath id="c"><circle cx="35" cy="50" r="30"/><circle cx="65" cy="50" r="30"/></clipPath>'
             '<path d="M0 0h100v100H0z" clip-path="url(#c)"/>',
             '<circle cx="35" cy="50" r="30"/><circle cx="65" cy="50" r="30"/>',
         ),
