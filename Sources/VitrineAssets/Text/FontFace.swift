@@ -117,11 +117,13 @@ final class FontFace {
     }
     let family = family
     let instances = (0..<min(hb_ot_var_get_named_instance_count(face), 256)).flatMap { instance in
-      joined(family, hb_ot_var_named_instance_get_subfamily_name_id(face, instance)).map { ($0, Int?(Int(instance))) }
+      joined(family, hb_ot_var_named_instance_get_subfamily_name_id(face, instance)).map {
+        (text: $0, instance: Int?(Int(instance)))
+      }
     }
     let plain =
       texts(.fullName) + texts(.postScriptName) + joined(texts(.family), .style) + joined(family, .typographicStyle)
-    return instances + plain.map { ($0, nil) }
+    return instances + plain.map { (text: $0, instance: nil) }
   }
 
   /// The string with an ID, in each of up to 32 languages.

@@ -280,7 +280,11 @@ public final class Runtime {
     return screen
   }
 
-  private func forgetPictures() { for screen in allScreens { screen.forgetPicture() } }
+  private func forgetPictures() {
+    for screen in allScreens { screen.forgetPicture() }
+    // The heap would hold on to the decoded frames and the caches.
+    malloc_trim(0)
+  }
 
   private func publishState() {
     // Halfway through a change or a mode set, the display would seem to have no screen.
