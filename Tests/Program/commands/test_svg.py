@@ -46,7 +46,7 @@ def librsvg():
 
 def strays(first, second):
     """Count the pixels of either picture that lie over 12 levels outside the range of the other's 3x3 around them."""
-    worst = 0
+    worst = np.zeros(first.size[::-1], int)
     for own, other in ((first, second), (second, first)):
         low, high = (np.asarray(other.filter(kind(3)), int) for kind in (ImageFilter.MinFilter, ImageFilter.MaxFilter))
         worst = np.maximum(worst, np.maximum(low - np.asarray(own), np.asarray(own) - high).max(axis=2))
