@@ -44,7 +44,9 @@
   @inlinable @inline(never) mutating func grow(to total: Int) {
     let bytes = total * MemoryLayout<Element>.stride
     let memory = UnsafeMutableRawPointer.allocate(byteCount: bytes, alignment: bytes < 256 ? 16 : 64)
-    let moved = memory.initializeMemory(as: Element.self, from: start, count: count)
+    // Embedded Swift would copy typed elements one at a time.
+    memory.copyMemory(from: start, byteCount: count * MemoryLayout<Element>.stride)
+    let moved = memory.bindMemory(to: Element.self, capacity: total)
     if capacity > 0 { start.deallocate() }
     start = moved
     capacity = total

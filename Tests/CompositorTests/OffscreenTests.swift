@@ -46,6 +46,21 @@ struct OffscreenTests {
     #expect((0..<100 * 100).allSatisfy { before[$0 % 100, $0 / 100] == after[$0 % 100 + 30, $0 / 100 + 7] })
   }
 
+  @Test func artworkKeepsItsPixelsOnlyOnceItIsPaintedOften() {
+    let artwork = logo {
+      $0.position = Point(x: 203, y: 171)
+      $0.transform = AffineTransform(scaleX: 9, y: 10)
+      $0.keepsPixels = true
+    }
+    let rendering = Rendering(width: 400, height: 350, background: .white, artwork)
+    let inBands = rendering.picture()
+    _ = rendering.picture()
+    #expect(rendering.compositor.keptOffscreenBytes == 0)
+    for _ in 0..<3 { _ = rendering.picture() }
+    #expect(rendering.compositor.keptOffscreenBytes > 400_000)
+    #expect(Difference(rendering.picture(), inBands).largest == 0)
+  }
+
   @Test(arguments: [0, 1, 2, 6]) func contentOffTheScreenCastsItsShadowAtAnyDepth(depth: Int) {
     var layer = make(Layer(), rect(20, -62, 100, 60)) {
       $0.borderWidth = 30

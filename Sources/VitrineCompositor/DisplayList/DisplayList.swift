@@ -23,6 +23,15 @@ final class TileCanvas {
   var area: TileArea { damage.area }
   var bounds: PixelRect { PixelRect(width: width, height: height) }
 
+  /// Those of `windowed` that may show in `area`.
+  func windowed(in area: TileArea) -> [Offscreen] {
+    var showing: [Offscreen] = []
+    for entry in windowed where !entry.offscreen.shownArea.intersection(area).isEmpty {
+      showing.append(entry.offscreen)
+    }
+    return showing
+  }
+
   func setWindowed(_ offscreen: Offscreen, to isWindowed: Bool) {
     if isWindowed && offscreen.windowedIndex == nil {
       offscreen.windowedIndex = windowed.count

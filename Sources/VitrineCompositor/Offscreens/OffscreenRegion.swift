@@ -15,6 +15,8 @@ struct OffscreenRegion {
   let margin: Margin
   var filters: [PixelFilter] = []
   var shadow: ShadowGeometry?
+  /// Whether the offscreen is kept only once it has proved to be painted often.
+  var isKeptOnDemand = false
 
   /// `pixels` are in the space that `toSpace` leads to from the layer, and `toCanvas` leads on from there.
   init?(_ pixels: PixelRect, toSpace: AffineTransform, toCanvas: AffineTransform = .identity, margin: Margin) {
@@ -77,7 +79,11 @@ extension Lowering {
     // Glyphs and blurs can pass their bounds by a pixel or two.
     let pixels = PixelRect(enclosing: bounds.applying(toSpace)).outset(by: node.layer.style.masksToBounds ? 0 : 2)
     guard resources.offscreens.allows(pixels) else { return nil }
-    return OffscreenRegion(pixels, toSpace: toSpace, toCanvas: toCanvas, margin: Margin())
+    var region = OffscreenRegion(pixels, toSpace: toSpace, toCanvas: toCanvas, margin: Margin())
+    // Most artwork is painted once for each buffer, and fresh memory for it would cost as much as painting it does.
+    // Icons are kept at once, because every frame has to look through the offscreens that are not.
+    region?.isKeptOnDemand = pixels.tiles.tileCount > 36
+    return region
   }
 
   /// The content that is on the canvas, or that casts its shadow there.

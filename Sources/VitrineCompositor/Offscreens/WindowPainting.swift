@@ -33,29 +33,47 @@ extension RenderResources {
     let canvas = job.list.canvas
     guard !canvas.windowed.isEmpty else { return painters.paint(job, within: bounds) }
     let area = job.tiles?.bounds(within: bounds) ?? bounds
-    guard !area.isEmpty else { return }
-    if divisionsLeft > 0, let halves = halves(of: area, on: canvas) {
+    if !isPart {
+      for offscreen in canvas.windowed(in: area) { offscreen.keepIfPaintedOften(resources: self) }
+    }
+    let showing = canvas.windowed(in: area)
+    if divisionsLeft > 0, let halves = halves(of: area, showing: showing) ?? bands(of: area, showing: showing) {
       paint(job, within: halves.0, divisionsLeft: divisionsLeft, isPart: true)
       return paint(job, within: halves.1, divisionsLeft: divisionsLeft, isPart: true)
     }
     // Offscreens with windows inside them go first, so that fewer windows are held while those are open.
-    for hasWindowsInside in [true, false] {
-      for entry in canvas.windowed where entry.offscreen.canvas.windowed.isEmpty != hasWindowsInside {
-        entry.offscreen.openWindow(for: area, divisionsLeft: divisionsLeft - (isPart ? 1 : 0), resources: self)
+    let nested = showing.map { !$0.canvas.windowed.isEmpty }
+    for isNested in [true, false] {
+      for index in showing.indices where nested[index] == isNested {
+        showing[index].openWindow(for: area, divisionsLeft: divisionsLeft - (isPart ? 1 : 0), resources: self)
       }
     }
     painters.paint(job, within: area)
-    for entry in canvas.windowed { entry.offscreen.closeWindow(kernels: kernels) }
+    for offscreen in showing { offscreen.closeWindow(kernels: kernels) }
+  }
+
+  /// The upper and lower half of `area`, if its windows have no margins and are too large to stay in a processor's cache.
+  /// Each band then reuses the memory of the last. Bands that are just large enough to share among threads stay whole.
+  private func bands(of area: TileArea, showing: [Offscreen]) -> (TileArea, TileArea)? {
+    var tileCount = 0
+    for offscreen in showing {
+      guard offscreen.isKeptOnDemand && offscreen.canvas.windowed.isEmpty else { return nil }
+      tileCount += offscreen.windowBytes(for: area) / Tile.pixelBytes
+    }
+    guard tileCount > 192 && area.stripCount >= 8, !painters.shares(tileCount) || painters.shares(tileCount / 2) else {
+      return nil
+    }
+    return area.halves(isSideBySide: false)
   }
 
   /// The two halves of `area`, if its windows pass the budget and those of a half are well below them.
-  private func halves(of area: TileArea, on canvas: TileCanvas) -> (TileArea, TileArea)? {
+  private func halves(of area: TileArea, showing: [Offscreen]) -> (TileArea, TileArea)? {
     /// The largest window does not count. One offscreen needs no dividing, as its size has a limit.
     func bytes(for area: TileArea) -> Int {
       var total = 0
       var largest = 0
-      for entry in canvas.windowed {
-        let bytes = entry.offscreen.windowBytes(for: area)
+      for offscreen in showing {
+        let bytes = offscreen.windowBytes(for: area)
         total += bytes
         largest = max(largest, bytes)
       }
@@ -63,15 +81,22 @@ extension RenderResources {
     }
     let whole = bytes(for: area)
     guard whole > offscreens.workingBytes, area.tileCount > 1 else { return nil }
-    var first = area
-    var second = area
-    if area.columnCount > area.stripCount {
-      first.maxColumn = area.minColumn + area.columnCount / 2
+    let (first, second) = area.halves(isSideBySide: area.columnCount > area.stripCount)
+    return min(bytes(for: first), bytes(for: second)) < whole - whole / 8 ? (first, second) : nil
+  }
+}
+
+extension TileArea {
+  fileprivate func halves(isSideBySide: Bool) -> (TileArea, TileArea) {
+    var first = self
+    var second = self
+    if isSideBySide {
+      first.maxColumn = minColumn + columnCount / 2
       second.minColumn = first.maxColumn
     } else {
-      first.maxStrip = area.minStrip + area.stripCount / 2
+      first.maxStrip = minStrip + stripCount / 2
       second.minStrip = first.maxStrip
     }
-    return min(bytes(for: first), bytes(for: second)) < whole - whole / 8 ? (first, second) : nil
+    return (first, second)
   }
 }
