@@ -29,12 +29,12 @@ public final class KernelTable: Sendable {
   public let takeTile:
     @Sendable (_ source: UnsafeMutableRawPointer, _ pitch: Int, _ output: UnsafeMutableRawPointer) -> Fullness
   /// Sums one tile of `AreaCells`, which it leaves zero, into coverage. `winding` is 16 sums that come from the tile
-  /// above and go on to the tile below; `below` is what that tile holds if no edge enters it.
+  /// above and go on to the tile below.
   public let resolve:
     @Sendable (
-      _ cells: UnsafeMutableRawPointer, _ winding: UnsafeMutableRawPointer, _ isEvenOdd: Bool,
+      _ cells: UnsafeMutableRawPointer, _ winding: UnsafeMutableRawPointer, WindingRule,
       _ output: UnsafeMutableRawPointer
-    ) -> (tile: Fullness, below: Fullness)
+    ) -> ResolvedTile
   /// Filters each column of `source` and writes it as a row of `output`. Both sides are multiples of 16.
   public let filterColumns:
     @Sendable (ColumnFilter, _ source: ByteBlock, _ output: ByteBlock, _ scratch: UnsafeMutableRawPointer) -> Void
@@ -56,9 +56,8 @@ public final class KernelTable: Sendable {
     addCoverage: @escaping @Sendable (UnsafeRawPointer, Int, ByteBlock) -> Void,
     takeTile: @escaping @Sendable (UnsafeMutableRawPointer, Int, UnsafeMutableRawPointer) -> Fullness,
     resolve:
-      @escaping @Sendable (UnsafeMutableRawPointer, UnsafeMutableRawPointer, Bool, UnsafeMutableRawPointer) -> (
-        tile: Fullness, below: Fullness
-      ),
+      @escaping @Sendable (UnsafeMutableRawPointer, UnsafeMutableRawPointer, WindingRule, UnsafeMutableRawPointer) ->
+      ResolvedTile,
     filterColumns: @escaping @Sendable (ColumnFilter, ByteBlock, ByteBlock, UnsafeMutableRawPointer) -> Void
   ) {
     self.blend = blend

@@ -35,26 +35,50 @@ func takeTile(_ source: UnsafeMutableRawPointer, _ pitch: Int, _ output: UnsafeM
 }
 
 func resolve(
-  _ cells: UnsafeMutableRawPointer, _ winding: UnsafeMutableRawPointer, _ isEvenOdd: Bool,
+  _ cells: UnsafeMutableRawPointer, _ winding: UnsafeMutableRawPointer, _ rule: WindingRule,
   _ output: UnsafeMutableRawPointer
-) -> (tile: Fullness, below: Fullness) {
-  var sum = Lanes(loading: winding)
-  @inline(__always) func coverage(ofRow row: Int) -> Bytes {
-    sum = sum + Lanes(loading: cells + 64 &* row)
-    Lanes(0).store(to: cells + 64 &* row)
+) -> ResolvedTile {
+  guard rule == .once else {
     // Even-odd folds the winding into a triangle wave with a period of two. A whole pixel is 2¹⁷, so the two shifts
     // wrap the sum into ±1 by keeping 18 bits and their sign.
-    let area = isEvenOdd ? ((sum << 14) >> 14).magnitude : sum.magnitude
-    return ((area + Lanes(128)) >> 9).coverageBytes
+    let shift = rule == .evenOdd ? 14 : 0
+    return sumColumns(cells, winding, output) { (($0 << shift) >> shift).magnitude }
   }
+  // Rounding may take an area this far outside 0...1.
+  let slack = 1 << 11
+  let areaBits = (1 << 18) - 1
+  var seen = Lanes(0)
+  var resolved = sumColumns(cells, winding, output) { sum in
+    // An area or a count that is too low makes the first term borrow, and one that is too high the second.
+    let raised = sum + Lanes(slack)
+    seen = seen | raised | (Lanes(AreaCells.count + (1 << 17) + slack) - sum)
+    return (raised & Lanes(areaBits)) - Lanes(slack)
+  }
+  resolved.keepsRule = (seen & Lanes(~(areaBits | AreaCells.count))).unsignedShiftRight(1).largest == 0
+  return resolved
+}
+
+/// `area` turns each row's sums into the covered share of its pixels, where 2¹⁷ is all.
+@inline(__always) private func sumColumns(
+  _ cells: UnsafeMutableRawPointer, _ winding: UnsafeMutableRawPointer, _ output: UnsafeMutableRawPointer,
+  area: (Lanes) -> Lanes
+) -> ResolvedTile {
+  var sum = Lanes(loading: winding)
+  @inline(__always) func advance(to row: Int) {
+    sum = sum + Lanes(loading: cells + 64 &* row)
+    Lanes(0).store(to: cells + 64 &* row)
+  }
+  @inline(__always) func coverage(_ area: Lanes) -> Bytes { ((area + Lanes(128)) >> 9).coverageBytes }
   var tile = Extremes()
   var below = Extremes()
   repeating(Tile.side) { row in
-    let bytes = coverage(ofRow: row)
+    advance(to: row)
+    let bytes = coverage(area(sum))
     bytes.store(to: output + 16 &* row)
     tile.note(bytes)
   }
-  below.note(coverage(ofRow: Tile.side))
+  advance(to: Tile.side)
+  below.note(coverage(area(sum)))
   sum.store(to: winding)
-  return (tile.fullness, below.fullness)
+  return ResolvedTile(tile: tile.fullness, below: below.fullness, keepsRule: true)
 }

@@ -82,9 +82,8 @@ struct CairoTests {
     }
   }
 
-  /// Where a path crosses itself, areas add within the pixel, so single pixels can be far out.
   @Test func selfCrossingCurves() {
-    compare(largest: 170, mean: 3, outliers: 6) { filled($0.curves(), rule: $0.pick([.nonZero, .evenOdd])) }
+    compare(largest: 20, mean: 3) { filled($0.curves(), rule: $0.pick([.nonZero, .evenOdd])) }
   }
 
   @Test func roundedRectanglesAndCircles() {

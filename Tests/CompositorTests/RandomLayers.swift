@@ -164,7 +164,9 @@ struct RandomLayers {
     case 0: layer.position = layer.position + Point(x: number(-20...20), y: number(-3...3))
     case 1: layer.frame.size.width += number(-20...20)
     case 2: layer.frame.size.height += number(-20...20)
-    case 3: layer.transform = transform()
+    case 3:
+      layer.transform = transform()
+      layer.alignsToPixels = random.chance(0.5)
     case 4, 5: layer.opacity = random.chance(0.3) ? 1 : number(0...1)
     case 6: layer.isHidden = random.chance(0.3)
     case 7: layer.backgroundColor = random.chance(0.2) ? nil : color()

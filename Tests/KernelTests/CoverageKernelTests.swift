@@ -145,20 +145,30 @@ struct CoverageKernelTests {
     let tile = 4 * AreaCells.perTile + 64
     let results = 4 * AreaCells.perTile + 320
     check(cases: 60) { random in
-      let isEvenOdd = random.chance(0.5)
+      let rule = random.pick([WindingRule.once, .once, .nonZero, .evenOdd])
+      let isEvenOdd = rule == .evenOdd
       let spread = random.pick([0, 90_000])
       let start = random.whole(-2...2) << 17
-      let words = (0..<results / 4 + 1).map { $0 < AreaCells.perTile ? random.whole(-spread...spread) : start }
+      var words = (0..<results / 4 + 1).map { $0 < AreaCells.perTile ? random.whole(-spread...spread) : start }
+      var keepsRule = true
+      if rule == .once {
+        var sums = (0..<AreaCells.perTile).map { _ in random.whole(-2048...133_120) + random.pick([0, 1 << 22]) }
+        keepsRule = random.chance(0.5)
+        if !keepsRule { sums[random.whole(0...sums.count - 1)] = random.pick([-2049, 133_121, 2 << 22, -1 << 22]) }
+        for index in sums.indices { words[index] = sums[index] - (index < 16 ? start : sums[index - 16]) }
+      }
       return Trial(memory: Memory(words: words.map { UInt32(truncatingIfNeeded: $0) })) {
-        let (inside, below) = $0.resolve($1, $1 + winding, isEvenOdd, $1 + tile)
-        $1[byte: results] = Int(inside.rawValue)
-        $1[byte: results + 1] = Int(below.rawValue)
+        let resolved = $0.resolve($1, $1 + winding, rule, $1 + tile)
+        $1[byte: results] = Int(resolved.tile.rawValue)
+        $1[byte: results + 1] = Int(resolved.below.rawValue)
+        $1[byte: results + 2] = resolved.keepsRule ? 1 : 0
       } definition: { bytes in
         var sums = [Int](repeating: start, count: 16)
         var levels = [Int]()
         for index in 0..<AreaCells.perTile {
           sums[index % 16] += words[index]
-          let area = abs(sums[index % 16]) % (isEvenOdd ? 1 << 18 : .max)
+          let sum = sums[index % 16]
+          let area = rule == .once ? max(0, (sum + 2048) & 0x3FFFF - 2048) : abs(sum) % (isEvenOdd ? 1 << 18 : .max)
           levels.append(min(255, ((isEvenOdd ? min(area, 1 << 18 - area) : area) + 128) >> 9))
           bytes.storeBytes(of: 0, toByteOffset: 4 * index, as: Int32.self)
           bytes.storeBytes(of: Int32(sums[index % 16]), toByteOffset: winding + 4 * (index % 16), as: Int32.self)
@@ -166,6 +176,7 @@ struct CoverageKernelTests {
         }
         bytes[byte: results] = fullness(Array(levels[..<256]))
         bytes[byte: results + 1] = fullness(Array(levels[256...]))
+        bytes[byte: results + 2] = keepsRule ? 1 : 0
       }
     }
   }

@@ -22,6 +22,56 @@ import VitrineScene
     #expect(Set(levels(of: try picture(scene, at: 0.5))) == [255])
   }
 
+  @Test(arguments: [
+    "cornerRadius: 24, backgroundColor: white", "cornerRadius: 24, cornerCurve: continuous, backgroundColor: white",
+    "cornerRadius: 24, type: gradient, colors: [white, white]", "rotation: 20deg, backgroundColor: white",
+  ]) func anOpaqueBorderHidesTheEdgeOfWhatItSurrounds(keys: String) throws {
+    func card(_ size: String, _ more: String) throws -> [Int] {
+      levels(of: try picture("sublayers: [{\(size), \(more)}]"))
+    }
+    let bordered = try card("width: 70, height: 60", keys + ", borderWidth: 6, borderColor: black")
+    let inside = try card("width: 58, height: 48", keys.replacing("24", with: "18"))
+    #expect(zip(bordered, inside).allSatisfy { abs($0 - $1) <= 2 } && inside.contains(255))
+  }
+
+  @Test(
+    arguments: [
+      "type: row\nspacing: 0\nsublayers: [{backgroundColor: white}, {backgroundColor: white}, {backgroundColor: white}]",
+      """
+      sublayers:
+        - {frame: [0, 0, 23, 36], backgroundColor: white, masksToBounds: true}
+        - {frame: [23, 0, 37, 11], type: gradient, colors: [white, white]}
+        - {frame: [23, 11, 37, 25], sublayers: [{frame: [0, 0, 9, 25], backgroundColor: white}]}
+        - {frame: [32, 11, 28, 25], opacity: 1, sublayers: [{backgroundColor: white}]}
+      """,
+    ], [(80, 48), (90, 54), (50, 30), (145, 87)])
+  func panelsThatTouchLeaveNoSeamUnderADesignSize(scene: String, size: (Int, Int)) throws {
+    #expect(Set(levels(of: try picture("designSize: [60, 36]\n" + scene, width: size.0, height: size.1))) == [255])
+  }
+
+  @Test(arguments: [(80, 1), (100, 2)]) func aBorderHasFourLikeSidesUnderADesignSize(side: Int, pixels: Int) throws {
+    let scene = "designSize: [60, 60]\nsublayers: [{frame: [7, 8, 40, 41], borderWidth: 1, borderColor: white}]"
+    let all = levels(of: try picture(scene, width: side, height: side))
+    for line in [(0..<side).map { all[40 * side + $0] }, (0..<side).map { all[$0 * side + 40] }] {
+      #expect(
+        line.split(separator: 0).map(Array.init) == Array(repeating: Array(repeating: 255, count: pixels), count: 2))
+    }
+  }
+
+  @Test func underADesignSizeHairlinesStayAndBoxesMoveSmoothly() throws {
+    for y in 10..<14 {
+      let line = "designSize: [192, 192]\nsublayers: [{frame: [0, \(y), 192, 1], backgroundColor: white}]"
+      #expect(levels(of: try picture(line)).max() == 128)
+    }
+    let widths = try (0...20).map { step in
+      let bar =
+        "{frame: [0, 0, 20, 72], backgroundColor: white, animations: [{keyPath: position.x, by: 4, duration: 2.01}]}"
+      let row = levels(of: try picture("designSize: [72, 72]\nsublayers: [\(bar)]", at: Double(step) / 10))[16..<96]
+      return row.reduce(0, +)
+    }
+    #expect(zip(widths, widths.dropFirst()).allSatisfy { (40...110).contains($1 - $0) })
+  }
+
   @Test func aGradientLayerAndAGradientValueHaveTheSameKeys() throws {
     let shared = "colors: [white, transparent], focalPoint: [0.4, 0.5], focalRadius: 10%, endPoint: [0.7, 0.7]"
     func both(_ more: String) throws -> [Int] {

@@ -7,18 +7,24 @@ extension Lowering {
     let layer = node.layer
     let projection = context.projection
     let opacity = min(opacity, 1)
-    func outline(hole: Box? = nil) -> Figure? {
+    func outline(inset: Double = 0, hole: Box? = nil) -> Figure? {
       guard !layer.style.bounds.isEmpty && layer.style.bounds.isFinite else { return nil }
-      guard layer.style.masksToBounds else { return projection.figure(layer.style.box, hole: hole) }
+      guard layer.style.masksToBounds else {
+        let box = context.aligned(layer.style.box)
+        return (inset > 0 ? box.inset(by: inset) : box).map { projection.figure($0, hole: hole) }
+      }
       // The clip draws this edge. Drawing it here too would square its coverage.
       let margin = 2 * projection.transform.largerScale / abs(projection.transform.determinant)
       return projection.figure(Box(layer.style.bounds.insetBy(dx: -margin, dy: -margin)), hole: hole)
     }
-    draw(.background, of: node, color: layer.style.backgroundColor, opacity: opacity, in: context) { outline() }
+    let inset = layer.style.hasBorder ? insetUnderBorder(of: layer.style, in: context) : 0
+    draw(.background, of: node, color: layer.style.backgroundColor, opacity: opacity, in: context) {
+      outline(inset: inset)
+    }
     if layer.style.hasBorder {
       let border = layer.style.border
       draw(.border, of: node, color: border.color, opacity: opacity, in: context) {
-        outline(hole: layer.style.box.inset(by: border.width))
+        outline(hole: context.aligned(layer.style.box).inset(by: context.aligned(width: border.width)))
       }
     } else {
       node.empty(.border)
@@ -31,7 +37,7 @@ extension Lowering {
       node.empty(.fill)
       node.empty(.stroke)
     case .gradient(let gradient):
-      draw(.gradient, of: node, paint: .gradient(gradient), opacity: opacity, in: context) { outline() }
+      draw(.gradient, of: node, paint: .gradient(gradient), opacity: opacity, in: context) { outline(inset: inset) }
       node.empty(.fill)
       node.empty(.stroke)
     case .shape(let shape):
@@ -52,17 +58,27 @@ extension Lowering {
     }
   }
 
+  /// How far the background stops short of the layer's edge. If it shared its soft edge with an opaque border, it would
+  /// show through there as a fringe. A border of less than a pixel hides nothing.
+  private func insetUnderBorder(of style: LayerStyle, in context: DrawingContext) -> Double {
+    let width = context.aligned(width: style.border.width)
+    let pixel = context.transform.largerScale / abs(context.transform.determinant)
+    let isOpaque = ((style.border.color?.alpha ?? 0) * context.tint.alpha).byte == 255
+    return isOpaque && width > 0.99 * pixel ? min(width / 2, 1.5 * pixel) : 0
+  }
+
   private func drawPicture(of node: RenderNode, in context: DrawingContext, opacity: Double) {
     guard node.layer.style.contents != nil, let picture = node.layer.picture, !picture.rect.isEmpty,
       picture.rect.isFinite
     else {
       return node.empty(.picture)
     }
+    let rect = context.aligned(picture.rect)
     let image = resources.feeds.pixels(
-      of: picture.image, under: context.transform.stretching(picture.image.size, over: picture.rect), for: node)
-    let transform = context.transform.stretching(image.size, over: picture.rect)
+      of: picture.image, under: context.transform.stretching(picture.image.size, over: rect), for: node)
+    let transform = context.transform.stretching(image.size, over: rect)
     draw(
-      .picture, of: node, figure: context.projection.figure(Box(picture.rect)),
+      .picture, of: node, figure: context.projection.figure(Box(rect)),
       ink: .picture(image, fromPixels: transform, tint: context.tint.packed & 0xFFFFFF),
       alpha: (context.tint.alpha.clamped(to: 0...1) * opacity).byte, in: context)
   }

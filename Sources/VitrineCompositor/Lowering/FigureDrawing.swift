@@ -89,7 +89,7 @@ extension RenderResources {
   }
 
   /// A thin stroke with round caps and joins is the union of one capsule per segment, and needs no outline. Returns
-  /// false for any other stroke.
+  /// false for any other stroke, and for one that runs along itself.
   private func stampRoundStroke(
     _ path: Path, _ style: StrokeStyle, _ transform: AffineTransform, into stencil: inout Stencil, within area: TileArea
   ) -> Bool {
@@ -106,6 +106,7 @@ extension RenderResources {
       low = Point(x: min(low.x, point.x), y: min(low.y, point.y))
       high = Point(x: max(high.x, point.x), y: max(high.y, point.y))
     }
+    guard !seamFinder.mayFindSeam(in: lines, width: style.lineWidth * scale) else { return false }
     let first = FixedPoint(low)
     let last = FixedPoint(high)
     let reach = pen.reach

@@ -9,6 +9,7 @@ final class RenderResources {
   let comparer: StencilComparer
   let painters: PainterTeam
   let offscreens: OffscreenBudget
+  var seamFinder = SeamFinder()
   let glyphs = GlyphCache()
   let shadows = ShadowCache()
   let reductions = ReductionCache()

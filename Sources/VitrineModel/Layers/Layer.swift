@@ -81,6 +81,12 @@ open class Layer {
     get { style.shouldRasterize }
     set { didSetFixed(.shouldRasterize, from: exchange(&style.shouldRasterize, with: newValue), to: newValue) }
   }
+  /// Whether the boxes of descendants that lie on this layer's whole coordinates are drawn on whole pixels, whatever its
+  /// scale. Those that touch then leave no seam.
+  package final var alignsToPixels: Bool {
+    get { style.alignsToPixels }
+    set { if exchange(&style.alignsToPixels, with: newValue) != newValue { setNeedsDisplay() } }
+  }
   /// The shadow's colour, whose alpha multiplies `shadowOpacity`. Nil draws no shadow.
   public final var shadowColor: Color? {
     get { style.shadow.color }

@@ -43,6 +43,7 @@ package struct LayerStyle: Equatable {
   package var isHidden = false
   package var masksToBounds = false
   package var shouldRasterize = false
+  package var alignsToPixels = false
   package var cornerCurve = CornerCurve.circular
   package var contentsGravity = ContentsGravity.resize
 

@@ -7,6 +7,12 @@ struct Dasher {
   private var ends: [Double] = []
   private var phase: Double
   private let precision: Precision
+  /// The caps of two dashes close a gap up to this long, within the tolerance.
+  private let widestHiddenGap: Double
+  /// Half the line's width if its caps are square, and otherwise 0.
+  private let squareCapReach: Double
+  /// Whether caps close every gap of the pattern, so that the line looks solid between its corners and ends.
+  private var looksSolid = false
 
   private var entry = 0
   /// What is left of the current entry.
@@ -28,10 +34,20 @@ struct Dasher {
     let phase = style.dashPhase.isFinite ? style.dashPhase.truncatingRemainder(dividingBy: period) : 0
     self.phase = phase < 0 ? phase + period : phase
     self.precision = precision
+    // Between two round caps of radius r, a gap g leaves a notch that is g² / 8r deep.
+    let radius = style.lineWidth / 2
+    squareCapReach = style.lineCap == .square ? radius : 0
+    widestHiddenGap =
+      switch style.lineCap {
+      case .butt: 0
+      case .round: min(radius, (4 * radius * precision.tolerance).squareRoot())
+      case .square: radius
+      }
   }
 
   consuming func dashes(of line: CenterLine) -> CenterLine {
     coarsenPattern(for: line)
+    looksSolid = stride(from: 1, to: ends.count, by: 2).allSatisfy { ends[$0] - ends[$0 - 1] < widestHiddenGap }
     for contour in line.contours {
       seek(to: phase)
       let firstDash = dashes.contours.count
@@ -100,6 +116,7 @@ struct Dasher {
     while position + remaining <= piece.length - slack {
       guard Double(dashes.contours.count) < 4 * Dasher.dashLimit else { return skip(0) }
       if entry.isMultiple(of: 2) {
+        if looksSolid { remaining += periodsToMerge(in: piece, room: piece.length - slack - position - remaining) }
         dashes.pieces.append(piece.part(from: position, to: position + remaining))
         dashes.endContour(isClosed: false)
       }
@@ -111,6 +128,14 @@ struct Dasher {
       dashes.pieces.append(piece.part(from: position, to: piece.length))
     }
     remaining = max(remaining - (piece.length - position), 0)
+  }
+
+  /// How much longer a dash of a line that looks solid can be, to stand for those that follow it within `room`.
+  private func periodsToMerge(in piece: CenterLine.Piece, room: Double) -> Double {
+    // On a curve, the corners of square caps make the outer edge, so it needs one for each slight turn.
+    let swing = squareCapReach * abs(piece.startTangent.cross(piece.endTangent))
+    let length = swing > 0 ? min(room, 2 * precision.tolerance * piece.length / swing) : room
+    return max(0, (length / period).rounded(.down)) * period
   }
 
   /// Moves a finished dash to the end of the one being built, so that they meet in a join instead of two caps.

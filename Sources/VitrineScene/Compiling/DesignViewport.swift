@@ -72,6 +72,7 @@ struct DesignViewport {
     let margin = Point(
       x: ((screen.width - size.width * scale) / 2).rounded(), y: ((screen.height - size.height * scale) / 2).rounded())
     layer.anchorPoint = .zero
+    layer.alignsToPixels = scale != 1
     layer.bounds.size = size
     layer.transform = AffineTransform(scaleX: scale, y: scale)
     // The two axes go back and forth at different rates, so that the path covers the square and not just a diagonal.
