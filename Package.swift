@@ -97,7 +97,7 @@ let device: [Target] = [
   kernels("V4", x86Level: "x86-64-v4"),
   module("VitrineRaster", kernelBuilds + ["CProcessor"], settings: optimised),
   module("VitrineCompositor", ["VitrineModel", "VitrineRaster"], settings: optimised),
-  module("VitrineSystem", ["CSystem"], settings: fastInDebug),
+  module("VitrineSystem", ["VitrineModel", "CSystem"], settings: fastInDebug),
   module(
     "VitrineAssets",
     [

@@ -12,7 +12,7 @@ public enum DecimalScanner {
   ///
   /// The result is the nearest `Double` for up to 15 digits and a power of ten within ±22, and otherwise within a few
   /// units in the last place. A number too large for `Double` gives infinity.
-  public static func scan<Bytes: Collection<UInt8>>(_ bytes: Bytes, at index: inout Bytes.Index) -> Double? {
+  @inlinable public static func scan<Bytes: Collection<UInt8>>(_ bytes: Bytes, at index: inout Bytes.Index) -> Double? {
     var cursor = index
     func take(_ character: Unicode.Scalar) -> Bool {
       guard cursor != bytes.endIndex, bytes[cursor] == UInt8(ascii: character) else { return false }
@@ -57,7 +57,7 @@ public enum DecimalScanner {
     return Double(sign) * value(of: significand, timesTenToThe: exponent)
   }
 
-  private static func value(of significand: Int64, timesTenToThe exponent: Int) -> Double {
+  @usableFromInline static func value(of significand: Int64, timesTenToThe exponent: Int) -> Double {
     var significand = significand
     var exponent = exponent
     while significand != 0 && significand % 10 == 0 && exponent < 0 {
