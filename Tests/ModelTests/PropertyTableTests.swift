@@ -34,7 +34,7 @@ import VitrineModel
       fixture.layer.setValue(value, for: Property(key))
       let changed = zip(keys, before).filter { fixture.layer.value(of: Property($0)) != $1 }.map(\.0.name)
       #expect(changed == [key.name] && fixture.layer.value(of: Property(key)) == value)
-      let changesAtOnce = ["isHidden", "contents", "path", "shadowPath"].contains(key.name)
+      let changesAtOnce = ["isHidden", "contents", "path", "shadowPath", "lineDashPattern"].contains(key.name)
       #expect(fixture.layer.animationKeys() == (changesAtOnce ? [] : [key.name]))
     }
   }

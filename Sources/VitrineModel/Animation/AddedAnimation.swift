@@ -57,6 +57,10 @@ final class AddedAnimation {
 /// A layer's animations, and when they next need attention, in the tree's time.
 final class Playback {
   var animations: [AddedAnimation] = []
+  var followers: [Follower] = []
+  var sublayerTiming: Varying<LayerTiming>?
+  /// The value of `sublayerTiming` that the sublayers' clocks were last set by.
+  var presentSublayerTiming = LayerTiming()
   var nextChange = Nanoseconds.forever
   /// When the next animation ends. This matters even to a layer that cannot be seen.
   var nextStop = Nanoseconds.forever
@@ -64,4 +68,7 @@ final class Playback {
   var listIndex: Int?
   /// Callbacks that fell due while the layer had no tree to deliver them.
   var waitingCallbacks: [() -> Void] = []
+
+  /// Whether nothing here depends on the time.
+  var isEmpty: Bool { animations.isEmpty && followers.isEmpty && (sublayerTiming.map { $0.constant != nil } ?? true) }
 }

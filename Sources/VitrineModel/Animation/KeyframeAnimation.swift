@@ -55,6 +55,24 @@ struct Keyframes {
   private let times: [Nanoseconds]
   private let curves: [TimingFunction]
   private let mode: CalculationMode
+  /// The way from each value to the next, where it is not straight. It is empty if all are.
+  private var routes: [PathMeasure?] = []
+
+  var start: Nanoseconds { times[0] }
+  var end: Nanoseconds { times[times.count - 1] }
+
+  init(_ keyframes: [Keyframe<AnimatedValue>]) {
+    // A quarter of the range keeps the difference of two times from saturating.
+    var latest = -Nanoseconds.forever / 4
+    times = keyframes.map {
+      latest = max(latest, min(Nanoseconds(saturatingSeconds: $0.time), .forever / 4))
+      return latest
+    }
+    values = keyframes.map { $0.value }
+    curves = keyframes.map { $0.timingFunction }
+    mode = .linear
+    if keyframes.contains(where: { $0.route != nil }) { routes = keyframes.map { $0.route.map { PathMeasure($0) } } }
+  }
 
   init(
     values: [AnimatedValue], keyTimes: [Double], curves: [TimingFunction], mode: CalculationMode, duration: Nanoseconds
@@ -84,10 +102,13 @@ struct Keyframes {
     if next == 0 { return (values[0], SteadySpan(behind: .forever, ahead: times[0] - time)) }
     let last = next - 1
     let hold = SteadySpan(at: time, from: times[last], until: next < times.count ? times[next] : .forever)
-    if next == times.count || mode == .discrete { return (values[last], hold) }
+    if next == times.count || mode == .discrete || (last < curves.count && curves[last].isHold) {
+      return (values[last], hold)
+    }
 
     var progress = Double(time - times[last]) / Double(times[next] - times[last])
     if last < curves.count { progress = curves[last].progress(at: progress) }
+    if last < routes.count, let point = routes[last]?.point(at: progress) { return (.point(point), .moving) }
     let straight = values[last].interpolated(to: values[next], progress: progress)
     guard mode == .cubic || mode == .cubicPaced else {
       return (straight, values[last] == values[next] ? hold : .moving)

@@ -21,7 +21,7 @@ extension Layer {
   /// This layer's own time in seconds at the last frame. To pause, copy it to `timeOffset` and set `speed` to zero.
   public final var currentTime: Double { membership.clock.localTime(tree?.time ?? 0).inSeconds }
 
-  final var hasAnimations: Bool { playback?.animations.isEmpty == false }
+  final var hasAnimations: Bool { playback?.isEmpty == false }
 
   /// Has the tree deliver `callback` after its next frame.
   final func enqueue(_ callback: @escaping () -> Void) {
@@ -42,7 +42,7 @@ extension Layer {
     append(action, forKey: key, isImplicit: true)
   }
 
-  private func makePlayback() -> Playback {
+  final func makePlayback() -> Playback {
     let made = playback ?? Playback()
     playback = made
     return made
@@ -82,7 +82,7 @@ extension Layer {
 
   /// Starts new animations, and retires those that have been removed or have ended.
   final func commitAnimations(at now: Nanoseconds, in tree: LayerTree) {
-    guard let playback else { return }
+    guard let playback, !playback.animations.isEmpty else { return }
     if playback.animations.contains(where: { $0.start == nil }) { startAnimations(of: playback, at: now, in: tree) }
     var hasRetired = false
     for animation in playback.animations {
@@ -119,6 +119,7 @@ extension Layer {
     values.shown.removeAll()
     var spans = SteadySpans()
     guard let playback else { return spans }
+    sampleVaryingValues(of: playback, at: now, into: &spans)
     for animation in playback.animations {
       guard let start = animation.start else { continue }
       spans.include(animation.track.apply(to: self, at: now.plus(-start)), revealingFrom: animation.track.revealsFrom)
@@ -129,7 +130,7 @@ extension Layer {
   /// Tells the tree when this layer next needs a frame.
   final func planWaking(after span: SteadySpan, from now: Nanoseconds, in tree: LayerTree) {
     guard let playback else { return }
-    guard !playback.animations.isEmpty else { return tree.unlist(playback) }
+    guard !playback.isEmpty else { return tree.unlist(playback) }
     func treeTime(after span: SteadySpan) -> Nanoseconds {
       max(1, span.lasting(atSpeed: membership.clock.speed).ahead).plus(tree.time)
     }

@@ -30,11 +30,20 @@ extension Nanoseconds {
   }
 }
 
-/// How a layer's time follows from its superlayer's. `Layer` documents the members.
-struct LayerTiming: Equatable, RarelySet {
-  var speed = 1.0
-  var timeOffset = 0.0
-  var beginTime = 0.0
+/// How one time follows from another: (outer time − beginTime) × speed + timeOffset, in seconds.
+public struct LayerTiming: Equatable, Sendable, RarelySet {
+  public var speed: Double
+  public var timeOffset: Double
+  public var beginTime: Double
+
+  public init(speed: Double = 1, timeOffset: Double = 0, beginTime: Double = 0) {
+    self.speed = speed
+    self.timeOffset = timeOffset
+    self.beginTime = beginTime
+  }
+
+  /// The timing under which it is always `time`.
+  public init(stoppedAt time: Double) { self.init(speed: 0, timeOffset: time) }
 
   static var defaultValue: LayerTiming { LayerTiming() }
 }
@@ -46,10 +55,11 @@ struct LayerClock {
 
   func localTime(_ treeTime: Nanoseconds) -> Nanoseconds { treeTime.scaled(by: speed).plus(offset) }
 
-  /// The clock of `layer`, given that this is its superlayer's.
-  func nesting(_ layer: Layer) -> LayerClock {
-    let rate = layer.speed.isFinite ? layer.speed : 1
-    let shifted = offset.plus(-Nanoseconds(saturatingSeconds: layer.beginTime)).scaled(by: rate)
-    return LayerClock(speed: speed * rate, offset: shifted.plus(Nanoseconds(saturatingSeconds: layer.timeOffset)))
+  /// The clock that follows from this one by `timing`.
+  func nesting(_ timing: LayerTiming) -> LayerClock {
+    if timing.isDefault { return self }
+    let rate = timing.speed.isFinite ? timing.speed : 1
+    let shifted = offset.plus(-Nanoseconds(saturatingSeconds: timing.beginTime)).scaled(by: rate)
+    return LayerClock(speed: speed * rate, offset: shifted.plus(Nanoseconds(saturatingSeconds: timing.timeOffset)))
   }
 }

@@ -2,6 +2,7 @@
 public struct TimingFunction: Equatable, Sendable {
   private let first: Point
   private let second: Point
+  private(set) var isHold = false
 
   /// The x coordinates are clamped to 0...1. The y coordinates may lie outside it, to overshoot.
   public init(controlPoints x1: Double, _ y1: Double, _ x2: Double, _ y2: Double) {
@@ -19,11 +20,18 @@ public struct TimingFunction: Equatable, Sendable {
   public static var easeInEaseOut: TimingFunction { TimingFunction(controlPoints: 0.42, 0, 0.58, 1) }
   /// The curve of implicit animations.
   public static var `default`: TimingFunction { TimingFunction(controlPoints: 0.25, 0.1, 0.25, 1) }
+  /// No progress until the very end. Between keyframes, it keeps a value until the next one is reached.
+  public static var hold: TimingFunction {
+    var curve = TimingFunction(controlPoints: 1, 0, 1, 0)
+    curve.isHold = true
+    return curve
+  }
 
   /// The progress after the share `time` of the duration.
   public func progress(at time: Double) -> Double {
     let time = time.clamped(to: 0...1)
     if isLinear || time == 0 || time == 1 { return time }
+    if isHold { return 0 }
     // This is Newton's method, with bisection where the curve is too flat for it.
     var low = 0.0
     var high = 1.0
@@ -40,9 +48,9 @@ public struct TimingFunction: Equatable, Sendable {
 
   var isLinear: Bool { first.x == first.y && second.x == second.y }
 
-  /// The curve from progress back to time, unless this one overshoots.
+  /// The curve from progress back to time, unless this one overshoots or holds.
   var inverse: TimingFunction? {
-    (0...1).contains(first.y) && (0...1).contains(second.y)
+    !isHold && (0...1).contains(first.y) && (0...1).contains(second.y)
       ? TimingFunction(controlPoints: first.y, first.x, second.y, second.x) : nil
   }
 

@@ -209,7 +209,13 @@ open class Layer {
   final var style = LayerStyle()
   @OutOfLine private final var storedPlacement: Placement?
   @OutOfLine private final var storedPadding: Padding
-  @OutOfLine private final var timing: LayerTiming { didSet { if timing != oldValue { retime() } } }
+  @OutOfLine final var timing: LayerTiming {
+    didSet {
+      guard timing != oldValue else { return }
+      if membership.replicator != nil { setNeedsRestructuring() }
+      retime()
+    }
+  }
   final var values = LayerValues()
   final var links = Links()
   /// This is nil until the layer has had an animation or a callback.
@@ -249,6 +255,13 @@ open class Layer {
     action.fillMode = .backwards
     return action
   }
+
+  /// Is called on each layer in sight when the screen is going to be given up. Animations that end within `seconds`
+  /// are waited for.
+  open func willLeaveScreen(within seconds: Double) {}
+
+  /// Is called on each layer when the screen has been taken back.
+  open func didReturnToScreen() {}
 
   /// Whether `point`, in this layer's coordinates, counts as a hit.
   open func contains(_ point: Point) -> Bool { bounds.contains(point) }

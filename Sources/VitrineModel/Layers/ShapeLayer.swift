@@ -28,9 +28,9 @@ open class ShapeLayer: Layer {
   public final var miterLimit = StrokeStyle().miterLimit {
     didSet { didSet(.miterLimit, from: oldValue, to: miterLimit) }
   }
-  /// Alternating drawn and skipped lengths; nil for a solid line.
+  /// Alternating drawn and skipped lengths; nil for a solid line. It has no implicit animation.
   public final var lineDashPattern: [Double]? {
-    didSet { didSetFixed(.lineDashPattern, from: oldValue, to: lineDashPattern) }
+    didSet { didSet(.lineDashPattern, from: oldValue, to: lineDashPattern) }
   }
   /// How far into the dash pattern each subpath starts.
   public final var lineDashPhase = StrokeStyle().dashPhase {

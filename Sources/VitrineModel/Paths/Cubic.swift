@@ -67,10 +67,10 @@ struct Cubic {
     return (control1 - start) * (3 * s * s) + (control2 - control1) * (6 * s * t) + (end - control2) * (3 * t * t)
   }
 
-  /// The arc length from the start to `t`, to about nine digits.
-  func length(upTo t: Double = 1) -> Double {
-    let estimate = quadrature(from: 0, to: t)
-    return refine(estimate, from: 0, to: t, tolerance: estimate * 1e-9, depth: 16)
+  /// The arc length, to about nine digits.
+  func length() -> Double {
+    let estimate = quadrature(from: 0, to: 1)
+    return refine(estimate, from: 0, to: 1, tolerance: estimate * 1e-9, depth: 16)
   }
 
   /// The parameter that lies `distance` along a curve whose whole length is `total`.
@@ -80,8 +80,12 @@ struct Cubic {
     var low = 0.0
     var high = 1.0
     var t = distance / total
+    // Each step measures only the stretch that it has moved, which soon takes a single quadrature.
+    var measured = t < 0.5 ? 0.0 : 1.0
+    var excess = measured * total - distance
     for _ in 0..<40 {
-      let excess = length(upTo: t) - distance
+      excess += refine(quadrature(from: measured, to: t), from: measured, to: t, tolerance: total * 1e-9, depth: 16)
+      measured = t
       if abs(excess) <= total * 1e-9 { break }
       if excess > 0 { high = t } else { low = t }
       t -= excess / velocity(at: t).norm

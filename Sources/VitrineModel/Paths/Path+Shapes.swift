@@ -118,7 +118,7 @@ extension Path {
   }
 
   /// The length of the handles of a cubic quarter circle of radius 1.
-  private static var quarterCircleHandle: Double { 0.5522847498307936 }
+  static var quarterCircleHandle: Double { 0.5522847498307936 }
 
   private static func curveCount(forSweep sweep: Double) -> Int {
     Int((abs(sweep) / (.pi / 2) + (1 - 1e-9)).clamped(to: 1...300))

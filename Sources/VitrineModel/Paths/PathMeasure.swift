@@ -36,12 +36,14 @@ public struct PathMeasure: Sendable {
 
   private var segments: [Segment] = []
   private var contours: [Contour] = []
+  private let primitive: Path.Primitive?
 
   /// The length of the whole path, including the lines that close its subpaths.
   public private(set) var length = 0.0
 
   /// Measures `path`, leaving out subpaths that are not finite.
   public init(_ path: Path) {
+    primitive = path.primitive
     segments.reserveCapacity(path.verbs.count)
     for subpath in path.subpaths where path.isDrawable(subpath) {
       let origin = path.points[subpath.points.lowerBound]
@@ -82,9 +84,36 @@ public struct PathMeasure: Sendable {
   /// The part of the path between two fractions of its length. A subpath stays closed only if all of it is kept.
   public func path(from startFraction: Double, to endFraction: Double) -> Path {
     var result = Path()
-    let first = startFraction.clamped(to: 0...1)
-    let last = endFraction.clamped(to: 0...1)
-    guard first < last else { return result }
+    addPart(from: startFraction.clamped(to: 0...1), to: endFraction.clamped(to: 0...1), to: &result)
+    return result
+  }
+
+  /// The part between two fractions, moved along by the fraction `offset`.
+  ///
+  /// What passes the end goes on from the start, and on a path that is one closed loop it does so without a break. Part
+  /// of a circle stays an arc, which is the cheapest to draw.
+  public func path(from startFraction: Double, to endFraction: Double, offset: Double) -> Path {
+    var result = Path()
+    let share = endFraction.clamped(to: 0...1) - startFraction.clamped(to: 0...1)
+    guard share > 0 else { return result }
+    let isLoop = contours.count == 1 && contours[0].isClosed
+    let moved = startFraction.clamped(to: 0...1) + (offset.isFinite && share < 1 ? offset : 0)
+    let first = moved - moved.rounded(.down)
+    if case .arc(let center, let radius, let angle, let sweep, _) = primitive, isLoop || first + share <= 1 {
+      result.addArc(
+        center: center, radius: radius, startAngle: angle + sweep * first, endAngle: angle + sweep * (first + share),
+        clockwise: sweep > 0)
+      if isLoop && share == 1 { result.closeSubpath() }
+      return result
+    }
+    addPart(from: first, to: min(first + share, 1), to: &result)
+    addPart(from: 0, to: first + share - 1, to: &result, continuing: isLoop && !result.isEmpty)
+    return result
+  }
+
+  /// With `continuing`, the part goes on from the end of `result`.
+  private func addPart(from first: Double, to last: Double, to result: inout Path, continuing: Bool = false) {
+    guard first < last else { return }
     let from = first * length
     let to = last * length
     result.reserve(verbs: segments.count + 2, points: 3 * segments.count + 1)
@@ -94,7 +123,7 @@ public struct PathMeasure: Sendable {
         result.move(to: contour.origin)
         result.addLine(to: contour.origin)
       }
-      var hasStarted = false
+      var hasStarted = continuing
       for segment in segments[contour.segments] where isWhole || (segment.end > from && segment.start < to) {
         let part = segment.part(from: from, to: isWhole ? .infinity : to)
         if !hasStarted { result.move(to: part.start) }
@@ -107,7 +136,6 @@ public struct PathMeasure: Sendable {
       }
       if isWhole && contour.isClosed { result.closeSubpath() }
     }
-    return result
   }
 
   private func locate(_ fraction: Double) -> (Segment, distance: Double)? {

@@ -16,8 +16,8 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
   case type, spread, interpolation
   // ShapeLayer
   case path, fillColor, fillGradient, strokeColor, strokeGradient, strokeStart, strokeEnd, lineWidth, miterLimit
-  case lineDashPhase
-  case fillRule, lineCap, lineJoin, lineDashPattern
+  case lineDashPhase, lineDashPattern
+  case fillRule, lineCap, lineJoin
   // TextLayer
   case fontSize, foregroundColor, letterSpacing, lineHeight, fontWeight
   case string, alignmentMode, verticalAlignment, isWrapped, truncationMode, usesTabularDigits
@@ -86,10 +86,10 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
     case .lineWidth: visitor.animatable(shape, { $0.lineWidth }, { $0.lineWidth = $1 })
     case .miterLimit: visitor.animatable(shape, { $0.miterLimit }, { $0.miterLimit = $1 })
     case .lineDashPhase: visitor.animatable(shape, { $0.lineDashPhase }, { $0.lineDashPhase = $1 })
+    case .lineDashPattern: visitor.animatable(shape, { $0.lineDashPattern }, { $0.lineDashPattern = $1 })
     case .fillRule: visitor.fixed(shape, { $0.fillRule })
     case .lineCap: visitor.fixed(shape, { $0.lineCap })
     case .lineJoin: visitor.fixed(shape, { $0.lineJoin })
-    case .lineDashPattern: visitor.fixed(shape, { $0.lineDashPattern })
 
     case .fontSize: visitor.animatable(text, { $0.fontSize }, { $0.fontSize = $1 })
     case .foregroundColor: visitor.animatable(text, { $0.foregroundColor }, { $0.foregroundColor = $1 })

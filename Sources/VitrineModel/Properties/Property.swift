@@ -125,6 +125,7 @@ extension Property<[Filter]> {
 
 extension Property<[Double]> {
   public static var locations: Self { Self(.locations) }
+  public static var lineDashPattern: Self { Self(.lineDashPattern) }
 }
 
 extension Property<Gradient> {

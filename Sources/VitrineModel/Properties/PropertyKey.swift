@@ -32,9 +32,11 @@ public struct PropertyKey: Equatable, Sendable {
   /// Some value of this property's type, to tell a parser what to expect. It is `absent` for a custom property.
   public var exampleValue: AnimatedValue { part.read(from: builtIn?.example ?? .absent) }
 
-  /// Whether setting the property eases it in. Flags, paths and pictures do not blend well, so they change at once.
+  /// Whether setting the property eases it in. Flags, paths, dashes and pictures do not blend well, so they change at
+  /// once.
   var hasImplicitAnimation: Bool {
-    switch builtIn?.example ?? .absent {
+    if builtIn == .lineDashPattern { return false }
+    return switch builtIn?.example ?? .absent {
     case .flag, .path, .image: false
     case .absent, .number, .point, .size, .rect, .color, .transform, .numbers, .colors, .filters, .gradient: true
     }

@@ -95,15 +95,27 @@ extension Layer {
     membership.longestDelay = 0
   }
 
-  /// Follows a change to `speed`, `timeOffset` or `beginTime`.
+  /// Follows a change to `speed`, `timeOffset` or `beginTime`, or to the superlayer's `sublayerTiming`.
   final func retime() {
-    guard tree != nil else { return }
-    if membership.replicator != nil { setNeedsRestructuring() }
+    guard let tree else { return }
     forEachInSubtree { layer in
       layer.updateClock()
-      if layer.hasAnimations { layer.schedule(.display) }
+      guard let playback = layer.playback, !playback.isEmpty else { return }
+      // Remapped time jumps in every frame, and the layers that are out of sight should not pay for that.
+      if tree.isAdvancing && playback.animations.isEmpty && layer.hasInvisibleAncestor(in: tree) {
+        playback.nextChange = tree.time
+        tree.list(layer, playback)
+      } else {
+        layer.schedule(.display)
+      }
     }
   }
 
-  private func updateClock() { membership.clock = (superlayer?.membership.clock ?? LayerClock()).nesting(self) }
+  private func updateClock() {
+    var outer = superlayer?.membership.clock ?? LayerClock()
+    if let playback = superlayer?.playback, superlayer?.mask !== self {
+      outer = outer.nesting(playback.presentSublayerTiming)
+    }
+    membership.clock = outer.nesting(timing)
+  }
 }

@@ -27,7 +27,7 @@ public final class LayerTree {
   private var animated: [Layer] = []
   private var nextWake = Nanoseconds.forever
   private var frame = 0
-  private var isAdvancing = false
+  private(set) var isAdvancing = false
   private var callbacksAfterNextFrame: [() -> Void] = []
   private var dueCallbacks: [() -> Void] = []
 
@@ -88,6 +88,18 @@ public final class LayerTree {
     dueCallbacks = []
     for callback in due { callback() }
   }
+
+  /// Calls `willLeaveScreen(within:)` on the layers in sight. A runtime does this when it is asked for its display.
+  public func leaveScreen(within seconds: Double) {
+    root.forEachInSubtree { layer in
+      if !layer.membership.isInvisible && !layer.hasInvisibleAncestor(in: self) {
+        layer.willLeaveScreen(within: seconds)
+      }
+    }
+  }
+
+  /// Calls `didReturnToScreen()` on all layers.
+  public func returnToScreen() { root.forEachInSubtree { $0.didReturnToScreen() } }
 
   /// When `advance(to:)` is next needed, or nil if the tree is idle. A time no later than `time` means at once.
   public var nextChange: Nanoseconds? {
