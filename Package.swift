@@ -196,6 +196,7 @@ let development: [Target] = [
       "CCairo", "CSystem", "TestSupport",
     ]),
   tests("AssetTests", ["VitrineAssets", "VitrineModel", "CJPEG", "CZlib"], linking: ["jpeg"]),
+  tests("LottieTests", ["VitrineArtwork", "VitrineAssets", "VitrineCompositor", "VitrineModel", "VitrineScene"]),
   tests("SystemTests", ["VitrineSystem"]),
   .target(
     name: "FakeKernel",

@@ -39,7 +39,7 @@ struct ArtworkFormat {
   let matches: ([UInt8]) -> Bool
   let read: ([UInt8], ArtworkSource) throws(AssetError) -> Artwork
 
-  static var all: [ArtworkFormat] { [.gzip, SVGArtwork.format] }
+  static var all: [ArtworkFormat] { [.gzip, SVGArtwork.format, Lottie.format, LottieArchive.format] }
 
   /// How many bytes `matches` is given at least, if the file has them.
   static var signatureLength: Int { 4096 }

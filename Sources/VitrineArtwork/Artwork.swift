@@ -42,8 +42,17 @@ open class Artwork {
   /// - Parameter tint: The colour of the parts that have none of their own, if `tinting` is `.marked`.
   open func makeLayer(tint: Color) -> Layer { Layer() }
 
-  /// Whether the layers never change once they are made, so that their pixels are worth keeping.
-  open var isStill: Bool { true }
+  /// How long it plays, and its markers. It is nil for artwork that is still.
+  open var timeline: Timeline? { nil }
+
+  /// The whole names of the colours that `Substitutions` can replace.
+  open var colorNames: [String] { [] }
+
+  /// The same for its texts.
+  open var textNames: [String] { [] }
+
+  /// Changes layers that `makeLayer(tint:)` has made from one set of substitutions to another. They start with none.
+  open func replace(_ old: Substitutions, by new: Substitutions, in layer: Layer) {}
 
   /// The ways in which artwork can take a tint.
   public enum Tinting: Sendable {

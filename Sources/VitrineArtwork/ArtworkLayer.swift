@@ -15,7 +15,29 @@ public final class ArtworkLayer: Layer {
     set { setValue(newValue.animatedValue, for: Property(Property.tintColor.key)) }
   }
 
-  /// It holds the drawing, and clips it.
+  /// What animated artwork plays, from the layer's first frame on. A new part starts when the present cycle ends.
+  public var playlist: Playlist {
+    get { playhead?.playlist ?? Playlist() }
+    set {
+      playhead?.playlist = newValue
+      setNeedsDisplay()
+    }
+  }
+
+  /// Stops animated artwork this share of the way through the playlist's part, so that it can show a progress. Changes
+  /// ease as any property's do. With nil it plays by itself.
+  public var progress: Double? {
+    didSet { setValue(progress.animatedValue, for: Property(Property.artworkProgress.key)) }
+  }
+
+  /// Colours and texts in place of the artwork's own.
+  public var substitutions = Substitutions() {
+    didSet { if substitutions != oldValue { artwork.replace(oldValue, by: substitutions, in: drawing) } }
+  }
+
+  /// This is nil for still artwork.
+  private let playhead: Playhead?
+  /// It holds the drawing, clips it, and sets its time.
   private let box = Layer()
   private var drawing: Layer
   /// It shows the tint through the drawing, which is then its mask.
@@ -27,18 +49,40 @@ public final class ArtworkLayer: Layer {
   public init(_ artwork: Artwork) {
     self.artwork = artwork
     drawing = artwork.makeLayer(tint: .black)
+    playhead = artwork.timeline.map { Playhead($0) }
     super.init()
     frame = Rect(origin: .zero, size: artwork.size)
     contentsGravity = .resizeAspect
     box.frame = frame
     box.masksToBounds = artwork.isScalable
-    box.keepsPixels = artwork.isScalable && artwork.isStill
+    box.keepsPixels = artwork.isScalable && playhead == nil
     box.isIsolated = true
     box.addSublayer(drawing)
     contentsLayer = box
   }
 
+  /// Ends the present cycle, and then plays the outro. Without an outro, the artwork plays on.
+  public override func willLeaveScreen(within seconds: Double) {
+    guard let playhead, playhead.hasOutro else { return }
+    playhead.finish(within: seconds)
+    setNeedsDisplay()
+  }
+
+  /// Plays the playlist's part again, if the outro has been played.
+  public override func didReturnToScreen() {
+    playhead?.resume()
+    setNeedsDisplay()
+  }
+
   public override func display() {
+    if let playhead {
+      let shown = value(of: .artworkProgress)
+      playhead.update(box, at: currentTime, position: shown, isEasing: shown != progress)
+    }
+    showTint()
+  }
+
+  private func showTint() {
     let tint = tintColor
     guard tint != shownTint else { return }
     shownTint = tint
@@ -58,13 +102,23 @@ public final class ArtworkLayer: Layer {
     }
   }
 
-  // A tint that comes or goes has no colour to ease from or to.
+  // A tint or a progress that comes or goes has no value to ease from or to.
   public override func action(forKey key: PropertyKey) -> Animation? {
-    key == Property.tintColor.key && (shownTint == nil || tintColor == nil) ? nil : super.action(forKey: key)
+    if key == Property.tintColor.key && (shownTint == nil || tintColor == nil) { return nil }
+    if key == Property.artworkProgress.key && (playhead?.isPositioned != true || progress == nil) {
+      removeAnimation(forKey: key.name)
+      return nil
+    }
+    return super.action(forKey: key)
   }
 }
 
 extension Property<Color> {
   /// An `ArtworkLayer`'s `tintColor`.
   public static var tintColor: Self { Self(custom: "tintColor") }
+}
+
+extension Property<Double> {
+  /// An `ArtworkLayer`'s `progress`.
+  public static var artworkProgress: Self { Self(custom: "progress") }
 }

@@ -2,7 +2,7 @@ import Foundation
 
 /// What to do with libFuzzer's bytes. Refusing them is fine; a trap, a hang or a failed `check` is a finding.
 enum Target: String, CaseIterable {
-  case scene, values, path, color, script, svg, control, plymouth, psplash, daemon, shapes, layers
+  case scene, values, path, color, script, svg, lottie, json, control, plymouth, psplash, daemon, shapes, layers
 
   static let chosen: Target = {
     if let target = ProcessInfo.processInfo.environment["VITRINE_FUZZ"].flatMap(Target.init) { return target }
@@ -18,6 +18,8 @@ enum Target: String, CaseIterable {
     case .color: fuzzColor(bytes)
     case .script: try fuzzScript(bytes)
     case .svg: try fuzzSVG(bytes)
+    case .lottie: try fuzzLottie(bytes)
+    case .json: try fuzzJSON(bytes)
     case .control: fuzzControl(bytes)
     case .plymouth: fuzzPlymouth(bytes)
     case .psplash: fuzzPsplash(bytes)

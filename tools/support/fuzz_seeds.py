@@ -1,9 +1,11 @@
 """Writes a fuzz target's starting inputs and dictionary, from the themes and docs. Arguments: TARGET FOLDER."""
 
+import io
 import itertools
 import random
 import re
 import sys
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -56,6 +58,26 @@ def extreme_scenes() -> list[str]:
     return scenes
 
 
+def animations() -> list[str]:
+    """Return the docs' Lottie file, and one for each list of layers in lottie_seeds.txt."""
+    start = (
+        '{"v":"5.7.0","fr":30,"ip":0,"op":30,"w":100,"h":100,"slots":{"s":{"p":{"k":[1,1,0]}}},'
+        '"assets":[{"id":"c","layers":[{"ty":1,"sw":50,"sh":50,"sc":"#f00","op":20}]}],'
+        '"fonts":{"list":[{"fName":"B","fFamily":"B"}]},"chars":[{"ch":"I","fFamily":"B","w":50,'
+        '"data":{"shapes":[{"it":[{"ty":"sh","ks":{"k":{"v":[[0,0],[40,0],[0,-90]]}}}]}]}}],"layers":['
+    )
+    lists = (ROOT / "tools/support/lottie_seeds.txt").read_text().split("\n\n")[1:]
+    return [(ROOT / "docs/gallery/ring.json").read_text(), *(start + layers + "]}" for layers in lists)]
+
+
+def lottie_archive(method: int) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", method) as archive:
+        archive.writestr("manifest.json", '{"animations":[{"id":"a"}]}')
+        archive.writestr("a/a.json", animations()[0])
+    return packed.getvalue()
+
+
 def seeds_and_words(target: str) -> tuple[list[str], list[str]]:
     match target:
         case "scene":
@@ -79,6 +101,9 @@ def seeds_and_words(target: str) -> tuple[list[str], list[str]]:
             insides = [entry.partition("\n")[2] for entry in entries]
             words = [*re.findall(r'<[^<>]*>| [\w:-]+="[^"]*"', "".join(insides)), "var(--a)", "--a:", "currentColor"]
             return [f'<svg viewBox="0 0 100 100">{inside}</svg>' for inside in insides], words
+        case "lottie" | "json":
+            words = re.findall(r'"\w+":(?:\{"k":[^{}]*\},?|"\w*",|\d+,)?', "".join(animations()))
+            return [*animations(), '[true, null, -1.5e3, "\\ud83d\\ude00\\n", {"a": []}]'], words
         case "control":
             lines = [f"set {line}\n" for line in assignments(THEMES["retro"])]
             return lines + quoted_in("control.md"), quoted_in("control.md")
@@ -104,6 +129,8 @@ def main(target: str, folder: Path) -> None:
     texts, words = seeds_and_words(target)
     # The drawing targets read no text, and start from noise.
     seeds = [text.encode() for text in texts] or [random.Random(seed).randbytes(200) for seed in range(50)]
+    if target == "lottie":
+        seeds += [lottie_archive(zipfile.ZIP_STORED), lottie_archive(zipfile.ZIP_DEFLATED)]
     (folder / "seeds").mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds):
         (folder / "seeds" / str(number)).write_bytes(seed)

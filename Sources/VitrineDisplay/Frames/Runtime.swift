@@ -172,13 +172,17 @@ public final class Runtime {
 
   /// Frees the display for another program, and leaves the picture up until that replaces it.
   ///
-  /// Animations get up to `patience` to end or pause. `completion` runs once the display is free.
+  /// Animations, outros included, get up to `patience` to end or pause. `completion` runs once the display is free.
   public func release(patience: Nanoseconds = Runtime.usualPatience, completion: @escaping () -> Void = {}) {
     guard !isClosed else { return completion() }
     wake()
     for screen in allScreens { screen.owesFrame = true }
     // A day is as good as for ever, and cannot overflow.
     let deadline = loop.now + min(max(patience, 0), .seconds(86_400))
+    if patience > 0 && display.use != .released && deadline < pendingRelease?.deadline ?? .max {
+      // A tenth is left for the frames that start and end what the layers play.
+      for screen in screens { screen.tree.leaveScreen(within: 0.9 * Double(deadline - loop.now) / 1e9) }
+    }
     pendingRelease = PendingRelease(
       deadline: min(deadline, pendingRelease?.deadline ?? .max),
       completions: (pendingRelease?.completions ?? []) + [completion])
@@ -191,7 +195,9 @@ public final class Runtime {
       return
     }
     wake()
-    if !isClosed && !isLeaving { display.use = .shown }
+    guard !isClosed && !isLeaving else { return }
+    if display.use == .released { for screen in allScreens { screen.tree.returnToScreen() } }
+    display.use = .shown
   }
 
   // MARK: The work of each turn of the loop

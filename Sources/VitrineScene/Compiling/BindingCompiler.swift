@@ -79,6 +79,7 @@ final class BindingCompiler {
         }
       }
       if endsGroup && !group.isEmpty {
+        if one.key.storage == .picture && group.count > 1 { checkTogether(group, as: .picture, reader) }
         add(group, storage: one.key.storage, to: &template, at: site)
         group.removeAll(keepingCapacity: true)
       }
@@ -92,12 +93,7 @@ final class BindingCompiler {
 
   /// The size that `autoresizingMask` takes a parent with these geometry clauses to have had at first.
   func startingSize(of type: LayerType, geometry: [Clause], at site: Site) -> StartingSize {
-    let setters = geometry.map { clause in
-      switch clause.source {
-      case .constant(let setter): setter
-      case .formula(let formula): outcomes[formula.slot].setter
-      }
-    }
+    let setters = geometry.map(firstSetter)
     let state = (try? state.map { state throws(Problem) in try table.scope.state(state) }) ?? ""
     let made = type.definition.make().bounds.size
     return { metrics in
@@ -107,6 +103,29 @@ final class BindingCompiler {
       for index in winners { setters[index].apply(draft, metrics) }
       return draft.size(at: site, startingFrom: Rect(origin: .zero, size: site.role == .root ? screen : made))
     }
+  }
+
+  /// What a clause gives with the file's defaults.
+  private func firstSetter(of clause: Clause) -> Setter {
+    switch clause.source {
+    case .constant(let setter): setter
+    case .formula(let formula): outcomes[formula.slot].setter
+    }
+  }
+
+  /// Reports a draft's warnings for each thing that a clause can give, beside what the others give at first.
+  private func checkTogether(_ clauses: [Clause], as storage: SharedStorage, _ reader: Reader) {
+    var reported: [Problem] = []
+    for clause in clauses {
+      let others = clauses.filter {
+        $0.key !== clause.key && ($0.condition == nil || $0.condition === clause.condition)
+      }
+      for own in [firstSetter(of: clause)] + (clause.formula?.branchSetters(in: table.scope, reader) ?? []) {
+        let warnings = storage.draft(from: others.map(firstSetter) + [own], noMetrics).warnings
+        reported += warnings.filter { !reported.contains($0) }
+      }
+    }
+    reported.forEach(reader.report.warn)
   }
 
   private func add(_ clauses: [Clause], storage: SharedStorage?, to template: inout Template, at site: Site) {

@@ -37,6 +37,11 @@ final class Formula {
     return Outcome(value: value, setter: try key.read(value, reader))
   }
 
+  /// What each of its cases gives, where that can be read.
+  func branchSetters(in scope: Scope, _ reader: Reader) -> [Setter] {
+    (0..<branchCount).compactMap { try? outcome(of: expression.evaluate(in: scope, branch: $0), reader).setter }
+  }
+
   /// Reports the results that the key cannot take, among those that the values do not choose at the moment.
   /// A bad colour for a state that is not showing must be refused now, or else that state would be.
   func checkBranches(in scope: Scope, _ reader: Reader) throws(Problem) {

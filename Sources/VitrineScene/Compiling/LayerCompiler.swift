@@ -193,10 +193,18 @@ final class LayerCompiler {
     }
     sorted.given.reserveCapacity(layer.fields.count + 1)
     sort(layer.fields, under: nil)
-    if let font = type.fontIndex, !sorted.given.contains(where: { $0.rank.key == font }) {
-      give(font, defaultFont, at: layer.place, nil)
-    }
+    let plainCount = sorted.given.count
     if let when { for (condition, fields) in variants(in: when) { sort(fields, under: condition) } }
+    let needsFont = sorted.given.contains { $0.key.traits.contains(.needsFont) }
+    if let font = needsFont ? type.keys.firstIndex(where: { $0.name == "font" }) : type.fontIndex,
+      !sorted.given[..<plainCount].contains(where: { $0.rank.key == font })
+    {
+      // It goes before what `when` gives, which then wins.
+      let rank = (type.storageIndices[font], font)
+      sorted.given.insert(
+        GivenKey(key: type.keys[font], rank: rank, place: layer.place, value: defaultFont, condition: nil),
+        at: plainCount)
+    }
     if let visibleIn, let hidden = hiding(outside: visibleIn) { sorted.given.append(hidden) }
     sorted.given.sort { $0.rank < $1.rank }
     checkChildren(&sorted, of: type)

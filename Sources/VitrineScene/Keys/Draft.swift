@@ -28,6 +28,9 @@ struct DraftType<Shared: Draft> {
 class Draft {
   /// Returns what gives a layer the outcome, with defaults for all that no key has said.
   func finish(at site: Site) -> Setter { preconditionFailure("a draft overrides this") }
+
+  /// What is doubtful about the keys together, though each is sound by itself.
+  var warnings: [Problem] { [] }
 }
 
 /// What is known of a layer before it is made.

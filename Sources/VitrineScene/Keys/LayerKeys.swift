@@ -149,9 +149,7 @@ enum LayerKeys {
     table.add("lineCap", .choice(caps), get: { $0.lineCap }, set: { $0.lineCap = $1 })
     table.add("lineJoin", .choice(joins), get: { $0.lineJoin }, set: { $0.lineJoin = $1 })
     table.animatable("miterLimit", .number)
-    table.add(
-      "lineDashPattern", Kind<Double>.breadth.list.optional, get: { $0.lineDashPattern },
-      set: { $0.lineDashPattern = $1 })
+    table.animatable("lineDashPattern", Kind<Double>.breadth.list.optional)
     table.animatable("lineDashPhase", .distance)
     return table.keys
   }

@@ -8,7 +8,7 @@ final class LayerTypes {
     return [
       Definition("layer", [.canBePoint, .isBackdrop], make: { Layer() }),
       Definition("spacer", .isAlwaysPlaced, make: { Spacer() }),
-      Definition("image picture", .isBackdrop, make: makeImage),
+      Definition("image picture", .isBackdrop, make: makeImage, keys: PlaybackKeys.image),
       Definition("gradient", .isBackdrop, make: { GradientLayer() }, keys: LayerKeys.gradient),
       Definition("shape", [.canBePoint, .drawsFromOrigin], make: { ViewBoxShapeLayer() }, keys: LayerKeys.shape),
       Definition("text label", .hasOwnSize, make: { TextLayer() }, keys: LayerKeys.text),

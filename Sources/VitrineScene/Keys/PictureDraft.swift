@@ -1,4 +1,5 @@
 import VitrineArtwork
+import VitrineAssets
 import VitrineModel
 
 /// What a layer shows as its picture.
@@ -6,18 +7,59 @@ final class PictureDraft: Draft {
   var artwork: Artwork?
   var tint: Color?
   var frames: KeyframeAnimation<Image>?
+  var playlist = Playlist()
+  var progress: Double?
+  var colors: [Named<Color?>] = []
+  var texts: [Named<String>] = []
+  var font: FontList?
+  private var wantedParts: [Named<Playlist.Part>] = []
+
+  /// Notes that the artwork should have a part, and returns it.
+  func wanting(_ part: Named<Playlist.Part>?) -> Playlist.Part? {
+    if let part { wantedParts.append(part) }
+    return part?.content
+  }
+
+  /// What the keys name that the artwork lacks. A theme's picture may be any that its user chose, so these only warn.
+  override var warnings: [Problem] {
+    guard let artwork else { return [] }
+    let markers = artwork.timeline?.markers.map { $0.name } ?? []
+    var warnings = wantedParts.filter { artwork.timeline?.times(of: $0.content) == nil }.map { part in
+      part.name.isScalar
+        ? part.name.unknown("marker", among: markers) : part.name.problem("the artwork has none of these frames")
+    }
+    func check(_ keys: [Value], among names: () -> [String], as what: String) {
+      guard !keys.isEmpty else { return }
+      let names = names()
+      for key in keys where !names.contains(where: { Substitutions.key(key.text, fits: $0) }) {
+        let some = names.prefix(8).map { $0.quoted }.joined(separator: ", ") + (names.count > 8 ? " and more" : "")
+        warnings.append(
+          key.problem("the artwork has no \(what) \(key.text.quoted); it has \(names.isEmpty ? "none" : some)"))
+      }
+    }
+    check(colors.map { $0.name }, among: { artwork.colorNames }, as: "colour")
+    check(texts.map { $0.name }, among: { artwork.textNames }, as: "text")
+    return warnings
+  }
 
   override func finish(at site: Site) -> Setter {
-    .layer { [artwork, tint, frames] (layer: Layer, _) in
+    var substitutions = Substitutions(font: font)
+    for color in colors { substitutions.colors[color.name.text] = color.content }
+    for text in texts { substitutions.texts[text.name.text] = text.content }
+    return .layer { [artwork, tint, frames, playlist, progress, substitutions] (layer: Layer, _) in
       layer.show(frames?.values.last.map { Bitmap($0) } ?? artwork, tint: frames == nil ? tint : nil)
       if let frames { layer.add(frames, forKey: "frames") } else { layer.removeAnimation(forKey: "frames") }
+      guard let shown = layer.contentsLayer as? ArtworkLayer else { return }
+      shown.playlist = playlist
+      shown.progress = progress
+      shown.substitutions = substitutions
     }
   }
 }
 
 extension Layer {
   /// The artwork that `show` was last given.
-  var artwork: Artwork? { (contentsLayer as? ArtworkLayer)?.artwork ?? contents.map { Bitmap($0) } }
+  var shownArtwork: Artwork? { (contentsLayer as? ArtworkLayer)?.artwork ?? contents.map { Bitmap($0) } }
 
   /// Makes `artwork` the layer's picture. Artwork that is showing already goes on playing.
   func show(_ artwork: Artwork?, tint: Color? = nil) {

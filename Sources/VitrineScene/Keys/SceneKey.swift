@@ -42,6 +42,8 @@ final class SceneKey {
     static var variesFont: Traits { Traits(rawValue: 1 << 15) }
     /// It is text that is drawn in the layer's font.
     static var isDrawnText: Traits { Traits(rawValue: 1 << 8) }
+    /// It makes the layer draw text, so its key `font` is the document's when it is left out.
+    static var needsFont: Traits { Traits(rawValue: 1 << 9) }
   }
 
   /// What the parts of an animatable value are, such as `position.x`.

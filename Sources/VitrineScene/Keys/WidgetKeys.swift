@@ -23,7 +23,7 @@ enum WidgetKeys {
   static func circularLoader() -> [SceneKey] {
     var table = KeyTable<CircularLoader>()
     table.add(
-      "image contents", Kind<Artwork>.picture.optional, get: { $0.content.artwork }, set: { $0.content.show($1) })
+      "image contents", Kind<Artwork>.picture.optional, get: { $0.content.shownArtwork }, set: { $0.content.show($1) })
     table.add(
       "imageGravity", LayerKeys.gravity, get: { $0.content.contentsGravity }, set: { $0.content.contentsGravity = $1 })
     table.add("ringColor color", .color, get: { $0.ringColor }, set: { $0.ringColor = $1 })
