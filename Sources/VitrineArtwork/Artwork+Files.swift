@@ -4,10 +4,12 @@ import VitrineModel
 import VitrineSystem
 
 extension Artwork {
-  /// Reads a picture file of any kind. Its contents decide its format, not its name.
+  /// Reads a picture file of any kind. Its contents decide its format, not its name. A folder of frames, or a
+  /// pattern for them, is read as `FrameSequence(folder:memoryLimit:)` describes.
   ///
   /// - Parameter fonts: Where the fonts of any text in it are looked for.
   public static func load(_ path: String, fonts: FontFinder = FontFinder()) throws(AssetError) -> Artwork {
+    if FrameFolder.isNamed(by: path) { return Flipbook(try FrameSequence(folder: path)) }
     let bytes = try AssetError.wrapping { () throws(FileError) in try Files.read(path, limit: Image.maximumFileSize) }
     return try decode(bytes, source: ArtworkSource(name: path, folder: FilePath.folder(of: path), fonts: fonts))
   }
@@ -21,6 +23,7 @@ extension Artwork {
 
   /// Whether the file at `path` starts as artwork does, and so is no scene.
   package static func isArtwork(at path: String) -> Bool {
+    if FrameFolder.isNamed(by: path) { return (try? Image.framePaths(inFolder: path)) != nil }
     guard Files.kind(at: path) == .regular, let file = try? FileDescriptor(path: path, flags: O_RDONLY | O_NONBLOCK),
       let start = try? file.read(upTo: ArtworkFormat.signatureLength)
     else { return false }
@@ -28,8 +31,9 @@ extension Artwork {
   }
 
   static func decode(_ bytes: [UInt8], source: ArtworkSource) throws(AssetError) -> Artwork {
-    guard let format = ArtworkFormat(of: bytes) else { return Bitmap(try Image.decode(bytes, name: source.name)) }
-    return try format.read(bytes, source)
+    if let format = ArtworkFormat(of: bytes) { return try format.read(bytes, source) }
+    if let sequence = try FrameSequence(decoding: bytes, name: source.name) { return Flipbook(sequence) }
+    return Bitmap(try Image.decode(bytes, name: source.name))
   }
 }
 

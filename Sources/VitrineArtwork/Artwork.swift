@@ -1,3 +1,4 @@
+import VitrineAssets
 import VitrineModel
 
 /// A picture file of any kind, read once. It never changes, and makes fresh layers for each place where it is shown.
@@ -53,6 +54,9 @@ open class Artwork {
 
   /// Changes layers that `makeLayer(tint:)` has made from one set of substitutions to another. They start with none.
   open func replace(_ old: Substitutions, by new: Substitutions, in layer: Layer) {}
+
+  /// Finds damage in parts that are decoded only when they show.
+  package func verify() throws(AssetError) {}
 
   /// The ways in which artwork can take a tint.
   public enum Tinting: Sendable {

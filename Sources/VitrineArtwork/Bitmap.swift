@@ -11,7 +11,7 @@ public final class Bitmap: Artwork {
 
   public override var image: Image? { pixels }
 
-  public override var tinting: Tinting { pixels.hasOneColor ? .whole : .none }
+  public override var tinting: Tinting { (pixels.deferred?.source.preview ?? pixels).hasOneColor ? .whole : .none }
 
   public override func makeLayer(tint: Color) -> Layer {
     let layer = Layer()

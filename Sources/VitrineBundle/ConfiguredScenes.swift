@@ -26,7 +26,7 @@ struct ConfiguredScenes {
   private(set) var warnings: [String] = []
 
   /// A `replacement` takes the place of all of the configuration's scenes. With a `screenSize`, each scene is laid out
-  /// too, to find what does not fit.
+  /// too, to find what does not fit, and every frame is decoded.
   init(_ configuration: Configuration, values: [ConfiguredValue], replacement: String? = nil, screenSize: Size? = nil) {
     if let replacement {
       load(replacement, key: "scene", origin: nil)
@@ -36,6 +36,7 @@ struct ConfiguredScenes {
     addUpdateTheme(ifNeededBy: values)
     give(values)
     if let screenSize {
+      warnings += entries.flatMap { $0.scene.findDamagedFrames() }
       warnings += entries.flatMap { $0.scene.layoutProblems(onScreenOf: screenSize) }.map { $0.description }
     }
     for key in ["shutdown-message", "reboot-message"] {

@@ -90,6 +90,9 @@ public final class Compositor {
   /// Whether the last update left a stand-in for any picture.
   public var hasLatePictures: Bool { !resources.feeds.lateNodes.isEmpty }
 
+  /// Frees the frames of animations that were decoded ahead, when no update will come for a while.
+  package func rest() { resources.feeds.rest() }
+
   // MARK: Following the tree
 
   /// Reads the tree as of its last `advance`. The cost follows what has changed since the last call.

@@ -13,7 +13,7 @@ extension Scene {
     let scene: Scene
     do { scene = try load(name) } catch { return error.problems.map { $0.description } }
     do { try scene.set(values, animated: false) } catch { return ["\(name): \(error.description)"] }
-    return scene.warnings + scene.layoutProblems(onScreenOf: size).map { $0.description }
+    return scene.warnings + scene.findDamagedFrames() + scene.layoutProblems(onScreenOf: size).map { $0.description }
   }
 }
 

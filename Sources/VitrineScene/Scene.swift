@@ -93,6 +93,9 @@ public final class Scene {
     return instance.layoutProblems
   }
 
+  /// Decodes every frame of its animated pictures, and returns a message for each that is damaged.
+  package func findDamagedFrames() -> [String] { program.assets.findDamagedFrames() }
+
   // MARK: Values
 
   /// Each value as it was last given.

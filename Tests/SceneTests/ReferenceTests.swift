@@ -30,7 +30,7 @@ import VitrineModel
       Document.keys, LayerType.structuralKeys.map(\.name), LayerTypes.builtIn.compactMap(\.members?.key),
       ValueTable.keys,
       ExpressionCompiler.keys, DesignViewport.shiftKeys, Kind<Color>.keys, Kind<Gradient>.keys, Kind<Path>.keys,
-      Kind<VitrineModel.AffineTransform>.keys, Kind<KeyframeAnimation<Image>>.keys, AnimationReader.keys(of: .spring),
+      Kind<VitrineModel.AffineTransform>.keys, Kind<TimedFrames>.keys, AnimationReader.keys(of: .spring),
       AnimationReader.keys(of: .keyframe), WidgetKeys.statusWords.map(\.0),
       SourceDeclaration.Sensor.allCases.map { $0 == .file ? "source" : $0.rawValue },
     ]

@@ -2,7 +2,8 @@ import Foundation
 
 /// What to do with libFuzzer's bytes. Refusing them is fine; a trap, a hang or a failed `check` is a finding.
 enum Target: String, CaseIterable {
-  case scene, values, path, color, script, svg, lottie, json, control, plymouth, psplash, daemon, shapes, layers
+  case scene, values, path, color, script, svg, picture, lottie, json, control, plymouth, psplash, daemon, shapes,
+    layers
 
   static let chosen: Target = {
     if let target = ProcessInfo.processInfo.environment["VITRINE_FUZZ"].flatMap(Target.init) { return target }
@@ -20,6 +21,7 @@ enum Target: String, CaseIterable {
     case .svg: try fuzzSVG(bytes)
     case .lottie: try fuzzLottie(bytes)
     case .json: try fuzzJSON(bytes)
+    case .picture: try fuzzPicture(bytes)
     case .control: fuzzControl(bytes)
     case .plymouth: fuzzPlymouth(bytes)
     case .psplash: fuzzPsplash(bytes)

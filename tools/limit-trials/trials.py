@@ -105,10 +105,9 @@ def padded(name: str, make: Callable[[Path], object], text: str) -> Callable[[Pa
 
 
 def frames(folder: Path, count: int) -> str:
-    """Each frame takes 1 MiB."""
     (folder / "frames").mkdir()
     for number in range(count):
-        Image.new("L", (512, 512), number % 256).save(folder / f"frames/{number}.png")
+        Image.new("L", (64, 64), number % 256).save(folder / f"frames/{number}.png")
     return scene(lambda _: "frames: frames")(folder, count)
 
 
@@ -213,7 +212,7 @@ TRIALS = [
     Trial("64 megapixels of PNG", 8192, "64 megapixels", picture("png", lambda n: (8192, n))),
     Trial("64 megapixels of JPEG", 8192, "64 megapixels", picture("jpg", lambda n: (8192, n))),
     Trial("64 megapixels of output", 8192, "64 megapixels", lambda _, n: f"vitrine render status --size 8192x{n} -o a"),
-    Trial("256 MiB of frames", 256, "256 MiB", frames),
+    Trial("10,000 frames", 10_000, "10000 frames", frames),
     Trial(
         "256 MiB of picture file",
         256 * MIB,

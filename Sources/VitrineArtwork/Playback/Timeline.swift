@@ -24,12 +24,17 @@ extension Artwork {
     /// The number of the frame at time zero.
     public let firstFrame: Double
     public let markers: [Marker]
+    /// Where frames differ in length, the start of each and then the end of the last. It stands in for `frameRate`.
+    public let frameTimes: [Double]
 
-    public init(duration: Double, frameRate: Double, firstFrame: Double = 0, markers: [Marker] = []) {
+    public init(
+      duration: Double, frameRate: Double, firstFrame: Double = 0, markers: [Marker] = [], frameTimes: [Double] = []
+    ) {
       self.duration = duration
       self.frameRate = frameRate
       self.firstFrame = firstFrame
       self.markers = markers
+      self.frameTimes = frameTimes
     }
 
     /// The times at which a part starts and ends, or nil if the artwork has none of it. A marker's case does not matter.
@@ -44,11 +49,18 @@ extension Artwork {
           marker.duration > 0
           ? from + marker.duration : markers.reduce(duration) { $1.time > marker.time ? min($0, $1.time) : $0 }
       case .frames(let first, let end):
-        from = (first - firstFrame) / frameRate
-        to = (end - firstFrame) / frameRate
+        from = time(ofFrame: first)
+        to = time(ofFrame: end)
       }
       (from, to) = (min(max(from, 0), duration), min(max(to, 0), duration))
       return abs(to - from) > 2 * margin ? (from, to) : nil
+    }
+
+    private func time(ofFrame frame: Double) -> Double {
+      let index = frame - firstFrame
+      guard index >= 0, index < Double(frameTimes.count - 1) else { return index / frameRate }
+      let start = frameTimes[Int(index)]
+      return start + (frameTimes[Int(index) + 1] - start) * (index - index.rounded(.down))
     }
 
     /// How long before its end a part is left, in seconds. The end itself belongs to what follows, and a frame's time

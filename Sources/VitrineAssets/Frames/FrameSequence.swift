@@ -11,6 +11,13 @@ public struct FrameSequence {
   /// How long each is shown, in seconds.
   public let durations: [Double]
 
+  /// The files of a folder's frames.
+  public private(set) var paths: [String] = []
+  /// The name of each subfolder, and the indices of its frames.
+  public private(set) var parts: [(name: String, frames: Range<Int>)] = []
+  /// Words for the user, where a folder's frames may not be those that were meant.
+  public private(set) var remarks: [String] = []
+
   private let source: DeferredPictures
 
   /// The most frames in a sequence.
@@ -25,14 +32,20 @@ public struct FrameSequence {
     durations = film.patches.map { $0.duration }
   }
 
-  /// Reads one frame from each file. The files may have `memoryLimit` bytes together.
+  /// Reads one frame from each picture in a folder, for 30 frames a second. The files may have `memoryLimit` bytes
+  /// together.
   ///
-  /// - Precondition: There is a path, and the rate is above zero.
-  public init(paths: [String], framesPerSecond: Double = 30, memoryLimit: Int = 256 << 20) throws(AssetError) {
-    precondition(!paths.isEmpty && framesPerSecond > 0, "a sequence needs frames and a rate")
+  /// They come in natural order, so that `frame2` precedes `frame10`. Hidden files are skipped, and so is a picture with
+  /// no number among numbered ones. A folder that holds only subfolders of frames gives those as `parts`. In place of a
+  /// folder, a pattern such as `theme/throbber-*.png` picks the files.
+  public init(folder path: String, memoryLimit: Int = 256 << 20) throws(AssetError) {
+    let folder = try FrameFolder(path)
+    paths = folder.paths
+    parts = folder.parts
+    remarks = folder.remarks
     guard paths.count <= Self.maximumFrameCount else {
       let cause = "The animation is over the limit of \(Self.maximumFrameCount) frames"
-      throw AssetError(path: FilePath.folder(of: paths[0]), cause: cause)
+      throw AssetError(path: path, cause: cause)
     }
     var files: [PictureFile] = []
     var sizes: [PixelSize] = []
@@ -49,7 +62,7 @@ public struct FrameSequence {
     let preview = Image(try files[0].decode(reducedBy: DeferredPictures.previewReduction).finish())
     source = DeferredPictures(files: files, sizes: sizes, preview: preview)
     frames = source.frames
-    durations = paths.map { _ in 1 / framesPerSecond }
+    durations = paths.map { _ in 1.0 / 30 }
   }
 
   /// Decodes every frame, to find damage that would otherwise show only as it plays.

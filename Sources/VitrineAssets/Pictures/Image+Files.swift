@@ -27,6 +27,11 @@ extension Image {
     Image(try PictureFile(path: path).decode().finish())
   }
 
+  /// The upright size of the picture in a file, from its header alone.
+  package static func measure(_ bytes: [UInt8], name: String) throws(AssetError) -> PixelSize {
+    try PictureFile(bytes, name: name).measure()
+  }
+
   /// Writes the picture as a PNG file, which replaces any old one all at once.
   public func writePNG(to path: String) throws(AssetError) {
     try AssetError.wrapping { () throws(FileError) in try Files.write(pngData(), to: path) }

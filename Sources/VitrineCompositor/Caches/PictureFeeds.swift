@@ -62,6 +62,9 @@ final class PictureFeeds {
     feeds.removeAll { $0.wantedFrames.isEmpty }
   }
 
+  /// Frees the frames that were decoded ahead.
+  func rest() { for feed in feeds { feed.decoder.prepare([]) } }
+
   private func feed(of source: any PictureSource, reducedBy reduction: Reduction) -> Feed {
     if let feed = feeds.first(where: { $0.source === source && $0.reduction == reduction }) { return feed }
     let feed = Feed(source: source, reduction: reduction)

@@ -286,11 +286,7 @@ public final class Runtime {
     return screen
   }
 
-  private func forgetPictures() {
-    for screen in allScreens { screen.forgetPicture() }
-    // The heap would hold on to the decoded frames and the caches.
-    malloc_trim(0)
-  }
+  private func forgetPictures() { for screen in allScreens { screen.forgetPicture() } }
 
   private func publishState() {
     // Halfway through a change or a mode set, the display would seem to have no screen.
@@ -305,6 +301,8 @@ public final class Runtime {
     let retains = new == .released && display.retainsPicture
     guard new != state || retains != retainsPicture else { return }
     if new == .released && retainsPicture && !retains { forgetPictures() }
+    // The heap would hold on to the frames and caches that have been freed.
+    if new == .released { malloc_trim(0) }
     state = new
     retainsPicture = retains
     onStateChange?()

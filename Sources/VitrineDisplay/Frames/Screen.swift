@@ -98,7 +98,10 @@ public final class Screen {
     overlay = nil
   }
 
-  func detach() { attachment = nil }
+  func detach() {
+    attachment = nil
+    compositor?.rest()
+  }
 
   /// Frees the last frame's display list and caches.
   func forgetPicture() { compositor = nil }

@@ -6,7 +6,7 @@ import VitrineModel
 final class PictureDraft: Draft {
   var artwork: Artwork?
   var tint: Color?
-  var frames: KeyframeAnimation<Image>?
+  var frames: TimedFrames?
   var playlist = Playlist()
   var progress: Double?
   var colors: [Named<Color?>] = []
@@ -22,7 +22,7 @@ final class PictureDraft: Draft {
 
   /// What the keys name that the artwork lacks. A theme's picture may be any that its user chose, so these only warn.
   override var warnings: [Problem] {
-    guard let artwork else { return [] }
+    guard let artwork = frames?.flipbook ?? artwork else { return [] }
     let markers = artwork.timeline?.markers.map { $0.name } ?? []
     var warnings = wantedParts.filter { artwork.timeline?.times(of: $0.content) == nil }.map { part in
       part.name.isScalar
@@ -46,9 +46,10 @@ final class PictureDraft: Draft {
     var substitutions = Substitutions(font: font)
     for color in colors { substitutions.colors[color.name.text] = color.content }
     for text in texts { substitutions.texts[text.name.text] = text.content }
-    return .layer { [artwork, tint, frames, playlist, progress, substitutions] (layer: Layer, _) in
-      layer.show(frames?.values.last.map { Bitmap($0) } ?? artwork, tint: frames == nil ? tint : nil)
-      if let frames { layer.add(frames, forKey: "frames") } else { layer.removeAnimation(forKey: "frames") }
+    if frames?.loops == false { playlist.loops = false }
+    return .layer {
+      [artwork = frames?.flipbook ?? artwork, tint, playlist, progress, substitutions] (layer: Layer, _) in
+      layer.show(artwork, tint: tint)
       guard let shown = layer.contentsLayer as? ArtworkLayer else { return }
       shown.playlist = playlist
       shown.progress = progress

@@ -15,7 +15,6 @@ final class Assets {
   private let options: Scene.Options
   private var origins: [Origin] = []
   private var artworks: [String: Result<Artwork, AssetError>] = [:]
-  private var folders: [String: Result<[Image], AssetError>] = [:]
   private var fontFiles: [String: Result<FontFile, AssetError>] = [:]
   private var fontLists: [[String]: FontList] = [:]
 
@@ -32,41 +31,35 @@ final class Assets {
 
   /// The artwork that `value` names. What it leaves undrawn is a warning.
   func artwork(_ value: Value, report: Report) throws(Problem) -> Artwork {
-    try read(value, as: "a picture file", into: &artworks, report: report) { file throws(AssetError) in
-      let artwork = try Artwork.load(file.path, fonts: options.fontFinder)
-      files += ([file.path] + artwork.sources.pictures).map { SourceFile(path: $0, origin: file.origin) }
-      files += artwork.sources.fonts.map { SourceFile(path: $0, origin: .fontFolders) }.filter { !files.contains($0) }
-      for omission in artwork.omissions {
-        report.warn(
-          Problem(file: file.path, line: omission.line, column: min(omission.line, 1), message: omission.message))
-      }
-      return artwork
-    }
-  }
-
-  /// The pictures of the folder that `value` names.
-  func frames(_ value: Value, report: Report) throws(Problem) -> [Image] {
-    try read(value, as: "a folder", into: &folders, report: report) { folder throws(AssetError) in
-      let images = try Image.loadFrames(inFolder: folder.path)
-      files += try Image.framePaths(inFolder: folder.path).map { SourceFile(path: $0, origin: folder.origin) }
-      return images
-    }
-  }
-
-  /// Has `load` read what `value` names, unless `results` has the outcome already.
-  private func read<Content>(
-    _ value: Value, as expectation: String, into results: inout [String: Result<Content, AssetError>], report: Report,
-    load: (SourceFile) throws(AssetError) -> Content
-  ) throws(Problem) -> Content {
-    guard value.isScalar, !value.text.isEmpty else { throw value.expected(expectation) }
+    guard value.isScalar, !value.text.isEmpty else { throw value.expected("a picture file") }
     let file = value.file
-    if results[file.path] == nil { try checkUnsealed(value) }
-    let result = results[file.path] ?? Result { () throws(AssetError) in try load(file) }
-    results[file.path] = result
+    if artworks[file.path] == nil { try checkUnsealed(value) }
+    let result = artworks[file.path] ?? Result { () throws(AssetError) in try load(file, report: report) }
+    artworks[file.path] = result
     do { return try result.get() } catch {
       if !report.unreadFiles.contains(error.path) { report.unreadFiles.append(error.path) }
       throw value.problem(error.path == value.place.origin.name ? error.cause : error.description)
     }
+  }
+
+  private func load(_ file: SourceFile, report: Report) throws(AssetError) -> Artwork {
+    let artwork = try Artwork.load(file.path, fonts: options.fontFinder)
+    let own = FrameFolder.isNamed(by: file.path) ? [] : [file.path]
+    files += (own + artwork.sources.pictures).map { SourceFile(path: $0, origin: file.origin) }
+    files += artwork.sources.fonts.map { SourceFile(path: $0, origin: .fontFolders) }.filter { !files.contains($0) }
+    for omission in artwork.omissions {
+      report.warn(
+        Problem(file: file.path, line: omission.line, column: min(omission.line, 1), message: omission.message))
+    }
+    return artwork
+  }
+
+  /// Decodes every frame of every animation, which loading does not. Returns a message for each that is damaged.
+  func findDamagedFrames() -> [String] {
+    artworks.values.compactMap { artwork in
+      do throws(AssetError) { try (try? artwork.get())?.verify() } catch { return error.description }
+      return nil
+    }.sorted()
   }
 
   /// Firmware is often faulty, which must not keep a scene from showing.
@@ -168,21 +161,28 @@ extension Kind<FontList?> {
   }
 }
 
-extension Kind<KeyframeAnimation<Image>> {
+/// What `frames` gives.
+struct TimedFrames {
+  let flipbook: Flipbook
+  let loops: Bool
+}
+
+extension Kind<TimedFrames> {
   static var keys: [String] { ["folder", "fps", "repeatCount"] }
 
-  /// The pictures of a folder, in turn.
+  /// The pictures of a folder or an animated file, in turn.
   static var frames: Kind { Kind("frames", fixed: readFrames) }
 
-  private static func readFrames(_ value: Value, _ reader: Reader) throws(Problem) -> KeyframeAnimation<Image> {
+  private static func readFrames(_ value: Value, _ reader: Reader) throws(Problem) -> TimedFrames {
     let fields = try Fields(value.expanded(asShortFor: "folder"), of: "a folder", keys: keys, reader)
-    let pictures = try reader.assets.frames(fields.require("folder"), report: reader.report)
-    let rate = fields.fixed("fps", Kind<Double>.number.requiring("a rate above zero") { $0 > 0 }) ?? 30
-    let animation = KeyframeAnimation(.contents, values: pictures)
-    // Rounded down to a nanosecond, so that frame N never starts after N / rate, even in a later loop.
-    animation.duration = (Double(pictures.count) * 1e9 / rate).rounded(.down) / 1e9
-    animation.calculationMode = .discrete
-    animation.repeatCount = fields.fixed("repeatCount", .repeatCount) ?? .infinity
-    return animation
+    let folder = try fields.require("folder")
+    guard folder.isScalar, !folder.text.isEmpty,
+      let flipbook = try reader.assets.artwork(folder, report: reader.report) as? Flipbook
+    else { throw folder.expected("a folder") }
+    let rate = fields.fixed("fps", Kind<Double>.number.requiring("a rate above zero") { $0 > 0 })
+    let count = fields.fixed("repeatCount", .repeatCount) ?? .infinity
+    // As for an animation, a count of zero plays once.
+    let timed = Flipbook(flipbook.sequence, framesPerSecond: rate, repeatCount: count > 0 && count.isFinite ? count : 1)
+    return TimedFrames(flipbook: timed, loops: !count.isFinite)
   }
 }

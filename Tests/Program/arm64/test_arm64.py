@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from support.program import PATIENCE, decode, render, vitrine, wait_until
 
@@ -38,6 +39,16 @@ def test_a_theme_has_the_same_pixels_as_on_this_processor(theme, screen):
     picture = decode(emulated("render", theme, *screen, "-o", "-"))
     assert picture.getcolors(4) is None, "it is blank"
     assert picture == render(theme, *screen)
+
+
+@pytest.mark.parametrize(("name", "mode", "profile"), [("a.webp", "RGB", "a98"), ("a.jpg", "CMYK", "default_cmyk")])
+def test_a_picture_with_a_profile_has_the_same_pixels(name, mode, profile, tmp_path):
+    """Little CMS makes its tables with floating point."""
+    bands = [Image.linear_gradient("L"), Image.radial_gradient("L"), Image.linear_gradient("L").rotate(90)]
+    data = Path(f"/usr/share/color/icc/ghostscript/{profile}.icc").read_bytes()
+    Image.merge("RGB", bands).convert(mode).save(tmp_path / name, icc_profile=data)
+    arguments = (tmp_path / name, "--size", "256x256")
+    assert decode(emulated("render", *arguments, "-o", "-")) == render(*arguments)
 
 
 def test_the_daemon_serves_a_client_of_this_processor(monkeypatch):
