@@ -27,10 +27,15 @@ func movingSquare(width: Int, height: Int, frameCount: Int) -> [Image] {
 private final class SlowSource: PictureSource, PictureFeed {
   var decoded: Set<Int> = []
   var wanted: [Int] = []
+  private(set) var feedCount = 0
 
   var preview: Image { whole(frame: 0) }
   func whole(frame: Int) -> Image { Image(width: 1, height: 1, pixels: [0xFF00_0000 | UInt32(frame)]) }
-  func makeFeed(reducedBy reduction: Reduction) -> any PictureFeed { self }
+  func makeFeed(reducedBy reduction: Reduction) -> any PictureFeed {
+    feedCount += 1
+    return self
+  }
+
   func prepare(_ frames: [Int]) { wanted = frames }
 
   func take(_ frame: Int, after shown: Int?, waits: Bool) -> (image: Image, frame: Int)? {
@@ -75,6 +80,16 @@ struct FrameTests {
     #expect(show(2) == 1 && show(3) == 3 && show(4) == 3)
     rendering.step { layer.removeFromSuperlayer() }
     #expect(!rendering.compositor.hasLatePictures && source.wanted.isEmpty)
+  }
+
+  @Test func aPictureThatPulsesIsNotDecodedAgain() {
+    let source = SlowSource()
+    let layer = make(Layer(), .zero) {
+      $0.contents = Image(size: PixelSize(width: 90, height: 90), frame: 0, of: source)
+    }
+    let rendering = Rendering(layer)
+    for side in [59.0, 61, 59, 61, 59] { rendering.step { layer.frame = rect(0, 0, side, side) } }
+    #expect(source.feedCount == 2)
   }
 
   /// Each round is too large to keep, so every frame is decoded again, in and out of order.

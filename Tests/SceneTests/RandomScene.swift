@@ -128,6 +128,7 @@ struct RandomScene {
     case "capacity": ["2", "5"]
     case "period": ["1s", "2s"]
     case "speed": ["0", "1", "2"]
+    case "playSpeed": ["1", "2"]
     case "fontSize": ["9", "14", "8vmin", "20%"]
     default: examples(of: key.kindName)
     }
@@ -170,6 +171,9 @@ struct RandomScene {
     case "path": return ["M 0 0 L 30 8 L 10 30 Z", "{oval: [0, 0, 30vmin, 20]}", "{center: [15, 15], radius: 10vh}"]
     case "picture": return ["logo.png", "square.png"]
     case "frames": return ["{folder: ., fps: 4, repeatCount: 1}"]
+    case "part": return ["loop", "[0, 1]"]
+    case "colours by name": return ["{}", "{Ring: red}"]
+    case "texts by name": return ["{}", "{Title: Hi}"]
     case "weight": return ["300", "regular", "bold"]
     case "axes": return ["{}", "{wght: 700}"]
     case "spacing": return ["0", "2", "0.1em", "-3%", "1vmin"]

@@ -9,6 +9,8 @@ final class DeferredPictures: PictureSource {
   let preview: Image
   let sizes: [PixelSize]
   let makeDecoder: () -> Decoder
+  /// Whether a frame can be decoded without those before it, and so beside them.
+  let areIndependent: Bool
 
   private let monitor = Monitor()
   private var wholeFrames: [Int: Image] = [:]
@@ -17,15 +19,16 @@ final class DeferredPictures: PictureSource {
   /// A preview takes at most 4 MiB, and is enough for a small screen.
   static func previewReduction(of size: PixelSize) -> Reduction { Reduction(of: size, toFit: 1 << 20) }
 
-  private init(sizes: [PixelSize], preview: Image, makeDecoder: @escaping () -> Decoder) {
+  private init(sizes: [PixelSize], preview: Image, areIndependent: Bool, makeDecoder: @escaping () -> Decoder) {
     self.sizes = sizes
     self.preview = preview
+    self.areIndependent = areIndependent
     self.makeDecoder = makeDecoder
   }
 
   /// Each file is one frame.
   convenience init(files: [PictureFile], sizes: [PixelSize], preview: Image) {
-    self.init(sizes: sizes, preview: preview) {
+    self.init(sizes: sizes, preview: preview, areIndependent: true) {
       { frame, reduction throws(AssetError) in try files[frame].decode { _ in reduction }.finish() }
     }
   }
@@ -34,7 +37,7 @@ final class DeferredPictures: PictureSource {
     let first = PictureBuilder(file: film.file, choose: Self.previewReduction)
     try FilmPlayer(film).show(0, to: first)
     let sizes = film.patches.map { _ in first.fullSize }
-    self.init(sizes: sizes, preview: Image(try first.finish())) {
+    self.init(sizes: sizes, preview: Image(try first.finish()), areIndependent: false) {
       let player = FilmPlayer(film)
       return { frame, reduction throws(AssetError) in
         let builder = PictureBuilder(file: film.file) { _ in reduction }

@@ -1,7 +1,8 @@
+import CSystem
 import VitrineModel
 import VitrineSystem
 
-/// Decodes frames at one size, on a thread that runs only while some are lacking.
+/// Decodes frames at one size, on threads that run only while some are lacking.
 ///
 /// An animation that is small enough is decoded once and kept. Of any other, only the frames on screen and the next
 /// few are held.
@@ -19,8 +20,9 @@ final class FrameFeed: PictureFeed {
   private var queue: [Int] = []
   /// Where playing has gone back, as at the end of a loop within the animation: from which frame, and to which.
   private var jumps: [Int: Int] = [:]
-  /// This is nil while the thread has it.
-  private var idleDecoder: DeferredPictures.Decoder?
+  private var inProgress: Set<Int> = []
+  /// Each thread takes one. A second is needed only when the first falls behind.
+  private var idleDecoders: [DeferredPictures.Decoder]
 
   /// The most bytes of an animation that is kept whole, and about the most that are decoded ahead.
   private static var budget: Int { 16 << 20 }
@@ -29,10 +31,11 @@ final class FrameFeed: PictureFeed {
     let largest = source.sizes.reduce(0) { max($0, 4 * reduction.applied(to: $1).pixelCount) }
     self.source = source
     self.reduction = reduction
-    keepsAll = source.sizes.count <= Self.budget / largest
+    keepsAll = source.sizes.count <= max(Self.budget / largest, 1)
     lead = min(max(Self.budget / largest, 1), 4)
     ready[0] = firstFrame
-    idleDecoder = source.makeDecoder()
+    let threadCount = source.areIndependent ? min(max(sysconf(Int32(_SC_NPROCESSORS_ONLN)), 1), 3) : 1
+    idleDecoders = (0..<threadCount).map { _ in source.makeDecoder() }
   }
 
   func take(_ frame: Int, after shown: Int?, waits: Bool) -> (image: Image, frame: Int)? {
@@ -62,32 +65,39 @@ final class FrameFeed: PictureFeed {
         if wanted.count > (lead + 1) * frames.count { break }
       }
       if !keepsAll { ready = ready.filter { isWanted.contains($0.key) } }
-      queue = wanted.filter { ready[$0] == nil }
+      queue = wanted
     }
   }
 
-  /// Makes a change under the lock, and starts the thread if that leaves work for it.
+  /// Makes a change under the lock, and starts a thread if that leaves work for one.
   private func schedule(_ change: () -> Void) {
-    let decoder = monitor.withLock {
+    let job: (frame: Int, decoder: DeferredPictures.Decoder)? = monitor.withLock {
       change()
-      return queue.isEmpty ? nil : idleDecoder.take()
+      guard !idleDecoders.isEmpty, let frame = claimFrame() else { return nil }
+      return (frame: frame, decoder: idleDecoders.removeLast())
     }
-    if let decoder { Background.runOnThread { self.work(with: decoder) } }
+    if let job { Background.runOnThread { self.work(from: job.frame, with: job.decoder) } }
   }
 
-  private func work(with decoder: @escaping DeferredPictures.Decoder) {
-    while let frame = nextFrame(orReturn: decoder) {
+  private func work(from first: Int, with decoder: @escaping DeferredPictures.Decoder) {
+    var next: Int? = first
+    while let frame = next {
       let decoded = source.decode(frame, reducedBy: reduction, with: decoder)
       let image = decoded.map { Image($0, hasDigests: source.sizes.count > 1) } ?? source.preview
-      monitor.announce { ready[frame] = image }
+      monitor.announce {
+        ready[frame] = image
+        inProgress.remove(frame)
+        next = claimFrame()
+        if next == nil { idleDecoders.append(decoder) }
+      }
     }
   }
 
-  private func nextFrame(orReturn decoder: @escaping DeferredPictures.Decoder) -> Int? {
-    monitor.withLock {
-      queue.removeAll { ready[$0] != nil }
-      if queue.isEmpty { idleDecoder = decoder }
-      return queue.isEmpty ? nil : queue.removeFirst()
-    }
+  /// Call this under the lock.
+  private func claimFrame() -> Int? {
+    queue.removeAll { ready[$0] != nil || inProgress.contains($0) }
+    guard !queue.isEmpty else { return nil }
+    inProgress.insert(queue[0])
+    return queue.removeFirst()
   }
 }

@@ -59,7 +59,13 @@ final class PictureFeeds {
       if viewer.isLate { lateNodes.append(viewer.node) }
     }
     for feed in feeds { feed.decoder.prepare(feed.wantedFrames) }
-    feeds.removeAll { $0.wantedFrames.isEmpty }
+    guard feeds.contains(where: { $0.wantedFrames.isEmpty }) else { return }
+    // A picture that pulses may cross between two sizes again and again, so the last one that it left is kept too.
+    feeds = feeds.filter { feed in
+      guard feed.wantedFrames.isEmpty else { return true }
+      let siblings = feeds.filter { $0.source === feed.source }
+      return siblings.contains { !$0.wantedFrames.isEmpty } && siblings.last { $0.wantedFrames.isEmpty } === feed
+    }
   }
 
   /// Frees the frames that were decoded ahead.
