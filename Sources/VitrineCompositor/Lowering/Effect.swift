@@ -36,11 +36,17 @@ struct EffectList: Equatable {
     let layer = node.layer
     include(.fade, if: layer.style.opacity < 1 || node.mask != nil)
     include(.picture, if: layer.style.shouldRasterize)
-    include(.shadow, if: layer.style.castsShadow)
-    guard layer.style.hasCompositing else {
+    if layer.style.hasShadowOrCompositing {
+      includeRareEffects(of: node)
+    } else {
       include(.clip, if: layer.style.masksToBounds)
-      return
     }
+  }
+
+  /// This is not inlined, because it copies the style, which would slow every plain layer.
+  @inline(never) private mutating func includeRareEffects(of node: RenderNode) {
+    let layer = node.layer
+    include(.shadow, if: layer.style.castsShadow)
     let compositing = layer.style.compositing
     include(.blend, if: compositing.blendMode != .normal || compositing.isIsolated && node.hasBlendingDescendants)
     include(.picture, if: compositing.keepsPixels)

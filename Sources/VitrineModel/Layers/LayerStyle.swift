@@ -63,7 +63,10 @@ package struct LayerStyle: Equatable {
   }
 
   /// Whether `compositing` differs from its default. This is quicker than reading it.
-  package var hasCompositing: Bool { _storedCompositing.isSet }
+  @inline(__always) package var hasCompositing: Bool { _storedCompositing.isSet }
+
+  /// Whether `shadow` or `compositing` differs from its default.
+  @inline(__always) package var hasShadowOrCompositing: Bool { _storedShadow.isSet || hasCompositing }
 
   /// Whether there is a border to see.
   package var hasBorder: Bool { border.width > 0 && (border.color?.alpha ?? 0) > 0 }

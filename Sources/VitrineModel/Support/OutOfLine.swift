@@ -18,7 +18,7 @@ extension RarelySet where Self: Equatable {
   init() {}
 
   /// Whether the value differs from its default.
-  var isSet: Bool { box != nil }
+  @inline(__always) var isSet: Bool { box != nil }
 
   var wrappedValue: Value {
     @inline(__always) get { box?.value ?? Value.defaultValue }
