@@ -1,27 +1,7 @@
 import Foundation
 import Testing
-import VitrineAssets
 import VitrineCompositor
 import VitrineModel
-
-/// The frames of an APNG in which a small square crosses a slope of colours.
-func movingSquare(width: Int, height: Int, frameCount: Int) -> [Image] {
-  var file: [UInt8] = []
-  for frame in 0..<frameCount {
-    let picture = Image(width: width, height: height) { pixels in
-      for y in 0..<height { pixels[y * width..<(y + 1) * width].initialize(repeating: 0xFF00_0000 | UInt32(y & 255)) }
-      for y in 16..<20 { pixels[y * width + 8 * frame..<y * width + 8 * frame + 8].update(repeating: 0x8080_4000) }
-    }
-    let png = picture.pngData()
-    let chunks = PNGChunks(of: png, types: ["IDAT"]).all
-    // The signature and the header.
-    if frame == 0 { file = png[..<33] + PNGChunks.chunk("acTL", PNGChunks.words([frameCount, 0])) }
-    file += PNGChunks.chunk("fcTL", PNGChunks.words([0, width, height, 0, 0, 1 << 16 | 10]) + [0, 0])
-    file += PNGChunks.chunk(
-      frame == 0 ? "IDAT" : "fdAT", (frame == 0 ? [] : [0, 0, 0, 0]) + chunks.flatMap { $0.data })
-  }
-  return (try? FrameSequence(decoding: file, name: "square"))?.frames ?? []
-}
 
 /// Frames of one pixel, whose blue is their number. A test says which of them have been decoded.
 private final class SlowSource: PictureSource, PictureFeed {
