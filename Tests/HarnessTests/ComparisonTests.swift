@@ -96,7 +96,7 @@ import VitrineTesting
       #expect(check(changed, .changed) == "recorded" && check(changed, .nothing) == "passed")
 
       try Files.write(Array("version https://git-lfs".utf8), to: path)
-      #expect(check(picture(), .missing).contains("Not a PNG"))
+      #expect(check(picture(), .missing).contains("This is a Git LFS pointer"))
       #expect(check(picture(), .changed) == "recorded")
     }
   }
