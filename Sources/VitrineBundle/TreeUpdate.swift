@@ -6,13 +6,13 @@ import VitrineSystem
 /// A file system can change only one name at a time, so for a moment every file is reached through one link:
 ///
 /// 1. The paths are listed in a journal. Each file gets a hidden `old` and a hidden `new` version beside it.
-/// 2. Each file that changes becomes a link to `current/N` in the journal, and `current` leads to the old versions.
-///    Files that are only added are put in place.
+/// 2. Each file becomes a link to `current/N` in the journal, and `current` leads to the old versions. The link of a
+///    file that only the other set has leads nowhere.
 /// 3. One rename makes `current` lead to the new versions.
 /// 4. The versions that `current` leads to take the place of the links, and all else is removed.
 ///
-/// After any step the tree has the whole of one set, though files that only the other set has may lie beside it. Step 4
-/// also undoes an update that has failed, and tidies up after a power cut.
+/// After any step the tree has the whole of one set, and no file of the other but under a hidden name. Step 4 also undoes
+/// an update that has failed, and tidies up after a power cut.
 struct TreeUpdate {
   struct Change {
     /// The path from the root, with no links in it.
@@ -35,7 +35,7 @@ struct TreeUpdate {
   /// Ends any update of `tree` that was cut short.
   init(of tree: RootTree) throws(VitrineError) {
     self.tree = tree
-    journal = try tree.resolve("/usr/share/vitrine/.update")
+    journal = try tree.resolve("/usr/share/vitrine/" + Files.journalName)
     guard Files.kind(at: tree.place(of: journal)) != nil else { return }
     if Files.kind(at: listPlace) != nil {
       for line in try Bundle.read(listPlace).split(separator: UInt8(ascii: "\n")) {
@@ -54,7 +54,7 @@ struct TreeUpdate {
     do throws(FileError) {
       for folder in missing { try Files.makeFolder(tree.place(of: folder)) }
       try writeVersions(changes)
-      try redirect(changes)
+      try redirect()
       try replace(currentPlace, byLinkTo: Version.new.rawValue)
     } catch {
       try? settle()
@@ -86,40 +86,29 @@ struct TreeUpdate {
     }
   }
 
-  private func redirect(_ changes: [Change]) throws(FileError) {
-    let written = changes.indices.filter { changes[$0].contents != nil }
-    let replaced = written.filter { Files.kind(at: tree.place(of: paths[$0])) != nil }
+  private func redirect() throws(FileError) {
     for version in Version.allCases {
-      for index in replaced {
+      for index in paths.indices {
         let entry = journal + "/\(version.rawValue)/\(index)"
         try makeLink(tree.place(of: entry), to: Self.route(from: entry, to: path(of: version, index)))
       }
     }
     try makeLink(currentPlace, to: Version.old.rawValue)
     synchronize()
-    for index in replaced {
-      let route = Self.route(from: paths[index], to: journal + "/current/\(index)")
-      try replace(tree.place(of: paths[index]), byLinkTo: route)
-    }
-    for index in written where Files.kind(at: tree.place(of: paths[index])) == nil {
-      try hardLink(tree.place(of: path(of: .new, index)), as: tree.place(of: paths[index]))
-    }
+    for index in paths.indices { try replace(tree.place(of: paths[index]), byLinkTo: routeToCurrent(index)) }
     synchronize()
   }
 
   /// Carries out step 4, which needs no room on the disk, and may be repeated from the start if it is cut short.
   private func settle() throws(FileError) {
     let kept: Version = Files.linkTarget(at: currentPlace) == Version.new.rawValue ? .new : .old
-    let dropped: Version = kept == .new ? .old : .new
     synchronize()
     for index in paths.indices {
       let place = tree.place(of: paths[index])
       let keptPlace = tree.place(of: path(of: kept, index))
       if Files.kind(at: keptPlace) != nil {
         try move(keptPlace, to: place)
-      } else if let file = FileIdentity(ofRegularFile: tree.place(of: path(of: dropped, index))),
-        file == FileIdentity(ofRegularFile: place)
-      {
+      } else if Files.linkTarget(at: place) == routeToCurrent(index) {
         try Files.remove(place)
       }
     }
@@ -137,6 +126,10 @@ struct TreeUpdate {
   /// A version lies beside its file, since the tree may span several file systems.
   private func path(of version: Version, _ index: Int) -> String {
     FilePath.join(FilePath.folder(of: paths[index]), ".vitrine-\(version.rawValue)-\(index)")
+  }
+
+  private func routeToCurrent(_ index: Int) -> String {
+    Self.route(from: paths[index], to: journal + "/current/\(index)")
   }
 
   private static func temporaryName(for place: String) -> String {

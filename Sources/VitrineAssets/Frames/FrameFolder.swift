@@ -79,7 +79,7 @@ package struct FrameFolder {
   /// Those that are not hidden, in natural order.
   private static func names(in folder: String) throws(AssetError) -> [String] {
     try AssetError.wrapping { () throws(FileError) in try Files.list(folder) }
-      .filter { $0.first != "." }
+      .filter { $0.first != "." && !Files.isPlaceholder(at: FilePath.join(folder, $0)) }
       .map { (name: $0, key: naturalKey($0)) }
       .sorted { $0.key.lexicographicallyPrecedes($1.key) }
       .map { $0.name }

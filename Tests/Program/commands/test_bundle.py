@@ -3,7 +3,7 @@
 import re
 import shutil
 import subprocess
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 
 import pytest
@@ -216,7 +216,7 @@ def test_a_bundle_that_is_killed_at_any_step_leaves_one_whole_version(versions, 
         if not replace_old_tree(f"{calls}:signal=KILL:when={step}"):
             break
         files = contents(Path("tree"))
-        assert any(version.items() <= files.items() for version in versions.values()), f"at call {step}"
+        assert {path: data for path, data in files.items() if "/." not in path} in versions.values(), f"at call {step}"
         if step % 3 == 1:
             vitrine("bundle", "old/old.yaml", "-o", "tree")
             assert contents(Path("tree")) == versions["old"], f"the next bundle tidies up after call {step}"
@@ -224,8 +224,25 @@ def test_a_bundle_that_is_killed_at_any_step_leaves_one_whole_version(versions, 
     assert contents(Path("tree")) == versions["new"]
 
 
+def test_a_folder_of_frames_that_is_half_replaced_plays_one_version(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, frames in [("old", {"1": "red", "3": "blue"}), ("new", {"0": "lime", "1": "white", "2": "gray"})]:
+        for number, color in frames.items():
+            paint(Path(name, f"frames/{number}.png"), color)
+        Path(name, f"{name}.yaml").write_text("frames: {folder: frames, fps: 1}")
+    vitrine("bundle", "old/old.yaml", "-o", "old-tree")
+
+    def film(scene):
+        return [render(scene, "--size", "8x8", "--at", f"{second}.5").getpixel((4, 4)) for second in range(4)]
+
+    films: list[list[object]] = []
+    while replace_old_tree(f"?rename,?renameat,?renameat2:signal=KILL:when={len(films) + 1}"):
+        films.append(film("tree" + Path("tree/etc/vitrine/vitrine.conf").read_text().split()[-1]))
+    assert [each for each, _ in groupby(films)] == [film("old/old.yaml"), film("new/new.yaml")]
+
+
 def test_a_tree_that_is_half_replaced_runs(versions):
-    assert replace_old_tree("?rename,?renameat,?renameat2:signal=KILL:when=3")
+    assert replace_old_tree("?rename,?renameat,?renameat2:signal=KILL:when=7")
     assert Path("tree/etc/vitrine/vitrine.conf").is_symlink()
     assert render_inside(Path("tree")) == render("old/old.yaml", *SIZE)
 
