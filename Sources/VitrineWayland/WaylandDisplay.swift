@@ -10,20 +10,21 @@ package final class WaylandDisplay: Display {
   package enum Role {
     /// An ordinary window on a desktop.
     case preview
-    /// A full-screen window that ends when another takes the focus from it.
+    /// A full-screen window that steps aside for as long as another has the focus.
     case cover
   }
 
   package enum Ending {
     /// Somebody has closed the window.
     case closed
-    /// Another window has appeared over a cover.
-    case replaced
     case failed(VitrineError)
   }
 
   /// Is called once, when the compositor has the first frame. Windows that open from then on come in front.
   package var onShown: () -> Void = {}
+  /// These are called when another window has appeared over a cover, and when all such windows have gone again.
+  package var onReplaced: () -> Void = {}
+  package var onUncovered: () -> Void = {}
   /// Is called once, when the window has gone, unless `close` ended it.
   package var onEnd: (Ending) -> Void = { _ in }
   /// Whether a cover will learn that it has been replaced. A compositor with no input devices gives no focus.
@@ -109,12 +110,37 @@ package final class WaylandDisplay: Display {
     roundTrip = connection?.sync { [unowned(unsafe) self] in roundTrip = nil }
   }
 
+  /// Compositors configure a window when they are next idle, which is after the first answer.
+  private func afterConfiguration(_ step: @escaping () throws(VitrineError) -> Void) {
+    afterRoundTrip { [unowned(unsafe) self] in afterRoundTrip(step) }
+  }
+
+  private func stepAside() {
+    window?.stepAside()
+    isStalled = false
+    stallTimer?.deadline = nil
+    afterConfiguration { [unowned(unsafe) self] () throws(VitrineError) in try window?.shrink() }
+    onReplaced()
+  }
+
+  private func comeBack() {
+    window?.askForScreen()
+    afterConfiguration { [unowned(unsafe) self] () throws(VitrineError) in
+      // Another window may have opened meanwhile.
+      guard window?.hasFocus == true else { return stepAside() }
+      try window?.comeBack()
+      onUncovered()
+    }
+  }
+
   private func receive() {
     do throws(VitrineError) {
       try connection?.receive()
       if roundTrip == nil, let step = nextStep.take() { try step() }
       if window?.isAskedToClose == true { return end(.closed) }
-      if role == .cover && window?.hasLostFocus == true { return end(.replaced) }
+      if role == .cover && nextStep == nil && noticesReplacement && window?.hasFocus == window?.isAside {
+        return window?.isAside == true ? comeBack() : stepAside()
+      }
       let previous = window?.output
       try window?.update()
       if use == .blanked && window?.output !== previous { needsBlanking = true }
@@ -133,10 +159,7 @@ package final class WaylandDisplay: Display {
     needsBlanking = false
     if !hasSentFrame && window?.output?.isLit == true {
       hasSentFrame = true
-      // Compositors announce the focus when they are next idle, which is after the first answer.
-      afterRoundTrip { [unowned(unsafe) self] in
-        afterRoundTrip { [unowned(unsafe) self] () throws(VitrineError) in try announceWindow() }
-      }
+      afterConfiguration { [unowned(unsafe) self] () throws(VitrineError) in try announceWindow() }
     }
     if !isStalled && window?.output?.canPresent == false && stallTimer?.deadline == nil {
       stallTimer?.fire(after: Self.stallTime)

@@ -14,6 +14,9 @@ import VitrineSystem
 import VitrineWayland
 
 /// Shows the scene in a full-screen window while the display is released, until another window replaces it.
+///
+/// A compositor does not tell whose that window is, and it may be a dialogue or a splash screen that soon closes. So our
+/// own stays for a while with no picture, and the scene comes back if that is left with the focus.
 final class Cover {
   private let player: ScenePlayer
   private let socketPath: String
@@ -26,10 +29,17 @@ final class Cover {
   private var libraryLoad: BackgroundJob?
   private var window: WaylandDisplay? { didSet { runtime.guest = window } }
   private var isShown = false
+  /// This ends the wait for a window, or once there is one, the watch on it.
   private var timeoutTimer: EventLoop.Timer?
+  /// When the application must have a window.
+  private var deadline: Nanoseconds?
   private var valuesBeforeTimeout: [Assignment] = []
   private var turns: Observers.Observation?
   private var runtime: Runtime { player.runtime }
+  private var isAside: Bool { window != nil && runtime.guest == nil }
+
+  /// A window that has stayed for this long is taken to be the application's for good.
+  private static var trialTime: Nanoseconds { .seconds(60) }
 
   init(player: ScenePlayer, controlPath: String) {
     self.player = player
@@ -80,15 +90,19 @@ final class Cover {
   private func open(on connection: FileDescriptor, timeout: Nanoseconds) {
     guard let library, runtime.display.use == .released else { return answer("error: the display is not released") }
     // An application that keeps failing before it has a window must not put its timeout off for ever.
-    guard !isShown else { return answer("ok") }
+    guard !isShown || isAside else { return answer("ok") }
+    closeWindow()
     var options = DisplayOptions()
     options.rotation.fallback = runtime.latestRotation
     let window = WaylandDisplay(role: .cover, options: options, loop: runtime.loop)
     window.onShown = { [unowned(unsafe) self] in
       isShown = true
-      if timeout > 0 { timeoutTimer?.fire(after: timeout) }
+      deadline = timeout > 0 ? runtime.loop.now + timeout : nil
+      timeoutTimer?.deadline = deadline
       answer("ok")
     }
+    window.onReplaced = { [unowned(unsafe) self] in stepAside() }
+    window.onUncovered = { [unowned(unsafe) self] in comeBack() }
     window.onEnd = { [unowned(unsafe) self] in windowEnded($0) }
     do { try window.open(on: connection, with: library) } catch { return leave(because: error.description) }
     changeState(from: "ready", to: "booting")
@@ -100,7 +114,26 @@ final class Cover {
     if player.value(of: "state") == old { player.offer("state", new) }
   }
 
+  private func stepAside() {
+    timeoutTimer?.fire(after: Self.trialTime)
+    guard !isAside else { return }
+    Log.write("stepping aside: the application has a window")
+    if player.value(of: "state") == "failed" { for (name, text) in valuesBeforeTimeout { player.offer(name, text) } }
+    valuesBeforeTimeout = []
+    runtime.guest = nil
+    changeState(from: "booting", to: "ready")
+  }
+
+  private func comeBack() {
+    Log.write("showing the scene again: the application's window has closed")
+    changeState(from: "ready", to: "booting")
+    runtime.guest = window
+    // An application whose splash screen has outlasted its time gets a little more.
+    timeoutTimer?.deadline = deadline.map { max($0, runtime.loop.now + .seconds(5)) }
+  }
+
   private func timeOut() {
+    guard !isAside else { return leave(because: "the application's window has stayed") }
     guard window?.noticesReplacement == true else {
       leave(because: "the compositor does not tell whether the application has a window")
       return changeState(from: "booting", to: "ready")
@@ -118,16 +151,16 @@ final class Cover {
     switch ending {
     case .closed: leave(because: "it has been closed")
     case .failed(let error): leave(because: error.description)
-    case .replaced:
-      if player.value(of: "state") == "failed" { for (name, text) in valuesBeforeTimeout { player.offer(name, text) } }
-      leave(because: "the application has a window")
-      changeState(from: "booting", to: "ready")
     }
   }
 
   private func leave(because reason: String) {
     Log.write("leaving the compositor: \(reason)")
     answer("error: " + reason)
+    closeWindow()
+  }
+
+  private func closeWindow() {
     window = nil
     isShown = false
     timeoutTimer?.deadline = nil

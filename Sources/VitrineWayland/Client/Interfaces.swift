@@ -30,7 +30,7 @@ enum InterfaceName: String, CaseIterable {
       (
         """
         destroy set_parent:?o set_title:s set_app_id:s show_window_menu:ouii move:ou resize:ouu set_max_size:ii
-        set_min_size:ii set_maximized unset_maximized set_fullscreen:?o
+        set_min_size:ii set_maximized unset_maximized set_fullscreen:?o unset_fullscreen
         """, "configure:iia close"
       )
     case .decorationManager: ("destroy get_toplevel_decoration:no", "")
@@ -46,7 +46,8 @@ enum Requests {
   enum Registry { static let bind = 0 }
   enum Compositor { static let createSurface = 0, createRegion = 1 }
   enum Surface {
-    static let attach = 1, frame = 3, setOpaqueRegion = 4, commit = 6, setBufferScale = 8, damageBuffer = 9
+    static let attach = 1, frame = 3, setOpaqueRegion = 4, setInputRegion = 5, commit = 6
+    static let setBufferScale = 8, damageBuffer = 9
   }
   enum Region { static let add = 1 }
   enum SharedMemory { static let createPool = 0 }
@@ -58,7 +59,7 @@ enum Requests {
   enum ShellSurface { static let getToplevel = 1, acknowledge = 4 }
   enum Toplevel {
     static let setTitle = 2, setAppID = 3, move = 5, resize = 6
-    static let setMaximized = 9, setFullScreen = 11
+    static let setMaximized = 9, setFullScreen = 11, unsetFullScreen = 12
   }
   enum DecorationManager { static let getDecoration = 1 }
   enum Decoration { static let setMode = 1 }

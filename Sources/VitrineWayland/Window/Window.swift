@@ -11,7 +11,9 @@ final class Window {
   private(set) var output: WindowOutput?
   private(set) var isAskedToClose = false
   private(set) var hasHadFocus = false
-  private(set) var hasLostFocus = false
+  private(set) var hasFocus = false
+  /// Whether the window has no picture, and is kept only to learn when the focus comes back.
+  private(set) var isAside = false
 
   private let role: WaylandDisplay.Role
   private let options: DisplayOptions
@@ -22,6 +24,10 @@ final class Window {
   private let toplevel: Proxy
   private let controls: WindowControls
   private var decoration: Proxy?
+  /// The regions of the whole surface and of none of it.
+  private let everything, nothing: Proxy
+  /// The one clear pixel that the window shows while it is aside.
+  private var speck: Proxy?
   private var format = NamedFormat.xrgb8888
   /// Sizes are in the compositor's units. This one is for when the compositor leaves the choice to us.
   private var ownSize: PixelSize
@@ -42,6 +48,8 @@ final class Window {
     surface = compositor.make(.surface, by: Requests.Compositor.createSurface)
     shellSurface = shell.make(.shellSurface, by: Requests.Shell.getSurface, [.new, .object(surface)])
     toplevel = shellSurface.make(.toplevel, by: Requests.ShellSurface.getToplevel)
+    everything = compositor.make(.region, by: Requests.Compositor.createRegion)
+    nothing = compositor.make(.region, by: Requests.Compositor.createRegion)
     controls = WindowControls(role: role, toplevel: toplevel, globals: globals)
 
     _ = shellSurface.handling { [unowned(unsafe) self] in unansweredSerial = $0[0] }
@@ -49,13 +57,12 @@ final class Window {
     controls.onClose = { [unowned(unsafe) self] in isAskedToClose = true }
     toplevel.send(Requests.Toplevel.setTitle, [.text("Vitrine")])
     toplevel.send(Requests.Toplevel.setAppID, [.text("vitrine")])
-    let everything = compositor.make(.region, by: Requests.Compositor.createRegion)
     everything.send(Requests.Region.add, [0, 0, Image.maximumSide, Image.maximumSide].map { .number($0) })
     surface.send(Requests.Surface.setOpaqueRegion, [.object(everything)])
     switch role {
     // A full-screen window stays above later ones until it loses the focus, and with no seat there is no focus.
     case .cover where globals[.seat] == nil: toplevel.send(Requests.Toplevel.setMaximized)
-    case .cover: toplevel.send(Requests.Toplevel.setFullScreen, [.object(globals[.output])])
+    case .cover: askForScreen()
     case .preview: askForTitleBar()
     }
     surface.send(Requests.Surface.commit)
@@ -64,8 +71,53 @@ final class Window {
   /// Answers the compositor's latest configuration, with a new output if that needs one.
   func update() throws(VitrineError) {
     controls.followSeat()
-    guard let serial = unansweredSerial.take() else { return }
+    guard !isAside, acknowledge() else { return }
+    try fitOutput()
+  }
+
+  /// Drops the picture. Once the compositor has answered, `shrink` has to follow.
+  func stepAside() {
+    isAside = true
+    output = nil
+    // Round a small full-screen window, a compositor would draw black over the others.
+    toplevel.send(Requests.Toplevel.unsetFullScreen)
+  }
+
+  /// Makes the window one clear pixel that takes no input. With no pixels at all it could not have the focus.
+  func shrink() throws(VitrineError) {
+    if speck == nil {
+      do { speck = try sharedMemory.makeClearPixel() } catch {
+        throw VitrineError("cannot shrink the window: \(error.description)")
+      }
+    }
+    _ = acknowledge()
+    surface.send(Requests.Surface.setOpaqueRegion, [.object(nothing)])
+    surface.send(Requests.Surface.setInputRegion, [.object(nothing)])
+    surface.send(Requests.Surface.setBufferScale, [.number(1)])
+    surface.send(Requests.Surface.attach, [.object(speck), .number(0), .number(0)])
+    surface.send(Requests.Surface.damageBuffer, [0, 0, 1, 1].map { .number($0) })
+    surface.send(Requests.Surface.commit)
+  }
+
+  /// Asks for the whole screen. For a window that is aside, `comeBack` has to follow the compositor's answer.
+  func askForScreen() { toplevel.send(Requests.Toplevel.setFullScreen, [.object(globals[.output])]) }
+
+  func comeBack() throws(VitrineError) {
+    isAside = false
+    _ = acknowledge()
+    surface.send(Requests.Surface.setOpaqueRegion, [.object(everything)])
+    surface.send(Requests.Surface.setInputRegion, [.object(everything)])
+    try fitOutput()
+  }
+
+  /// Returns whether there was a configuration to answer.
+  private func acknowledge() -> Bool {
+    guard let serial = unansweredSerial.take() else { return false }
     shellSurface.send(Requests.ShellSurface.acknowledge, [.number(serial)])
+    return true
+  }
+
+  private func fitOutput() throws(VitrineError) {
     if output == nil { chooseFormat() }
     let info = try describeOutput()
     if info != output?.info {
@@ -93,7 +145,8 @@ final class Window {
       return
     }
     let states = event.numbers(at: 2)
-    if states.contains(State.activated) { hasHadFocus = true } else if hasHadFocus { hasLostFocus = true }
+    hasFocus = states.contains(State.activated)
+    hasHadFocus = hasHadFocus || hasFocus
     // Zero leaves a side to us.
     let size = PixelSize(
       width: event[0] == 0 ? ownSize.width : event[0], height: event[1] == 0 ? ownSize.height : event[1])

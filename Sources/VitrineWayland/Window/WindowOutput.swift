@@ -29,18 +29,10 @@ final class WindowOutput: Output {
     isBusy = Array(repeating: false, count: info.bufferCount)
     let bufferSize = pitch * info.size.height
     let poolSize = bufferSize * info.bufferCount
-    let file = FileDescriptor(owning: try systemCall { vitrine_make_memory_file() })
-    try systemCall { ftruncate(file.number, off_t(poolSize)) }
-    // The seals keep the compositor from taking the memory from under us.
-    let addSeals: Int32 = 1033
-    let noShrinkingOrFurtherSeals: Int32 = 3
-    try systemCall { vitrine_fcntl(file.number, addSeals, noShrinkingOrFurtherSeals) }
+    let file = try FileDescriptor.sealedMemory(size: poolSize)
     memory = try MappedMemory(size: poolSize, of: file)
 
-    let pool = withExtendedLifetime(file) {
-      sharedMemory.make(
-        .pool, by: Requests.SharedMemory.createPool, [.new, .number(Int(file.number)), .number(poolSize)])
-    }
+    let pool = sharedMemory.makePool(of: file, size: poolSize)
     for index in 0..<info.bufferCount {
       let layout = [index * bufferSize, info.size.width, info.size.height, pitch, format.waylandCode]
       let buffer = pool.make(.buffer, by: Requests.Pool.createBuffer, [.new] + layout.map { .number($0) })
@@ -66,6 +58,37 @@ final class WindowOutput: Output {
     }
     surface.send(Requests.Surface.commit)
     isLit = true
+  }
+}
+
+extension FileDescriptor {
+  /// A file of zeroes in memory, to share with a compositor.
+  fileprivate static func sealedMemory(size: Int) throws(Errno) -> FileDescriptor {
+    let file = FileDescriptor(owning: try systemCall { vitrine_make_memory_file() })
+    try systemCall { ftruncate(file.number, off_t(size)) }
+    // The seals keep the compositor from taking the memory from under us.
+    let addSeals: Int32 = 1033
+    let noShrinkingOrFurtherSeals: Int32 = 3
+    try systemCall { vitrine_fcntl(file.number, addSeals, noShrinkingOrFurtherSeals) }
+    return file
+  }
+}
+
+/// Requests to `wl_shm`.
+extension Proxy {
+  fileprivate func makePool(of file: FileDescriptor, size: Int) -> Proxy {
+    withExtendedLifetime(file) {
+      make(.pool, by: Requests.SharedMemory.createPool, [.new, .number(Int(file.number)), .number(size)])
+    }
+  }
+
+  /// A buffer of one transparent pixel.
+  func makeClearPixel() throws(Errno) -> Proxy {
+    let formatWithAlpha = 0
+    let layout = [0, 1, 1, 4, formatWithAlpha]
+    let pool = makePool(of: try FileDescriptor.sealedMemory(size: 4), size: 4)
+    defer { pool.send(Requests.Pool.destroy) }
+    return pool.make(.buffer, by: Requests.Pool.createBuffer, [.new] + layout.map { .number($0) })
   }
 }
 

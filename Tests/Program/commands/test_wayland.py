@@ -266,6 +266,26 @@ def test_the_scene_covers_a_compositor_until_the_application_has_a_window(
     assert [output["name"] for output in daemon.status()["outputs"]] == ["offscreen"]
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_scene_comes_back_after_a_window_that_closes_again(kind, compositor, show, cover, scene, tmp_path):
+    daemon = show(scene)
+    server = compositor(kind)
+    application = cover(server)
+    for _ in range(2):
+        wait_for_picture(server, tmp_path, scene, "--size", server.size)
+        dialogue = server.start("weston-simple-shm")
+        wait_until(lambda: daemon.status()["values"]["state"] == "ready", "the scene has stepped aside")
+        wait_until(lambda: shows_application(server) and not window_box(server.screenshot()), "only the other shows")
+        dialogue.terminate()
+    wait_for_picture(server, tmp_path, scene, "--size", server.size)
+    open_window(application)
+    wait_until(lambda: daemon.status()["values"]["state"] == "ready", "the scene has stepped aside")
+    assert_asleep(daemon)
+    assert shows_application(server) and "leaving" not in daemon.log.read_text()
+    if kind == "desktop":
+        assert server.screenshot().getpixel((0, 0)) != (0, 0, 0), "nothing of ours hides the desktop"
+
+
 def test_the_same_layers_go_on_moving_in_the_window(compositor, show, cover):
     daemon = show("spinner")
     wait_until(lambda: daemon.status()["outputs"][0]["frames_shown"] > 30, "it has spun for a while")
