@@ -36,12 +36,11 @@ def after_the_application(kiosk, act):
 
 
 def expect_the_scene_while_the_application_starts(kiosk, act):
-    """The application sleeps for five seconds. Xorg has no window of ours."""
-    if kiosk.unit != "xorg":
-        scene = [take for take in kiosk.takes(act) if take.kind == "splash"][-1]
-        application = kiosk.takes(act)[-1]
-        assert scene.seconds > 4.5 and scene.changes > scene.shots / 2
-        assert application.start - (scene.start + scene.seconds) < 1
+    """The application sleeps for five seconds. Xorg has no window of ours, but our last frame as its background."""
+    scene = [take for take in kiosk.takes(act) if take.kind == "splash"][-1]
+    application = kiosk.takes(act)[-1]
+    assert scene.seconds > 4.5 and (kiosk.unit == "xorg" or scene.changes > scene.shots / 2)
+    assert application.start - (scene.start + scene.seconds) < 1
 
 
 def go_through_a_day(kiosk):
