@@ -88,12 +88,14 @@ final class Guardian {
       pollfd(fd: $0, events: Int16(POLLIN), revents: 0)
     }
     // The pause lets the daemon start before this process takes any of its time.
-    while !lifeline.waitUntilReadable(atMost: .milliseconds(250)) {
+    guard !lifeline.waitUntilReadable(atMost: .milliseconds(250)) else { return false }
+    ProgramFile.dropName()
+    repeat {
       CodePages.release { while poll(&requests, nfds_t(requests.count), -1) <= 0 {} }
       if requests[0].revents != 0 { break }
       let isStuck = watchdog?.isStuck(throughout: Self.patience) { lifeline.waitUntilReadable(atMost: .seconds(1)) }
       if isStuck == true { return !lifeline.waitUntilReadable(atMost: 0) }
-    }
+    } while !lifeline.waitUntilReadable(atMost: .milliseconds(250))
     return false
   }
 

@@ -53,6 +53,9 @@ class Screen:
 
     def wait_for_exit(self, program: str = "vitrine") -> None:
         wait_until(lambda: self.guest.attempt(f"pidof {program}")[0], f"{program} has ended")
+        # A guardian has a name of its own, and stays for as long as any daemon does.
+        names = "vitrine Xvitrine plymouthd @lymouthd"
+        wait_until(lambda: self.guest.attempt(f"pidof {names} || ! pidof @guard")[0] == 0, "the guardian has ended")
 
     def stop(self) -> None:
         for program in ("vitrine", "Xvitrine", "modetest"):

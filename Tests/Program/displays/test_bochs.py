@@ -92,6 +92,17 @@ def test_the_console_comes_back(screen, guest, ending):
     assert ("fatal error: signal 11" in screen.log()) == ("SEGV" in ending)
 
 
+def test_busybox_killall_spares_the_guardian(screen, guest):
+    screen.show()
+    screen.expect(picture(SIZE, 0))
+    wait_until(lambda: guest.run("busybox pidof vitrine") == guest.run("cat /tmp/pid"), "only the daemon has the name")
+    guest.run(r"printf '\033[44m\033[2J' >/dev/tty1")
+    guest.run("busybox killall -9 vitrine")
+    screen.wait_for_exit()
+    screen.expect_console()
+    assert "the console has been given back" in screen.log()
+
+
 def test_release_to_modetest_and_resume(screen, guest):
     screen.show()
     screen.wait_for_state("showing")

@@ -1,0 +1,33 @@
+import CSystem
+import VitrineSystem
+
+/// A part of a file that lies in this process's memory.
+struct FileMapping {
+  let addresses: Range<Int>
+  /// As for `mmap`.
+  let protection: Int32
+  let offset: Int
+  /// The words of the file's path.
+  let path: [String]
+  /// Whether it is a part of a program or a library that is just as it is in the file.
+  let isPristine: Bool
+
+  static var all: [FileMapping] {
+    ((try? Files.read("/proc/self/maps", limit: 1 << 20)) ?? [])[...].lines.compactMap { FileMapping(fields: $0.words) }
+  }
+
+  /// The fields are the addresses, the permissions, the offset in the file, its device, its inode and its path.
+  private init?(fields: [String]) {
+    guard fields.count > 5, fields[5].hasPrefix("/"), let offset = Int(fields[2], radix: 16) else { return nil }
+    let ends = fields[0].split(separator: "-").compactMap { Int($0, radix: 16) }
+    guard ends.count == 2 else { return nil }
+    addresses = ends[0]..<ends[1]
+    protection = zip(fields[1].utf8, [PROT_READ, PROT_WRITE, PROT_EXEC]).reduce(0) {
+      $1.0 == UInt8(ascii: "-") ? $0 : $0 | $1.1
+    }
+    self.offset = offset
+    path = Array(fields[5...])
+    // Other read-only parts of a file hold relocations.
+    isPristine = fields[1] == "r-xp" || (fields[1] == "r--p" && offset == 0)
+  }
+}
