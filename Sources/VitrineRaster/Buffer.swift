@@ -44,8 +44,14 @@
   @inlinable @inline(never) mutating func grow(to total: Int) {
     let bytes = total * MemoryLayout<Element>.stride
     let memory = UnsafeMutableRawPointer.allocate(byteCount: bytes, alignment: bytes < 256 ? 16 : 64)
-    // Embedded Swift would copy typed elements one at a time.
-    memory.copyMemory(from: start, byteCount: count * MemoryLayout<Element>.stride)
+    // Embedded Swift would copy typed elements one at a time, and raw memory a byte at a time.
+    let used = count * MemoryLayout<Element>.stride
+    let whole = used - used % 16
+    for offset in stride(from: 0, to: whole, by: 16) {
+      let block = raw.loadUnaligned(fromByteOffset: offset, as: SIMD2<UInt64>.self)
+      memory.storeBytes(of: block, toByteOffset: offset, as: SIMD2<UInt64>.self)
+    }
+    (memory + whole).copyMemory(from: raw + whole, byteCount: used - whole)
     let moved = memory.bindMemory(to: Element.self, capacity: total)
     if capacity > 0 { start.deallocate() }
     start = moved

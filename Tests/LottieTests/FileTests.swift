@@ -95,6 +95,9 @@ import VitrineModel
       cause(document(shapes(square, Array(repeating: repeater(1), count: 70).joined(separator: ", ")))).contains(
         "64 levels"))
 
+    let chain = (0..<300).map { solid(extra: "'ind': \($0), 'parent': \($0 - 1)") }
+    #expect(cause(document(chain.joined(separator: ", "))).contains("256 parents"))
+
     func use(_ number: Int) -> String { "{'ty': 0, 'refId': '\(number)'}" }
     #expect(
       cause(document(use(0), extra: "'assets': [{'id': '0', 'layers': [\(use(0)), \(use(0))]}]")).contains("64 levels"))

@@ -68,6 +68,8 @@ import Testing
 
   @Test func layersBlend() throws {
     #expect(try picture(solid("#ffff00", extra: "'bm': 1"), solid("#00ffff")).row(50) == [green])
+    let inner = "'assets': [{'id': 'a', 'layers': [\(solid("#ffff00", extra: "'bm': 1"))]}]"
+    #expect(try picture("{'ty': 0, 'refId': 'a'}", solid("#00ffff"), extra: inner).row(50) == [0xFFFF00])
   }
 
   func effect(_ kind: Int, _ values: String...) -> String {

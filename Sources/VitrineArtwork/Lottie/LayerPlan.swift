@@ -21,6 +21,7 @@ final class LayerPlan {
     var layerCount = 1
     var vertexCount = 0
     var depth = 1
+    var hasBlending = false
   }
 
   let content: Content
@@ -34,6 +35,7 @@ final class LayerPlan {
   /// A gradient's unit space is the bounds, so with this size it is the layer's own coordinates.
   var size = Size(width: 1, height: 1)
   var masksToBounds = false
+  var isPrecomposition = false
   var blendMode = BlendMode.normal
   var filters: Varying<[Filter]>?
   var shadow: Shadow?
@@ -61,6 +63,7 @@ final class LayerPlan {
   private func include(_ child: LayerPlan) {
     extent.layerCount = min(extent.layerCount + child.extent.layerCount, LottieLimits.layerCount + 1)
     extent.vertexCount = min(extent.vertexCount + child.extent.vertexCount, LottieLimits.vertexCount + 1)
+    extent.hasBlending = extent.hasBlending || child.blendMode != .normal || child.extent.hasBlending
     extent.depth = max(extent.depth, child.extent.depth + 1)
   }
 
@@ -82,6 +85,7 @@ final class LayerPlan {
     layer.animate(.transform, with: transform)
     layer.animate(.opacity, with: opacity)
     if blendMode != .normal { layer.compositingFilter = blendMode }
+    if extent.hasBlending { layer.isIsolated = isPrecomposition || mask != nil || opacity.constant != 1 }
     if let filters { layer.animate(.filters, with: filters) }
     if let shadow {
       layer.shadowOpacity = 1

@@ -27,14 +27,22 @@ final class LottieFont {
   }
 
   /// Whether the file carries outlines for all of `text`.
-  func covers(_ text: String) -> Bool { text.allSatisfy { $0.endsLine || $0 == " " || letters[String($0)] != nil } }
+  func covers(_ text: String) -> Bool { text.allSatisfy { $0.endsLine || $0 == " " || !outlines(of: $0).isEmpty } }
+
+  /// A letter and its marks may have one outline together, or one each.
+  private func outlines(of character: Character) -> [Letter] {
+    letters[String(character)].map { [$0] } ?? character.unicodeScalars.compactMap { letters[String($0)] }
+  }
 
   /// The letters of each line of `text`. It is set in one font throughout, where there is one that has it all.
   func lines(of text: String, fallback: (any Font)?) -> [[Letter]] {
     let font = covers(text) && !letters.isEmpty ? nil : installed ?? fallback
     return text.split(omittingEmptySubsequences: false) { $0.endsLine }.map { line in
-      font.map { Self.shape(String(line), in: $0) }
-        ?? line.map { letters[String($0)] ?? Letter(path: Path(), advance: $0 == " " ? 0.3 : 0, vertexCount: 0) }
+      if let font { return Self.shape(String(line), in: font) }
+      return line.flatMap { character in
+        let known = outlines(of: character)
+        return known.isEmpty && character == " " ? [Letter(path: Path(), advance: 0.3, vertexCount: 0)] : known
+      }
     }
   }
 

@@ -9,8 +9,8 @@ private final class Composition {
   /// The frames outside which the composition is never shown, if they are known.
   let frames: ClosedRange<Double>?
   private var positions: [Int: Int] = [:]
-  /// Each layer's transform to the composition's coordinates, once it has been read.
-  var transforms: [Varying<AffineTransform>?]
+  /// Each layer's transform to the composition's coordinates, once it has been read, and how many layers make it up.
+  var transforms: [(value: Varying<AffineTransform>, length: Int)?]
   var mattes: [LayerPlan?]
 
   init(_ list: JSON, size: Size, frames: ClosedRange<Double>?) {
@@ -112,26 +112,28 @@ extension LottieReader {
 
   /// A parent passes on its transform and nothing else, so it need not be a superlayer.
   private func transform(at position: Int, in composition: Composition) -> Varying<AffineTransform> {
-    var lineage: [Int] = []
+    var unread: [Int] = []
     var next: Int? = position
-    while let member = next, !lineage.contains(member),
-      check(lineage.count, atMost: LottieLimits.ancestorCount, "parents above one layer")
+    while let member = next, composition.transforms[member] == nil, !unread.contains(member),
+      unread.count <= LottieLimits.ancestorCount
     {
-      lineage.append(member)
+      unread.append(member)
       next = composition.position(of: composition.layers[member]["parent"])
     }
-    if next != nil { omit("it is among its own parents") }
+    if let next, unread.contains(next) { omit("it is among its own parents") }
+    var result = next.flatMap { composition.transforms[$0] } ?? (value: .always(.identity), length: 0)
+    guard check(result.length + unread.count, atMost: LottieLimits.ancestorCount, "parents above one layer") else {
+      return result.value
+    }
     let reading = layer
     defer { layer = reading }
-    var result = Varying.always(AffineTransform.identity)
-    for member in lineage.reversed() {
+    for member in unread.reversed() {
       layer = composition.layers[member]
-      result =
-        composition.transforms[member]
-        ?? transform(layer["ks"], orientsAlongPath: layer["ao"].isSet).followed(by: result)
+      let own = transform(layer["ks"], orientsAlongPath: layer["ao"].isSet)
+      result = (own.followed(by: result.value), result.length + 1)
       composition.transforms[member] = result
     }
-    return result
+    return result.value
   }
 
   /// What a layer draws, in its own coordinates. `overhangs` says whether content that leaves a box could be seen.
@@ -161,6 +163,7 @@ extension LottieReader {
     layer = json
     let plan = LayerPlan(sublayers: precompositions[name] ?? [])
     guard !plan.sublayers.isEmpty, checkSize(of: plan) else { return [] }
+    plan.isPrecomposition = true
     plan.name = json["nm"].string
     if json["w"].exists && json["h"].exists {
       plan.size = size

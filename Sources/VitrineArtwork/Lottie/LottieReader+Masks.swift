@@ -56,7 +56,7 @@ extension LottieReader {
   /// The inside of one mask, expanded.
   private func shape(of mask: JSON) -> LayerPlan {
     if point(mask["f"]).constant != .zero { omit("masks are not feathered") }
-    let outline = bezier(mask["pt"], isClosed: true)
+    let outline = bezier(mask["pt"], isClosed: mask["cl"].flag)
     let paint = PaintPlan(.color(Varying.always(.white)))
     let shape = ShapePlan(path: outline.path, vertexCount: outline.vertexCount, fill: paint)
     let expansion = number(mask["x"])

@@ -82,12 +82,14 @@ extension LottieReader {
     var linked: Outline?
     if let target = link(of: property) { following(target) { linked = bezier(target.json, isClosed: stated) } }
     if let linked { return linked }
+    guard refusal == nil else { return Outline(.always(Path()), vertexCount: 0) }
     let keys = keyframes(of: property)
     let shapes = keys.isEmpty ? [stillValue(of: property)] : keys.flatMap { [$0["s"], $0["e"]] }.filter { $0.exists }
     let isClosed = stated ?? shapes.first.map { ($0.kind == .list ? $0[0] : $0)["c"].isSet } ?? false
     // Paths blend only if they are made of the same steps, so a side is a line only if it is straight in them all.
     var isLine: [Bool] = []
     let read = shapes.map { [Vertex]($0) }
+    guard spend(vertices: read.reduce(0) { $0 + $1.count } / 2) else { return Outline(.always(Path()), vertexCount: 0) }
     for vertices in read {
       isLine += repeatElement(true, count: max(0, vertices.count - isLine.count))
       for index in vertices.indices where !vertices.isStraight(after: index) { isLine[index] = false }
@@ -111,7 +113,7 @@ extension LottieReader {
         let end = -.pi / 2 + (isReversed ? -2 : 2) * Double.pi
         path.addArc(center: center, radius: radii.x, startAngle: -.pi / 2, endAngle: end, clockwise: !isReversed)
         path.closeSubpath()
-      } else if radii != .zero {
+      } else {
         let spokes = [
           Point(x: 0, y: -radii.y), Point(x: radii.x, y: 0), Point(x: 0, y: radii.y), Point(x: -radii.x, y: 0),
         ]

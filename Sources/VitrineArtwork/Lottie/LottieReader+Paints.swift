@@ -15,7 +15,8 @@ extension LottieReader {
     let (cap, join) = (item["lc"].integer, item["lj"].integer)
     stroke.cap = cap == 1 ? .butt : cap == 3 ? .square : .round
     stroke.join = join == 1 ? .miter : join == 3 ? .bevel : .round
-    stroke.miterLimit = item["ml"].scalar ?? number(item["ml2"], or: 4).value(atTime: 0)
+    let miterLimit = item["ml"].scalar ?? number(item["ml2"], or: 4).value(atTime: 0)
+    if miterLimit >= 1 { stroke.miterLimit = miterLimit }
 
     var lengths: [Varying<Double>] = []
     var phase = Varying.always(0.0)

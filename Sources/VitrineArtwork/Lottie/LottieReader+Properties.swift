@@ -66,14 +66,15 @@ extension LottieReader {
   func varying<Value: Animatable>(_ property: JSON, or fallback: Value, axis: Int = 0, read: (JSON) -> Value?)
     -> Varying<Value>
   {
-    guard property.exists else { return .always(fallback) }
+    guard property.exists, refusal == nil else { return .always(fallback) }
     let loops = property["x"].utf8.flatMap { LoopExpression($0) }
     let keys = keyframes(of: property)
     guard !keys.isEmpty else { return .always(read(stillValue(of: property)) ?? fallback) }
 
     var keyframes: [Keyframe<Value>] = []
     var previous: JSON?
-    for key in keys {
+    // Slots and links let many properties share one list, so each reading counts.
+    for key in keys where spend(parts: 0, vertices: 1) || keyframes.isEmpty {
       // Older files end each keyframe with `e`, and leave the last one without a value.
       let value = read(key["s"]) ?? previous.flatMap { read($0["e"]) } ?? keyframes.last?.value ?? fallback
       let frame = key["t"].scalar ?? 0

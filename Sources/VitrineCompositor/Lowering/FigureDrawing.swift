@@ -52,19 +52,15 @@ extension RenderResources {
   private func addEdges(of polygons: Polylines, _ transform: AffineTransform) {
     polygons.forEachContour { points, _ in
       guard var previous = points.last?.applying(transform) else { return }
+      var start = previous.fitsFixedPoint ? FixedPoint(previous) : nil
       for point in points {
         let next = point.applying(transform)
-        addEdge(from: previous, to: next)
+        let end = next.fitsFixedPoint ? FixedPoint(next) : nil
+        if let start, let end { filler.addEdge(from: start, to: end) } else { addFarEdge(from: previous, to: next) }
         previous = next
+        start = end
       }
     }
-  }
-
-  @inline(__always) private func addEdge(from start: Point, to end: Point) {
-    if start.fitsFixedPoint && end.fitsFixedPoint {
-      return filler.addEdge(from: FixedPoint(start), to: FixedPoint(end))
-    }
-    addFarEdge(from: start, to: end)
   }
 
   /// Saturating an end would change the edge's slope on screen, so it is first split where it crosses the limits.

@@ -60,10 +60,11 @@ public struct Varying<Value> {
 
   /// The value that `derive` gives for each moment. It must depend on nothing that changes but what it reads through
   /// the moment. If all of that is constant, so is the result, and `derive` is not kept.
-  @inlinable public init(_ derive: @escaping (inout Moment) -> Value) {
+  @inlinable @inline(never) public init(_ derive: @escaping (inout Moment) -> Value) {
     var moment = Moment(seconds: 0)
-    let value = derive(&moment)
-    storage = moment.isTimeless ? .constant(value) : .changing(VaryingSource(derive, giving: value, at: moment))
+    let source = VaryingSource(derive)
+    let value = source.value(at: &moment)
+    storage = moment.isTimeless ? .constant(value) : .changing(source)
   }
 
   /// The value, if it never changes.
@@ -92,24 +93,20 @@ public struct Varying<Value> {
 
 @usableFromInline final class VaryingSource<Value> {
   @usableFromInline let derive: (inout Moment) -> Value
-  @usableFromInline var last: Value
+  @usableFromInline var last: Value?
   /// When `last` was worked out, and how long it holds.
-  @usableFromInline var lastMoment: Moment
+  @usableFromInline var lastMoment = Moment(seconds: 0)
 
-  @inlinable init(_ derive: @escaping (inout Moment) -> Value, giving value: Value, at moment: Moment) {
-    self.derive = derive
+  @inlinable init(_ derive: @escaping (inout Moment) -> Value) { self.derive = derive }
+
+  @inlinable @inline(never) func value(at moment: inout Moment) -> Value {
+    if let last, moment.inherit(from: lastMoment) { return last }
+    var own = moment.afresh
+    let value = derive(&own)
     last = value
-    lastMoment = moment
-  }
-
-  @inlinable func value(at moment: inout Moment) -> Value {
-    if !moment.inherit(from: lastMoment) {
-      var own = moment.afresh
-      last = derive(&own)
-      lastMoment = own
-      moment.inherit(from: own)
-    }
-    return last
+    lastMoment = own
+    moment.inherit(from: own)
+    return value
   }
 }
 

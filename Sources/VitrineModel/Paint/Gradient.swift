@@ -82,5 +82,6 @@ public struct Gradient: Equatable, Sendable {
 /// What fills or strokes a shape.
 public enum Paint: Equatable, Sendable {
   case color(Color)
-  case gradient(Gradient)
+  // It is boxed because it would make every shape slow to copy.
+  indirect case gradient(Gradient)
 }

@@ -83,10 +83,12 @@ struct Reference {
   }
 
   private func find(_ key: Key, in list: JSON, numberedBy field: StaticString) -> JSON? {
-    switch key {
+    // Every expression may search, so a search must not grow with the file.
+    let candidates = Array(list.elements.prefix(1024))
+    return switch key {
     case .name(let name):
-      list.elements.first { $0["nm"].string == name } ?? list.elements.first { $0["mn"].string == name }
-    case .number(let number): list.elements.enumerated().first { $1[field].integer ?? $0 + 1 == number }?.element
+      candidates.first { $0["nm"].string == name } ?? candidates.first { $0["mn"].string == name }
+    case .number(let number): candidates.enumerated().first { $1[field].integer ?? $0 + 1 == number }?.element
     }
   }
 
