@@ -35,6 +35,9 @@ open class Artwork {
   /// Whether it is made of shapes, and so stays sharp at any size.
   open var isScalable: Bool { false }
 
+  /// About how many layers `makeLayer(tint:)` makes.
+  open var layerCount: Int { 1 }
+
   /// How a tint changes the artwork.
   open var tinting: Tinting { .none }
 

@@ -8,6 +8,8 @@ enum Limits {
   /// Of layers in layers.
   static var nesting: Int { 128 }
   static var layers: Int { ReplicatorLayer.maximumLayerCount }
+  /// Of the layers that artwork makes, counted for each key that names it.
+  static var artworkLayers: Int { 400_000 }
   /// In bytes.
   static var text: Int { 64 << 10 }
   /// Of scenes that extend scenes, and of values that follow values.

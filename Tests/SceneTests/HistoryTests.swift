@@ -20,6 +20,9 @@ import VitrineWidgets
     let folder = try Folder()
     try Image(width: 30, height: 30, pixels: (0..<900).map { 0xFF00_0000 + $0 * 9 })
       .writePNG(to: folder.path + "/square.png")
+    let ring = "<svg viewBox='0 0 9 6'><circle cx='4' cy='3' r='2' stroke='teal' fill='FILL'/></svg>"
+    try folder.write(ring.replacing("FILL", with: "currentColor"), to: "icon.svg")
+    try folder.write(ring.replacing("FILL", with: "none"), to: "mark.svg")
     var changedPictures = 0
     for seed in Self.seeds {
       let file = RandomScene(seed: seed)

@@ -169,7 +169,7 @@ struct RandomScene {
     case "transform":
       return ["none", "{scale: 1.5}", "{rotation: 20deg, translation: [5vw, 3]}", "[1, 0, 0.4, 1, 2, 0]"]
     case "path": return ["M 0 0 L 30 8 L 10 30 Z", "{oval: [0, 0, 30vmin, 20]}", "{center: [15, 15], radius: 10vh}"]
-    case "picture": return ["logo.png", "square.png"]
+    case "picture": return ["logo.png", "square.png", "icon.svg", "mark.svg"]
     case "frames": return ["{folder: ., fps: 4, repeatCount: 1}"]
     case "part": return ["loop", "[0, 1]"]
     case "colours by name": return ["{}", "{Ring: red}"]

@@ -47,6 +47,8 @@ final class Lottie: Artwork {
   }
 
   override var isScalable: Bool { true }
+
+  override var layerCount: Int { plan.extent.layerCount }
   override var timeline: Timeline? { ownTimeline }
   override var colorNames: [String] { plan.names(ofTexts: false) }
   override var textNames: [String] { plan.names(ofTexts: true) }

@@ -33,6 +33,8 @@ final class SVGArtwork: Artwork {
 
   override var isScalable: Bool { true }
 
+  override var layerCount: Int { drawing?.cost.layers ?? 1 }
+
   override var tinting: Tinting { converter != nil ? .marked : drawing?.palette.soleColor != nil ? .whole : .none }
 
   override func makeLayer(tint: Color) -> Layer {

@@ -19,9 +19,10 @@ public struct PropertyKey: Equatable, Sendable {
 
   /// The built-in property with a Core Animation key path: `opacity`, `position.x`, `transform.rotation.z`.
   public init?(keyPath: String) {
-    let name = String(keyPath.prefix { $0 != "." })
+    let dot = keyPath.utf8.firstIndex(of: UInt8(ascii: "."))
+    let name = dot.map { String(keyPath[..<$0]) } ?? keyPath
     guard let builtIn = name == "hidden" ? .isHidden : BuiltInProperty(rawValue: name), let example = builtIn.example,
-      let part = ValuePart(suffix: String(keyPath.dropFirst(name.count)), of: example)
+      let part = ValuePart(suffix: dot.map { String(keyPath[$0...]) } ?? "", of: example)
     else { return nil }
     self.init(builtIn, part)
   }

@@ -58,6 +58,10 @@ public enum DecimalScanner {
   }
 
   @usableFromInline static func value(of significand: Int64, timesTenToThe exponent: Int) -> Double {
+    // Nearly every number has few digits and a short fraction. Both operands are then exact, so this rounds once.
+    if significand < 1 << 53 && (-22...0).contains(exponent) {
+      return Double(significand) / (exponent..<0).reduce(1.0) { product, _ in product * 10 }
+    }
     var significand = significand
     var exponent = exponent
     while significand != 0 && significand % 10 == 0 && exponent < 0 {

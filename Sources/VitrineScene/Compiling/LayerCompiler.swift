@@ -163,7 +163,7 @@ final class LayerCompiler {
     var when: Value?
     var visibleIn: Value?
     func give(_ index: Int, _ value: Value, at place: Place, _ condition: Condition?) {
-      let rank = (type.storageIndices[index], index)
+      let rank = (type.storageIndex(of: index), index)
       let one = GivenKey(key: type.keys[index], rank: rank, place: place, value: value, condition: condition)
       guard condition == nil, let rival = sorted.given.firstIndex(where: { $0.rank.key == index }) else {
         return sorted.given.append(one)

@@ -32,9 +32,19 @@ extension String {
   /// The words between any of the `separators`.
   func words(separatedBy separators: String = " ") -> [String] {
     // Loading a scene splits hundreds of names, most of them single words.
-    if separators == " " && !isEmpty && !utf8.contains(UInt8(ascii: " ")) { return [self] }
-    let stops = Array(separators.utf8)
-    return Array(utf8).split { stops.contains($0) }.map { $0.text }
+    var (text, separators) = (self, separators)
+    return text.withUTF8 { bytes in
+      separators.withUTF8 { stops in
+        var words: [String] = []
+        var start = 0
+        for end in 0...bytes.count where end == bytes.count || stops.contains(bytes[end]) {
+          let word = UnsafeBufferPointer(rebasing: bytes[start..<end])
+          if !word.isEmpty { words.append(word.count == bytes.count ? self : String(decoding: word, as: UTF8.self)) }
+          start = end + 1
+        }
+        return words
+      }
+    }
   }
 
   /// The one of `known` that this could be a slip for.

@@ -73,22 +73,21 @@ final class LayerType {
   let definition: Definition
   /// Where keys share storage, a later one has the last word.
   let keys: [SceneKey]
-  /// For each key, the index of the first key that has the same storage.
-  let storageIndices: [Int]
   /// The index of the key with the trait `isFont`, if there is one.
   let fontIndex: Int?
   /// How many layers the tree counts for one of this type, with the parts that a widget is made of.
   private(set) lazy var partCount = definition.make().layerCountWithCopies
 
+  /// A scene uses few of the keys, so each is found when it is first asked for.
+  private var storageIndices: [Int?]
   private var meanings: [String: Meaning] = [:]
 
   init(_ definition: Definition, commonKeys: [SceneKey]) {
     let keys = commonKeys + definition.ownKeys()
     self.definition = definition
     self.keys = keys
-    storageIndices = keys.indices.map { index in
-      keys[..<index].firstIndex { $0.sharesStorage(with: keys[index]) } ?? index
-    }
+    storageIndices = Array(repeating: nil, count: keys.count)
+    meanings.reserveCapacity(2 * keys.count)
     fontIndex = keys.firstIndex { $0.traits.contains(.isFont) }
     // A type's own spelling wins over a common one.
     for (index, key) in keys.enumerated() { for name in key.names { meanings[name] = .property(index) } }
@@ -102,6 +101,13 @@ final class LayerType {
   /// Every word that has a meaning.
   var spellings: [String] {
     keys.flatMap { $0.names } + Self.structuralKeys.map { $0.name } + (definition.members.map { [$0.key] } ?? [])
+  }
+
+  /// The index of the first key that has the same storage as the one at `index`.
+  func storageIndex(of index: Int) -> Int {
+    let first = storageIndices[index] ?? keys[..<index].firstIndex { $0.sharesStorage(with: keys[index]) } ?? index
+    storageIndices[index] = first
+    return first
   }
 
   func meaning(of word: String) -> Meaning? { meanings[word] }

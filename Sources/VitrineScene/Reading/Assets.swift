@@ -15,6 +15,7 @@ final class Assets {
   private let options: Scene.Options
   private var origins: [Origin] = []
   private var artworks: [String: Result<Artwork, AssetError>] = [:]
+  private var artworkLayerCount = 0
   private var fontFiles: [String: Result<FontFile, AssetError>] = [:]
   private var fontLists: [[String]: FontList] = [:]
 
@@ -36,10 +37,16 @@ final class Assets {
     if artworks[file.path] == nil { try checkUnsealed(value) }
     let result = artworks[file.path] ?? Result { () throws(AssetError) in try load(file, report: report) }
     artworks[file.path] = result
-    do { return try result.get() } catch {
+    let artwork: Artwork
+    do { artwork = try result.get() } catch {
       if !report.unreadFiles.contains(error.path) { report.unreadFiles.append(error.path) }
       throw value.problem(error.path == value.place.origin.name ? error.cause : error.description)
     }
+    if !isSealed { artworkLayerCount += artwork.layerCount }
+    guard artworkLayerCount <= Limits.artworkLayers else {
+      throw value.problem("the scene's artwork comes to more than \(Limits.artworkLayers) layers")
+    }
+    return artwork
   }
 
   private func load(_ file: SourceFile, report: Report) throws(AssetError) -> Artwork {

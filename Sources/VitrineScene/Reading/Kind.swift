@@ -1,4 +1,5 @@
 import VitrineModel
+import VitrineSystem
 
 /// What reading a value needs besides the value.
 struct Reader {
@@ -83,11 +84,25 @@ struct Kind<Result> {
 
 /// The words of a `Kind.choice`. It is kept out of line, since the device binary has that function once for each type.
 private final class Choices {
-  private let spellings: [[String]]
+  private let options: [String]
+  /// Every scene makes all the kinds, and reads few of them.
+  private lazy var spellings = options.map { $0.words() }
 
-  @inline(never) init(_ options: [String]) { spellings = options.map { $0.words() } }
+  @inline(never) init(_ options: [String]) { self.options = options }
 
-  var list: String { @inline(never) get { spellings.map { $0[0] }.joined(separator: ", ") } }
+  /// The first spelling of each.
+  var list: String {
+    @inline(never) get {
+      var bytes: [UInt8] = []
+      bytes.reserveCapacity(16 * options.count)
+      for var option in options {
+        option.withUTF8 { for byte in $0.prefix(while: { $0 != UInt8(ascii: " ") }) { bytes.append(byte) } }
+        bytes.append(UInt8(ascii: ","))
+        bytes.append(UInt8(ascii: " "))
+      }
+      return bytes.dropLast(2).text
+    }
+  }
 
   @inline(never) func index(of value: Value, _ reader: Reader) throws(Problem) -> Int {
     if let index = spellings.firstIndex(where: { $0.contains(value.text) }) { return index }

@@ -113,6 +113,11 @@ public final class Stage {
 
   deinit { runtime.close() }
 
+  /// Has the kernel supply the buffer's pages now, and not one by one during the first frame.
+  func makeBufferResident() {
+    for output in display.outputs { (output as? MemoryOutput)?.clear() }
+  }
+
   func showFirstFrame() {
     run(until: 0)
     activity = Activity()

@@ -11,6 +11,7 @@ from PIL import Image
 
 from support import debian
 from support.program import BINARY, PATIENCE, decode, render, vitrine
+from support.svg import document
 
 FONTS = Path("/usr/share/fonts/truetype/dejavu")
 SIZE = ("--size", "320x240")
@@ -95,6 +96,16 @@ def test_a_picture_is_a_scene_and_brings_only_the_libraries_that_it_needs(tree, 
     assert render_inside(tree) == render(picture, *SIZE)
     linked = debian.run("ldd", BINARY)
     assert {path.name.split(".")[0] for path in tree.rglob("*.so*") if path.name not in linked} == libraries
+
+
+def test_an_svg_brings_its_pictures_and_fonts(tree, tmp_path):
+    paint(tmp_path / "art/parts/photo.png", "orange")
+    inside = '<image href="parts/photo.png" width="50" height="50"/><text y="80" font-family="serif">Acme</text>'
+    (tmp_path / "art/logo.svg").write_text(document(inside))
+    (tmp_path / "scene.yaml").write_text("extends: spinner\nvalues: {logo: art/logo.svg, background: gray}\n")
+    vitrine("bundle", tmp_path / "scene.yaml", "-o", tree)
+    assert render_inside(tree) == render(tmp_path / "scene.yaml", *SIZE)
+    assert {"photo.png", "DejaVuSerif.ttf", "libexpat.so.1"} <= {path.name for path in tree.rglob("*")}
 
 
 def test_a_library_that_is_missing_is_named(tree, tmp_path):

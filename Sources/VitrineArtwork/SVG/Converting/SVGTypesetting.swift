@@ -19,6 +19,18 @@ private struct Positions {
   var used = 0
 }
 
+/// A run's glyphs in their places.
+private struct ShapedRun {
+  var outline = Path()
+  /// The glyphs that have colours of their own, such as emoji.
+  var colored: [Drawing] = []
+
+  mutating func move(by shift: AffineTransform) {
+    outline = outline.applying(shift)
+    colored = colored.map { $0.transformed(shift) }
+  }
+}
+
 extension SVGConverter {
   func text(of element: SVGElement, _ style: SVGStyle) -> Drawing? {
     var runs: [TextRun] = []
@@ -28,7 +40,7 @@ extension SVGConverter {
       runs[runs.count - 1].text.removeLast()
     }
 
-    var outlines: [Path] = []
+    var shaped: [ShapedRun] = []
     var pen = Point.zero
     // A chunk is the runs from one stated position to the next. It is anchored as a whole.
     var chunk = (first: 0, start: 0.0)
@@ -36,17 +48,21 @@ extension SVGConverter {
       pen = Point(x: run.x ?? pen.x, y: run.y ?? pen.y)
       if index == 0 || run.x != nil || run.y != nil { chunk = (index, pen.x) }
       pen = pen + run.shift
-      outlines.append(outline(of: run, advancing: &pen))
+      shaped.append(shape(run, advancing: &pen))
       guard index == runs.count - 1 || runs[index + 1].x != nil || runs[index + 1].y != nil else { continue }
       let shift = AffineTransform(translationX: (chunk.start - pen.x) * runs[chunk.first].style.text.anchor, y: 0)
-      for member in chunk.first...index { outlines[member] = outlines[member].applying(shift) }
+      for member in chunk.first...index { shaped[member].move(by: shift) }
     }
 
-    let box = Drawing(outlines.filter { !$0.isEmpty }.map { Drawing(.outline($0)) })?.boundingBox ?? .zero
-    return Drawing(
-      zip(runs, outlines).compactMap { run, path in
-        path.isEmpty ? nil : painted(path, of: run.element, run.style) { box }
-      })
+    let box = Drawing(shaped.filter { !$0.outline.isEmpty }.map { Drawing(.outline($0.outline)) })?.boundingBox ?? .zero
+    var drawings: [Drawing] = []
+    for (run, glyphs) in zip(runs, shaped) {
+      if !glyphs.outline.isEmpty, let letters = painted(glyphs.outline, of: run.element, run.style, box: { box }) {
+        drawings.append(letters)
+      }
+      if run.style.isVisible { drawings += glyphs.colored }
+    }
+    return Drawing(drawings)
   }
 
   private func gather(
@@ -104,67 +120,91 @@ extension SVGConverter {
     }
   }
 
-  private func outline(of run: TextRun, advancing pen: inout Point) -> Path {
+  private func shape(_ run: TextRun, advancing pen: inout Point) -> ShapedRun {
     let size = run.style.text.size
-    guard size > 0, !run.text.isEmpty, let font = font(for: run) else { return Path() }
+    guard size > 0, !run.text.isEmpty, let font = font(for: run) else { return ShapedRun() }
     // Text is laid out large and then scaled, so that nothing is rounded to the file's units, which may be any size.
     var style = TextStyle()
     style.fontSize = 1024
     style.alignment = .left
     let scale = size / style.fontSize
+    style.letterSpacing = TextLength(ems: run.style.text.letterSpacing.resolved(of: size, em: size) / size)
+    if font.files[0].axes.contains("wght") { style.variations["wght"] = run.style.text.weight }
     let string = run.text[...].text
     let layout = font.layOut(string, style: style, in: Size(width: .infinity, height: .infinity))
     if !font.missingCharacters(in: string).isEmpty {
       document.omit("no font that is named has all the characters of \(run.text[...].excerpt)", at: run.element)
     }
 
-    let spacing = run.style.text.letterSpacing.resolved(of: size, em: size)
     let corner = pen + Point(x: 0, y: run.style.text.drop * size - layout.firstBaseline * scale)
-    var path = Path()
-    for (index, glyph) in layout.glyphs.enumerated() {
-      let origin = corner + glyph.position * scale + Point(x: Double(index) * spacing, y: 0)
-      let shape = layout.typefaces[Int(glyph.typeface)].outline(ofGlyph: glyph.id)
-      path.append(shape.applying(AffineTransform(a: size, b: 0, c: 0, d: size, tx: origin.x, ty: origin.y)))
+    func placement(at position: Point) -> AffineTransform {
+      AffineTransform(a: size, b: 0, c: 0, d: size, tx: corner.x + position.x * scale, ty: corner.y + position.y * scale)
     }
-    pen.x += layout.size.width * scale + Double(layout.glyphs.count) * spacing
-    return path
+    var shaped = ShapedRun()
+    for glyph in layout.glyphs {
+      let outline = layout.typefaces[Int(glyph.typeface)].outline(ofGlyph: glyph.id)
+      shaped.outline.append(outline.applying(placement(at: glyph.position)))
+    }
+    for (glyph, position) in layout.colorGlyphs {
+      shaped.colored.append(Drawing(glyph: glyph).transformed(placement(at: position)))
+    }
+    pen.x += layout.size.width * scale
+    return shaped
   }
 
-  /// The installed fonts among the run's families, and then the default one.
+  /// As many of the run's installed families, and then the default one, as it takes to cover its characters.
   private func font(for run: TextRun) -> FontList? {
     let text = run.style.text
-    let suffixes =
+    let suffixes: [String] =
       switch (text.weight >= 600, text.isItalic) {
-      case (true, true): [" Bold Italic", " Bold Oblique", " Bold", ""]
-      case (true, false): [" Bold", ""]
-      case (false, true): [" Italic", " Oblique", ""]
-      case (false, false): [""]
+      case (true, true): [" Bold Italic", " Bold Oblique", " Bold"]
+      case (true, false): [" Bold"]
+      case (false, true): [" Italic", " Oblique"]
+      case (false, false): []
       }
+    func file(named name: String) -> FontFile? {
+      // A search that fails reads every installed font's names.
+      guard document.source.hasLookedForFont(named: name) || document.spend(500_000, at: run.element) else { return nil }
+      return document.source.font(named: name)
+    }
     func file(of family: String) -> FontFile? {
+      guard let regular = file(named: family) else { return nil }
       for suffix in suffixes {
-        // A search that fails reads every installed font's names.
-        if document.source.hasLookedForFont(named: family + suffix) || document.spend(500_000, at: run.element),
-          let file = document.source.font(named: family + suffix)
-        {
-          return file
-        }
+        if let styled = file(named: family + suffix) { return styled }
       }
-      return nil
+      return regular
     }
     let families = text.families.parts(separatedBy: ",").map { $0.unquoted }
-    var wanted: FontFile?
-    for family in families where wanted == nil { wanted = file(of: Self.installedName(of: family)) }
-    let standard = file(of: FontList.defaultName)
-    if wanted == nil && (standard == nil || !families.isEmpty) {
-      let outcome = standard == nil ? "the text is not drawn" : "the text is drawn in \(FontList.defaultName)"
+    let string = run.text[...].text
+    var files: [FontFile] = []
+    func list() -> FontList? { files.first.map { FontList($0, fallbacks: Array(files.dropFirst())) } }
+    func add(_ family: String) {
+      if list()?.missingCharacters(in: string).isEmpty != true, let found = file(of: family) { files.append(found) }
+    }
+    for family in families { add(Self.installedName(of: family)) }
+    let hasWanted = !files.isEmpty
+    add(FontList.defaultName)
+    if !hasWanted && (files.isEmpty || !families.isEmpty) {
+      let outcome = files.isEmpty ? "the text is not drawn" : "the text is drawn in \(FontList.defaultName)"
       let name = families.first?.excerpt ?? FontList.defaultName
       document.omit("the font \(name) is not installed, so \(outcome)", at: run.element)
     }
-    return (wanted ?? standard).map { FontList($0, fallbacks: wanted == nil ? [] : [standard].compactMap { $0 }) }
+    return list()
   }
 
   private static func installedName(of family: SVGText) -> String {
     if family.equals("sans-serif") || family.equals("sans") || family.equals("system-ui") { return "DejaVu Sans" }
     return family.equals("serif") ? "DejaVu Serif" : family.equals("monospace") ? "DejaVu Sans Mono" : family.text
+  }
+}
+
+extension Drawing {
+  /// A glyph whose em is 1. Its parts that have no colour are black.
+  fileprivate init(glyph: ColorGlyph) {
+    switch glyph {
+    case .picture(let image, let rect): self.init(.picture(image, rect))
+    case .shapes(let parts):
+      self.init(.group(parts.map { Drawing(.shape(Shape(path: $0.outline, fill: .color($0.color ?? .black)))) }))
+    }
   }
 }

@@ -81,9 +81,9 @@ extension Drawing {
       for member in members { member.describe(in: &palette) }
     case .shape(let shape):
       for color in (shape.fill?.colors ?? []) + (shape.stroke?.colors ?? []) { palette.include(color) }
-    case .picture(let image, _):
+    case .picture:
       palette.mix()
-      palette.isSolid = palette.isSolid && image.isOpaque
+      palette.isSolid = false
     case .outline:
       break
     }

@@ -132,7 +132,12 @@ final class XMLReader {
   }
 
   private func keep(_ value: UnsafePointer<CChar>) -> SVGText {
-    let text = Array(Self.bytes(of: value))[...]
+    let source = UnsafeRawBufferPointer(Self.bytes(of: value))
+    // Embedded Swift would fill the array a byte at a time, and path data is most of a file.
+    let text = [UInt8](unsafeUninitializedCapacity: source.count) { copy, count in
+      UnsafeMutableRawBufferPointer(copy).copyMemory(from: source)
+      count = source.count
+    }[...]
     charge(text.count)
     return text.trimmed
   }
