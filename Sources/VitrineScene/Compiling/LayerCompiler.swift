@@ -200,7 +200,7 @@ final class LayerCompiler {
       !sorted.given[..<plainCount].contains(where: { $0.rank.key == font })
     {
       // It goes before what `when` gives, which then wins.
-      let rank = (type.storageIndices[font], font)
+      let rank = (type.storageIndex(of: font), font)
       sorted.given.insert(
         GivenKey(key: type.keys[font], rank: rank, place: layer.place, value: defaultFont, condition: nil),
         at: plainCount)

@@ -81,6 +81,13 @@ struct Document {
     }
     reader.assets.noteReading(of: file)
     let origin = reader.assets.keep(Origin(file: file.path, reach: file.origin))
-    return try YAMLParser.parse(bytes, from: origin, report: reader.report)
+    guard let keys = KeyFile(plymouthTheme: bytes) else {
+      return try YAMLParser.parse(bytes, from: origin, report: reader.report)
+    }
+    var theme = PlymouthTheme(keys: keys, folder: origin.folder, fontFinder: reader.assets.fontFinder)
+    let text: String
+    do { text = try theme.translate() } catch { throw Problem(file: file.path, error.description) }
+    for warning in theme.warnings { reader.report.warn(Problem(file: file.path, warning)) }
+    return try YAMLParser.parse(Array(text.utf8), from: origin, report: reader.report)
   }
 }

@@ -28,6 +28,8 @@ final class Assets {
     return kept ?? origin
   }
 
+  var fontFinder: FontFinder { options.fontFinder }
+
   func noteReading(of file: SourceFile) { files.append(file) }
 
   /// The artwork that `value` names. What it leaves undrawn is a warning.

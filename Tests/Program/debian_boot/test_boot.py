@@ -158,6 +158,28 @@ def test_killed_later(power_on):
     expect_login(film)
 
 
+def test_a_lottie_logo_plays_its_intro_loop_and_outro(power_on):
+    def square(frame, hue):
+        """Where the logo's square starts, if just these channels are lit there. A prompt may dim it."""
+        row = [frame.getpixel((x, 100)) for x in range(frame.width)]
+        return next((x for x, pixel in enumerate(row) if [level > 0 for level in pixel] == hue), None)
+
+    def sees_loop_move(frame):
+        places.add(square(frame, [False, True, False]))
+        return len(places - {None}) >= 4
+
+    guest, film = power_on("initramfs-tools", "vitrine.scene=/etc/vitrine/animated.yaml")
+    places = set()
+    film.until("intro", lambda frame: square(frame, [True, True, False]))
+    film.until("loop-in-the-initramfs", sees_loop_move)
+    enter_password(film, PASSWORD, "password")
+    guest.wait_for_shell()
+    places.clear()
+    film.until("loop-in-the-real-root", sees_loop_move)
+    film.until("outro", lambda frame: square(frame, [True, False, True]))
+    expect_login(film)
+
+
 def test_a_broken_scene(power_on):
     guest, film = power_on("initramfs-tools", "vitrine.scene=/etc/broken.yaml")
     guest.run("until dmesg | grep -q broken.yaml:; do sleep 1; done; until pidof askpass; do sleep 1; done")
