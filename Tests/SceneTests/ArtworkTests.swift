@@ -28,7 +28,7 @@ import VitrineModel
     let work = try [2, 300].map { circles in
       let instance = try scene(text, circles: circles).show()
       let compositor = Compositor(width: 200, height: 100)
-      compositor.update(from: instance.tree)
+      compositor.update(from: instance.run(to: 0.05).tree)
       let before = compositor.workCount
       for step in 1...9 { compositor.update(from: instance.run(to: Double(step) / 10).tree) }
       return compositor.workCount - before

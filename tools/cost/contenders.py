@@ -8,6 +8,7 @@ from pathlib import Path
 from support import initramfs, real_plymouth
 from support.program import vitrine
 
+
 @dataclass(frozen=True)
 class Contender:
     name: str
@@ -29,7 +30,9 @@ def plymouth(*, has_logo: bool) -> Contender:
     if has_logo:
         files["/usr/share/plymouth/themes/spinner/watermark.png"] = logo_file("png")
     # It copies to the screen twice for each image of the spinner.
-    return Contender("Plymouth", files, flushes_per_picture=2, uncounted=real_plymouth.with_libraries(["/usr/bin/fc-cache"]))
+    return Contender(
+        "Plymouth", files, flushes_per_picture=2, uncounted=real_plymouth.with_libraries(["/usr/bin/fc-cache"])
+    )
 
 
 def ours(frame_rate_limit: int | None, logo: str | None) -> Contender:
@@ -39,7 +42,9 @@ def ours(frame_rate_limit: int | None, logo: str | None) -> Contender:
             Path(sources, f"logo.{logo}").write_bytes(logo_file(logo))
             scene.write_text(f"extends: spinner\nvalues: {{logo: logo.{logo}}}\n")
         vitrine("bundle", scene if logo else "spinner", "-o", folder)
-        files: initramfs.Files = {name: path.read_bytes() for name, path in real_plymouth.tree(Path(folder), "/").items()}
+        files: initramfs.Files = {
+            name: path.read_bytes() for name, path in real_plymouth.tree(Path(folder), "/").items()
+        }
     links = "mkdir -p /usr/sbin && ln -s vitrine /usr/bin/plymouth && ln -s ../bin/vitrine /usr/sbin/plymouthd"
     limit = f" && echo fps={frame_rate_limit} >>/etc/vitrine/vitrine.conf" if frame_rate_limit else ""
     return Contender("Vitrine", files, flushes_per_picture=1, preparation=links + limit)

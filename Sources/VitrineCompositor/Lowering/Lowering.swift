@@ -18,6 +18,7 @@ struct Lowering {
     guard var context, !layer.style.isHidden else { return hide(node) }
     context.transform = layer.toParent.concatenating(context.transform)
     context.followAlignment(into: layer)
+    if layer.isInMotion { context.isInMotion = true }
     if let tint = layer.tint { context.tint = context.tint.multiplied(by: tint) }
     let opacity = layer.style.opacity
     guard opacity.byte > 0 && context.transform.isDrawable else { return hide(node) }

@@ -10,17 +10,19 @@ struct DrawingContext: Equatable {
   var margin = Margin()
   /// Where boxes are aligned to pixels, this is what to add to a point to find its fraction in the aligning layer.
   var gridPhase: Point?
+  /// Whether an animation is moving or fading the layer, or one around it on the same canvas.
+  var isInMotion = false
 
   var projection: Projection { Projection(transform: transform, width: list.canvas.width, height: list.canvas.height) }
 
   /// The context for a mask that is drawn into `list`.
   func forMask(_ list: DisplayList) -> DrawingContext {
-    DrawingContext(list: list, transform: transform, margin: margin, gridPhase: gridPhase)
+    DrawingContext(list: list, transform: transform, margin: margin, gridPhase: gridPhase, isInMotion: isInMotion)
   }
 
   static func == (a: DrawingContext, b: DrawingContext) -> Bool {
     a.list === b.list && a.group === b.group && a.transform == b.transform && a.tint == b.tint && a.margin == b.margin
-      && a.gridPhase == b.gridPhase
+      && a.gridPhase == b.gridPhase && a.isInMotion == b.isInMotion
   }
 }
 

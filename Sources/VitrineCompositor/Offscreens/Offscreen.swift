@@ -20,9 +20,6 @@ final class Offscreen: Equatable {
 
   private let budget: OffscreenBudget
   private var claimedBytes = 0
-  private(set) var isKeptOnDemand = false
-  /// How many tiles have been painted for windows since the content last changed.
-  private var windowedTileCount = 0
   private var filters: [PixelFilter] = []
   private var shadow: ShadowGeometry?
   /// All the pixels, or the present window.
@@ -72,19 +69,6 @@ final class Offscreen: Equatable {
     if shadow?.blur != region.shadow?.blur { shadowMap = nil }
     filters = region.filters
     shadow = region.shadow
-    isKeptOnDemand = region.isKeptOnDemand
-    if isKeptOnDemand && !isKept { outside.list.canvas.setWindowed(self, to: true) } else { claimMemory() }
-  }
-
-  /// Keeps an offscreen whose windows have cost more than filling two buffers does, if there is room.
-  func keepIfPaintedOften(resources: RenderResources) {
-    guard isKeptOnDemand && windowedTileCount >= 3 * canvas.area.tileCount else { return }
-    windowedTileCount = 0
-    claimMemory()
-    _ = update(resources: resources)
-  }
-
-  private func claimMemory() {
     let wasKept = isKept
     let shadowBytes = shadow.map { (canvas.width + 2 * $0.blur.reach) * (canvas.height + 2 * $0.blur.reach) } ?? 0
     claimedBytes = budget.exchange(claimedBytes, for: canvas.area.tileCount * Tile.pixelBytes + shadowBytes)
@@ -111,7 +95,6 @@ final class Offscreen: Equatable {
       }
     }
     damage.removeAll()
-    windowedTileCount = 0
     shadowMap = nil
     return changed
   }
@@ -146,7 +129,6 @@ final class Offscreen: Equatable {
       needed = needed.union(casting.tiles.intersection(canvas.area))
     }
     guard list.touches(needed) else { return }
-    windowedTileCount += needed.tileCount
     let source = resources.render(list, within: needed, divisionsLeft: divisionsLeft)
     for filter in filters { filter.apply(to: source, kernels: resources.kernels) }
     if let sprite, let shadow {

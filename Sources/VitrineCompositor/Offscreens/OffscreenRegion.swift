@@ -15,8 +15,6 @@ struct OffscreenRegion {
   let margin: Margin
   var filters: [PixelFilter] = []
   var shadow: ShadowGeometry?
-  /// Whether the offscreen is kept only once it has proved to be painted often.
-  var isKeptOnDemand = false
 
   /// `pixels` are in the space that `toSpace` leads to from the layer, and `toCanvas` leads on from there.
   init?(_ pixels: PixelRect, toSpace: AffineTransform, toCanvas: AffineTransform = .identity, margin: Margin) {
@@ -75,15 +73,12 @@ extension Lowering {
       .translatedBy(x: -corner.x, y: -corner.y)
     let toCanvas = AffineTransform(translationX: Double(shown.x.fixed(bits: 0)), y: Double(shown.y.fixed(bits: 0)))
     context.transform = toSpace.moved(x: toCanvas.tx, y: toCanvas.ty)
-    guard let bounds = node.wholeBounds(resources: resources) else { return nil }
+    // At rest it is painted once for each buffer, and flattening it first would nearly double that work.
+    guard context.isInMotion, let bounds = node.wholeBounds(resources: resources) else { return nil }
     // Glyphs and blurs can pass their bounds by a pixel or two.
     let pixels = PixelRect(enclosing: bounds.applying(toSpace)).outset(by: node.layer.style.masksToBounds ? 0 : 2)
     guard resources.offscreens.allows(pixels) else { return nil }
-    var region = OffscreenRegion(pixels, toSpace: toSpace, toCanvas: toCanvas, margin: Margin())
-    // Most artwork is painted once for each buffer, and fresh memory for it would cost as much as painting it does.
-    // Icons are kept at once, because every frame has to look through the offscreens that are not.
-    region?.isKeptOnDemand = pixels.tiles.tileCount > 36
-    return region
+    return OffscreenRegion(pixels, toSpace: toSpace, toCanvas: toCanvas, margin: Margin())
   }
 
   /// The content that is on the canvas, or that casts its shadow there.

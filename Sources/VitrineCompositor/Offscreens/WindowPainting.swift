@@ -33,11 +33,8 @@ extension RenderResources {
     let canvas = job.list.canvas
     guard !canvas.windowed.isEmpty else { return painters.paint(job, within: bounds) }
     let area = job.tiles?.bounds(within: bounds) ?? bounds
-    if !isPart {
-      for offscreen in canvas.windowed(in: area) { offscreen.keepIfPaintedOften(resources: self) }
-    }
     let showing = canvas.windowed(in: area)
-    if divisionsLeft > 0, let halves = halves(of: area, showing: showing) ?? bands(of: area, showing: showing) {
+    if divisionsLeft > 0, let halves = halves(of: area, showing: showing) {
       paint(job, within: halves.0, divisionsLeft: divisionsLeft, isPart: true)
       return paint(job, within: halves.1, divisionsLeft: divisionsLeft, isPart: true)
     }
@@ -50,20 +47,6 @@ extension RenderResources {
     }
     painters.paint(job, within: area)
     for offscreen in showing { offscreen.closeWindow(kernels: kernels) }
-  }
-
-  /// The upper and lower half of `area`, if its windows have no margins and are too large to stay in a processor's cache.
-  /// Each band then reuses the memory of the last. Bands that are just large enough to share among threads stay whole.
-  private func bands(of area: TileArea, showing: [Offscreen]) -> (TileArea, TileArea)? {
-    var tileCount = 0
-    for offscreen in showing {
-      guard offscreen.isKeptOnDemand && offscreen.canvas.windowed.isEmpty else { return nil }
-      tileCount += offscreen.windowBytes(for: area) / Tile.pixelBytes
-    }
-    guard tileCount > 192 && area.stripCount >= 8, !painters.shares(tileCount) || painters.shares(tileCount / 2) else {
-      return nil
-    }
-    return area.halves(isSideBySide: false)
   }
 
   /// The two halves of `area`, if its windows pass the budget and those of a half are well below them.

@@ -36,9 +36,6 @@ final class PainterTeam {
     painters = [Painter(kernels: kernels)]
   }
 
-  /// Whether this many tiles would be painted on several threads.
-  func shares(_ tileCount: Int) -> Bool { tileCount >= Self.sharedTileCount && pool?.threadCount ?? 1 > 1 }
-
   func paint(_ job: Job, within area: TileArea) {
     let bins = job.list.bins
     func paint(_ area: TileArea, with painter: Painter) {
@@ -47,7 +44,8 @@ final class PainterTeam {
         if tiles != 0 { painter.paint(bins, in: run, tiles: tiles, background: job.background, into: job.scanout) }
       }
     }
-    guard let pool, shares(area.tileCount), shares(job.tiles?.tileCount ?? .max) else {
+    guard let pool, pool.threadCount > 1, min(area.tileCount, job.tiles?.tileCount ?? .max) >= Self.sharedTileCount
+    else {
       return paint(area, with: painters[0])
     }
     while painters.count < pool.threadCount { painters.append(Painter(kernels: kernels)) }

@@ -9,8 +9,10 @@ package final class OffscreenDisplay: Display {
   package var info: OutputInfo { didSet { reconnect() } }
   package var isPluggedIn = true { didSet { reconnect() } }
   package var use = DisplayUse.shown { didSet { if use != oldValue { reconnect() } } }
-  /// Is given the damage of each frame. Setting it replaces the output, so do that before the first.
-  package var onPresent: (([PixelRect]) -> Void)? { didSet { reconnect() } }
+  /// Is given the damage of each frame.
+  package var onPresent: (([PixelRect]) -> Void)? {
+    didSet { for output in outputs { (output as? MemoryOutput)?.onPresent = onPresent } }
+  }
   package private(set) var outputs: [any Output] = []
   package private(set) var notes: [String] = []
   package var isChanging: Bool { false }

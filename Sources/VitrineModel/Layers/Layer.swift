@@ -150,8 +150,8 @@ open class Layer {
     get { style.compositing.maskMode }
     set { didSetFixed(.maskMode, from: exchange(&style.compositing.maskMode, with: newValue), to: newValue) }
   }
-  /// Whether the layer is drawn as one isolated picture, at the size at which it shows, that is kept while the layer
-  /// only moves or fades. It suits still artwork. While the layer is upright, it moves by whole pixels.
+  /// Whether the layer is drawn as one isolated picture, at the size at which it shows, that is kept while an animation
+  /// only moves or fades it or a layer around it. It suits still artwork. While the layer is upright, it moves by whole pixels.
   public final var keepsPixels: Bool {
     get { style.compositing.keepsPixels }
     set { didSetFixed(.keepsPixels, from: exchange(&style.compositing.keepsPixels, with: newValue), to: newValue) }

@@ -48,6 +48,8 @@ package final class PresentedLayer {
   package internal(set) var rank = Rank()
   /// This differs whenever the layer has been attached, detached or put in another place among its siblings.
   package internal(set) var moveCount: UInt32 = 0
+  /// Whether an animation has moved or faded the layer from its model values.
+  package internal(set) var isInMotion = false
   var isListedAsChanged = false
   var siblings = SortedChildren.Links()
   private var sortedChildren = SortedChildren()

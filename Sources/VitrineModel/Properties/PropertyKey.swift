@@ -43,6 +43,14 @@ public struct PropertyKey: Equatable, Sendable {
     }
   }
 
+  /// Whether the property places or fades a layer as a whole.
+  var movesOrFades: Bool {
+    switch builtIn {
+    case .position, .transform, .bounds, .anchorPoint, .opacity, .visibility: true
+    default: false
+    }
+  }
+
   /// Whether both keys name the same stored property, or parts of it.
   func sharesStorage(with other: PropertyKey) -> Bool {
     builtIn == other.builtIn && (builtIn != nil || customName == other.customName)

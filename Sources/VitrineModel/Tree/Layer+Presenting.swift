@@ -90,6 +90,7 @@ extension Layer {
     style.opacity = opacity.clamped(to: 0...1) * visibility.clamped(to: 0...1)
     update(&presented.style, to: style)
     update(&presented.toParent, to: transformToSuperlayer)
+    update(&presented.isInMotion, to: values.displaced.entries.contains { $0.key.movesOrFades })
     let oldTextInColor = presented.content.textInColor
     update(&presented.content, to: presentedContent())
     if case let text = presented.content.textInColor, text != oldTextInColor {

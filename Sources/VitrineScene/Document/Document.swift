@@ -44,7 +44,11 @@ struct Document {
   }
 
   private init(_ file: SourceFile, wantedBy site: Value?, depth: Int, _ reader: Reader) throws(Problem) {
-    let top = try Self.parse(file, wantedBy: site, reader)
+    let outcome = Result { () throws(Problem) in try Self.parse(file, wantedBy: site, reader) }
+    if (try? outcome.get())?.isRecord != true, let cause = FileKind(at: file.path)?.refusal(expecting: "a scene") {
+      throw site?.problem("\(file.path): \(cause)") ?? Problem(file: file.path, cause)
+    }
+    let top = try outcome.get()
     guard top.isRecord else { throw top.expected("a scene: keys and values, starting with `vitrine: 1`") }
     if let version = top["vitrine"], version.quantity?.number != 1 {
       throw version.expected("format version 1, the only one that this program reads")
@@ -69,9 +73,6 @@ struct Document {
     if let theme = Theme(rawValue: name) {
       let origin = reader.assets.keep(Origin(name: name, folder: ".", reach: .folder(".")))
       return try YAMLParser.parse(theme.text, from: origin, report: reader.report)
-    }
-    if let cause = FileKind(at: file.path)?.refusal(expecting: "a scene") {
-      throw site?.problem("\(file.path): \(cause)") ?? Problem(file: file.path, cause)
     }
     let bytes: [UInt8]
     do { bytes = try Files.read(file.path, limit: Limits.fileSize) } catch {

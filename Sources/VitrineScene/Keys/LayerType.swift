@@ -80,6 +80,7 @@ final class LayerType {
 
   /// A scene uses few of the keys, so each is found when it is first asked for.
   private var storageIndices: [Int?]
+  /// The words that have been looked up.
   private var meanings: [String: Meaning] = [:]
 
   init(_ definition: Definition, commonKeys: [SceneKey]) {
@@ -87,12 +88,7 @@ final class LayerType {
     self.definition = definition
     self.keys = keys
     storageIndices = Array(repeating: nil, count: keys.count)
-    meanings.reserveCapacity(2 * keys.count)
     fontIndex = keys.firstIndex { $0.traits.contains(.isFont) }
-    // A type's own spelling wins over a common one.
-    for (index, key) in keys.enumerated() { for name in key.names { meanings[name] = .property(index) } }
-    for (name, meaning) in Self.structuralKeys { meanings[name] = meaning }
-    if let members = definition.members { meanings[members.key] = .members }
   }
 
   var name: String { definition.names[0] }
@@ -110,10 +106,20 @@ final class LayerType {
     return first
   }
 
-  func meaning(of word: String) -> Meaning? { meanings[word] }
+  func meaning(of word: String) -> Meaning? {
+    if let known = meanings[word] { return known }
+    // A type's own spelling wins over a common one.
+    let meaning =
+      word == definition.members?.key
+      ? .members
+      : Self.structuralKeys.first { $0.name == word }?.meaning
+        ?? keys.lastIndex { $0.names.contains(word) }.map { .property($0) }
+    meanings[word] = meaning
+    return meaning
+  }
 
   func key(named name: String) -> SceneKey? {
-    if case .property(let index)? = meanings[name] { keys[index] } else { nil }
+    if case .property(let index)? = meaning(of: name) { keys[index] } else { nil }
   }
 }
 

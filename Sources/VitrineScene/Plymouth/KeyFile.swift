@@ -31,7 +31,9 @@ struct KeyFile {
   /// A decimal number, or a hexadecimal one after `0x`.
   func number(_ group: String, _ key: String) -> Double? {
     guard let text = self[group, key] else { return nil }
-    guard text.lowercased().hasPrefix("0x") else { return DecimalScanner.number(text).flatMap { $0.isFinite ? $0 : nil } }
+    guard text.lowercased().hasPrefix("0x") else {
+      return DecimalScanner.number(text).flatMap { $0.isFinite ? $0 : nil }
+    }
     return UInt32(String(text.dropFirst(2)), radix: 16).map { Double($0) }
   }
 }

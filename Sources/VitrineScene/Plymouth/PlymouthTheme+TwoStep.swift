@@ -31,7 +31,8 @@ extension PlymouthTheme {
     for mode in [Mode.boot, .update] {
       let members = try indicators(of: mode, font: font) + titles(of: mode, font: font)
       guard !members.isEmpty else { continue }
-      layers.append("name: \(mode.group), visibleIn: \(mode.states), sublayers: [{\(members.joined(separator: "}, {"))}]")
+      layers.append(
+        "name: \(mode.group), visibleIn: \(mode.states), sublayers: [{\(members.joined(separator: "}, {"))}]")
     }
     if let (corner, size) = try picture("corner-image.png") {
       layers.append("name: corner, \(corner), \(aligned(size, by: Point(x: 1, y: 1), shift: Point(x: -20, y: -20)))")
@@ -58,7 +59,8 @@ extension PlymouthTheme {
       return ["name: background, backgroundColor: black", "name: firmware, type: firmwareLogo" + (fallback ?? "")]
     }
     let (top, bottom) = (color("BackgroundStartColor", or: 0x807C71), color("BackgroundEndColor", or: 0x3A362F))
-    let fill = "name: background, " + (top == bottom ? "backgroundColor: \(top)" : "type: gradient, colors: [\(top), \(bottom)]")
+    let fill =
+      "name: background, " + (top == bottom ? "backgroundColor: \(top)" : "type: gradient, colors: [\(top), \(bottom)]")
     guard let (contents, tile) = try picture("background-tile.png") else { return [fill] }
     // The tiles cover a screen of up to 4K, either way up.
     let (columns, rows) = (Int((4096 / tile.width).rounded(.up)), Int((4096 / tile.height).rounded(.up)))
@@ -131,17 +133,24 @@ extension PlymouthTheme {
       add(steps, "contents: \(steps.pattern), progress: {value: $progress, from: [0, \(whole)], to: [0, 1]}" + hiding)
     }
     // A throbber goes round in two seconds, however many frames it has.
-    if let throbber { add(throbber, "frames: {folder: \(throbber.pattern), fps: \(Double(throbber.count) / 2)}" + hiding) }
+    if let throbber {
+      add(throbber, "frames: {folder: \(throbber.pattern), fps: \(Double(throbber.count) / 2)}" + hiding)
+    }
     if let end { add(end, "play: once, contents: " + byProgress("none", end.pattern)) }
     return (layers, height)
   }
 
   private mutating func titles(of mode: Mode, font plain: String) -> [String] {
     var lines: [String] = []
-    if let title = keys[mode.group, "Title"] { lines.append("{type: text, text: \(title.asSceneText), \(font("TitleFont"))}") }
-    if let subtitle = keys[mode.group, "SubTitle"] { lines.append("{type: text, text: \(subtitle.asSceneText), \(plain)}") }
+    if let title = keys[mode.group, "Title"] {
+      lines.append("{type: text, text: \(title.asSceneText), \(font("TitleFont"))}")
+    }
+    if let subtitle = keys[mode.group, "SubTitle"] {
+      lines.append("{type: text, text: \(subtitle.asSceneText), \(plain)}")
+    }
     let share = alignment("Title", or: Point(x: 0.5, y: 0.5))
-    let stack = "type: stack, align: [\(share.x), \(share.y)], spacing: 20, sublayers: [\(lines.joined(separator: ", "))]"
+    let stack =
+      "type: stack, align: [\(share.x), \(share.y)], spacing: 20, sublayers: [\(lines.joined(separator: ", "))]"
     return lines.isEmpty ? [] : [stack]
   }
 
@@ -193,7 +202,9 @@ extension PlymouthTheme {
 
   private func frames(_ prefix: String) throws(VitrineError) -> Frames? {
     let paths = pictures(prefix + "*.png")
-    guard let first = paths.first, let size = try size(of: imageFolder + "/" + FilePath.name(of: first)) else { return nil }
+    guard let first = paths.first, let size = try size(of: imageFolder + "/" + FilePath.name(of: first)) else {
+      return nil
+    }
     return Frames(pattern: (imageFolder + "/" + prefix + "*.png").asSceneText, count: paths.count, size: size)
   }
 

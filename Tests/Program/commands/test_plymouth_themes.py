@@ -43,7 +43,9 @@ def box_of(picture, colour):
 
 
 def test_the_throbber_goes_round_in_two_seconds_at_its_alignment(theme):
-    file = theme("HorizontalAlignment=.25\nVerticalAlignment=.7\n[boot-up]\nUseEndAnimation=false", throbber=[RED, GREEN])
+    file = theme(
+        "HorizontalAlignment=.25\nVerticalAlignment=.7\n[boot-up]\nUseEndAnimation=false", throbber=[RED, GREEN]
+    )
     for time, colour in (("0", RED), ("0.9", RED), ("1.1", GREEN), ("2.1", RED)):
         assert box_of(render(file, *SIZE, "--at", time), colour) == (45, 65, 54, 74)
     assert vitrine("check", file).stderr == b""
@@ -81,7 +83,9 @@ def test_a_scene_can_extend_a_theme_and_be_bundled(theme, tmp_path):
     (tmp_path / "link").symlink_to(file.parent)
     (tmp_path / "scene.yaml").write_text(f'extends: "{file}"\noverrides: {{background: {{backgroundColor: blue}}}}')
     vitrine("bundle", tmp_path / "scene.yaml", "-o", tmp_path / "tree")
-    debian.run("unshare", "--map-root-user", f"--root={tmp_path}/tree", "/usr/bin/vitrine", "render", *SIZE, "-o", "/a.png")
+    debian.run(
+        "unshare", "--map-root-user", f"--root={tmp_path}/tree", "/usr/bin/vitrine", "render", *SIZE, "-o", "/a.png"
+    )
     assert dict(map(reversed, decode((tmp_path / "tree/a.png").read_bytes()).getcolors())) == {RED: 100, BLUE: 19_900}
     assert not list(tmp_path.glob("tree/**/lock.png"))
 

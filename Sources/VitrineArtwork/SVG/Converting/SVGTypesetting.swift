@@ -138,7 +138,8 @@ extension SVGConverter {
 
     let corner = pen + Point(x: 0, y: run.style.text.drop * size - layout.firstBaseline * scale)
     func placement(at position: Point) -> AffineTransform {
-      AffineTransform(a: size, b: 0, c: 0, d: size, tx: corner.x + position.x * scale, ty: corner.y + position.y * scale)
+      AffineTransform(
+        a: size, b: 0, c: 0, d: size, tx: corner.x + position.x * scale, ty: corner.y + position.y * scale)
     }
     var shaped = ShapedRun()
     for glyph in layout.glyphs {
@@ -164,7 +165,9 @@ extension SVGConverter {
       }
     func file(named name: String) -> FontFile? {
       // A search that fails reads every installed font's names.
-      guard document.source.hasLookedForFont(named: name) || document.spend(500_000, at: run.element) else { return nil }
+      guard document.source.hasLookedForFont(named: name) || document.spend(500_000, at: run.element) else {
+        return nil
+      }
       return document.source.font(named: name)
     }
     func file(of family: String) -> FontFile? {
