@@ -35,7 +35,9 @@ package final class BootDaemon {
       starter = nil
       running.progress.start()
       // Most of the code so far has loaded the scene and set up the display, and will not run again.
-      if boot.isSplash { CodePages.release() }
+      guard boot.isSplash else { return }
+      malloc_trim(0)
+      CodePages.release()
     }
     // The service must hold the only reference, or the name would stay taken while the daemon lingers.
     _ = consume listener

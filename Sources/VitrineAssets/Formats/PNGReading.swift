@@ -75,8 +75,8 @@ private func unpack(rgb samples: UnsafeRawPointer, into row: PixelRow) {
 
 private func unpack(rgba samples: UnsafeRawPointer, into row: PixelRow) {
   for x in 0..<row.count {
-    let word = samples.loadUnaligned(fromByteOffset: 4 &* x, as: UInt32.self)
-    row[x] = word & 0xFF00_FF00 | (word & 0xFF) << 16 | word >> 16 & 0xFF
+    let word = samples.loadUnaligned(fromByteOffset: 4 &* x, as: UInt32.self).byteSwapped
+    row[x] = word >> 8 | word << 24
   }
 }
 
@@ -142,6 +142,8 @@ private func readHeader(_ png: png_structp?, _ info: png_infop?) {
   let usedChunks: StaticString = "gAMA\0"
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nil, -1)
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, usedChunks.utf8Start, 1)
+  // Each chunk has a checksum of its own. Checking the unpacked bytes again would take a fifth of the time.
+  png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON)
   png_read_info(png, info)
 }
 

@@ -8,10 +8,10 @@ extension PixelRow {
 
   /// Multiplies each colour by its alpha.
   func premultiply() {
-    guard reduce(.max, &) >> 24 != 255 else { return }
-    for index in 0..<count {
+    // Nearly all of a logo's pixels are opaque or clear.
+    for index in 0..<count where self[index] < 0xFF00_0000 {
       let pixel = self[index]
-      self[index] = scalingChannels(of: pixel | 0xFF00_0000, by: pixel >> 24)
+      self[index] = pixel < 0x0100_0000 ? 0 : scalingChannels(of: pixel | 0xFF00_0000, by: pixel >> 24)
     }
   }
 }

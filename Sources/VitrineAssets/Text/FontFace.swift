@@ -6,34 +6,36 @@ import VitrineSystem
 final class FontData {
   /// HarfBuzz's `hb_blob_t`.
   let blob: OpaquePointer?
-  private let memory: UnsafeMutableRawBufferPointer
+  private let bytes: [UInt8]
+  private let mapping: UnsafeMutableRawBufferPointer?
 
   /// Maps the file, so that only the pages which are looked at are read. That suits a search through hundreds of large
   /// files, but not a font that is kept, since the file may change.
-  convenience init?(mapping path: String) {
+  init?(mapping path: String) {
     guard Files.kind(at: path) == .regular, let file = try? FileDescriptor(path: path, flags: O_RDONLY | O_NONBLOCK),
-      case let size = lseek(file.number, 0, SEEK_END), size <= FontFile.maximumFileSize
+      case let size = lseek(file.number, 0, SEEK_END), size <= FontFile.maximumFileSize,
+      let start = mmap(nil, Int(size), PROT_READ, MAP_PRIVATE, file.number, 0), Int(bitPattern: start) != -1
     else { return nil }
-    self.init(size: Int(size), file: file.number)
+    blob = Self.blob(of: start, size: Int(size))
+    bytes = []
+    mapping = UnsafeMutableRawBufferPointer(start: start, count: Int(size))
   }
 
-  /// Nil if there are no bytes, or no memory for them.
-  convenience init?(copying bytes: [UInt8]) {
-    self.init(size: bytes.count, file: nil)
-    memory.copyBytes(from: bytes)
+  /// Keeps the bytes, which are not empty. An array that is never changed does not move.
+  init(_ bytes: [UInt8]) {
+    blob = bytes.withUnsafeBytes { Self.blob(of: $0.baseAddress, size: $0.count) }
+    self.bytes = bytes
+    mapping = nil
   }
 
-  private init?(size: Int, file: Int32?) {
-    let start = mmap(nil, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | (file == nil ? MAP_ANONYMOUS : 0), file ?? -1, 0)
-    guard let start, Int(bitPattern: start) != -1 else { return nil }
-    memory = UnsafeMutableRawBufferPointer(start: start, count: size)
-    // HarfBuzz repairs small faults in place.
-    blob = hb_blob_create(start.assumingMemoryBound(to: CChar.self), UInt32(size), HB_MEMORY_MODE_WRITABLE, nil, nil)
+  /// HarfBuzz copies a table before it repairs a small fault in it.
+  private static func blob(of start: UnsafeRawPointer?, size: Int) -> OpaquePointer? {
+    hb_blob_create(start?.assumingMemoryBound(to: CChar.self), UInt32(size), HB_MEMORY_MODE_READONLY, nil, nil)
   }
 
   deinit {
     hb_blob_destroy(blob)
-    munmap(memory.baseAddress, memory.count)
+    if let mapping { munmap(mapping.baseAddress, mapping.count) }
   }
 
   /// None if it is not a font.

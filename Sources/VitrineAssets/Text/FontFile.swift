@@ -115,7 +115,7 @@ public final class FontFile: Typeface {
     guard let kind, kind.isFont else {
       throw error(kind?.refusal(expecting: "a font") ?? "Not a TrueType or OpenType font")
     }
-    guard let data = FontData(copying: bytes) else { throw error("Not enough memory for the font") }
+    let data = FontData(bytes)
     let last = data.faceIndices.upperBound - 1
     guard last < 0 || data.faceIndices.contains(location.faceIndex) else {
       throw error("No face #\(location.faceIndex); the last is #\(last)")

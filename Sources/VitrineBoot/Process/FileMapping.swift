@@ -10,10 +10,19 @@ struct FileMapping {
   /// The words of the file's path.
   let path: [String]
   /// Whether it is a part of a program or a library that is just as it is in the file.
-  let isPristine: Bool
+  private(set) var isPristine: Bool
 
   static var all: [FileMapping] {
-    ((try? Files.read("/proc/self/maps", limit: 1 << 20)) ?? [])[...].lines.compactMap { FileMapping(fields: $0.words) }
+    let lines = ((try? Files.read("/proc/self/maps", limit: 1 << 20)) ?? [])[...].lines
+    var all = lines.compactMap { FileMapping(fields: $0.words) }
+    // Relocations are in a file's last read-only part, so one that comes just before that holds constants.
+    for index in all.indices.dropLast() where all[index].protection == PROT_READ {
+      let next = all[index + 1]
+      if next.protection == PROT_READ && next.path == all[index].path && next.offset > all[index].offset {
+        all[index].isPristine = true
+      }
+    }
+    return all
   }
 
   /// The fields are the addresses, the permissions, the offset in the file, its device, its inode and its path.
@@ -27,7 +36,6 @@ struct FileMapping {
     }
     self.offset = offset
     path = Array(fields[5...])
-    // Other read-only parts of a file hold relocations.
     isPristine = fields[1] == "r-xp" || (fields[1] == "r--p" && offset == 0)
   }
 }

@@ -57,8 +57,9 @@ public final class Image: Equatable, @unchecked Sendable {
     width = buffer.size.width
     height = buffer.size.height
     digests = hasDigests ? TileDigests(of: buffer) : nil
-    // An alpha bit survives the `&` of all pixels only if every one of them has it.
-    backing = .pixels(buffer, isOpaque: buffer.pixels.reduce(.max, &) >> 24 == 255)
+    // An alpha bit survives the `&` of all pixels only if every one of them has it. A logo's corner is mostly clear.
+    let isOpaque = buffer.pixels[0] >> 24 == 255 && buffer.pixels.reduce(.max, &) >> 24 == 255
+    backing = .pixels(buffer, isOpaque: isOpaque)
   }
 
   /// Stands for one frame of `source`, and holds no pixels.
