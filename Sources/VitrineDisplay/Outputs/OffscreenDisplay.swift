@@ -7,7 +7,7 @@ package final class OffscreenDisplay: Display {
 
   /// The screen. Changing it acts like plugging in another monitor. Its size must be allowed.
   package var info: OutputInfo { didSet { reconnect() } }
-  package var isPluggedIn = true { didSet { reconnect() } }
+  package var isPluggedIn = true { didSet { if isPluggedIn != oldValue { reconnect() } } }
   package var use = DisplayUse.shown { didSet { if use != oldValue { reconnect() } } }
   /// Is given the damage of each frame.
   package var onPresent: (([PixelRect]) -> Void)? {
