@@ -19,6 +19,14 @@ import VitrineModel
     #expect(screen["rest"].frame == Rect(x: 0, y: 20, width: 200, height: 80))
   }
 
+  @Test(arguments: [0.1, 0.2, 0.35, 0.45, 0.7]) func aStacksPaddingNeverCutsItsText(padding: Double) throws {
+    func size(padding: Double) throws -> Size {
+      let text = "{name: a, type: text, text: Acme Kiosk, fontSize: 20, isWrapped: true}"
+      return try load("sublayers: [{type: stack, padding: \(padding), sublayers: [\(text)]}]").show()["a"].bounds.size
+    }
+    #expect(try size(padding: padding) == size(padding: 0))
+  }
+
   @Test func squareWidgetsNeedOnlyOneSide() throws {
     for parent in ["layer", "vstack", "hstack"] {
       for type in ["qr", "gauge", "spinner", "ring", "statusLight"] {

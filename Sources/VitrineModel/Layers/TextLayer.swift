@@ -79,7 +79,9 @@ open class TextLayer: Layer {
   private final var drawn: ShapedText?
 
   open override func preferredSize(fitting available: Size) -> Size? {
-    measured = shaped(in: isConfined ? available : Size(width: .infinity, height: .infinity), reusing: measured)
+    // A stack that has been sized to this text may have lost a fraction of a pixel when its edges were rounded.
+    let room = Size(width: available.width.rounded(.up), height: available.height.rounded(.up))
+    measured = shaped(in: isConfined ? room : Size(width: .infinity, height: .infinity), reusing: measured)
     guard let size = measured?.layout.size else { return .zero }
     return Size(width: size.width.rounded(.up), height: size.height.rounded(.up))
   }

@@ -20,6 +20,9 @@ extension PlymouthTheme {
   }
 
   mutating func twoStepScene() throws(VitrineError) -> String {
+    if pictures("*.png").isEmpty {
+      warnings.append("the theme has no pictures in " + FilePath.join(folder, imageFolder))
+    }
     let font = font("Font")
     var layers = try background()
     let own = imageFolder + "/watermark.png"
@@ -184,8 +187,9 @@ extension PlymouthTheme {
     let points = words.last.flatMap { DecimalScanner.number($0) }
     if points != nil { words.removeLast() }
     let size = "fontSize: \((points ?? 12).clamped(to: 1...1000) * 96 / 72)"
+    if words.first == "Sans" { words[0] = FontList.defaultName }
     let name = words.joined(separator: " ")
-    guard !name.isEmpty && name != "Sans" else { return size }
+    guard !name.isEmpty && name != FontList.defaultName else { return size }
     guard (try? fontFinder.locate(name)) == nil else { return "font: \(name.asSceneText), " + size }
     warnings.append("the font \(name.quoted) is not installed, so \(FontList.defaultName) stands in")
     return size

@@ -25,7 +25,11 @@ struct PlymouthTheme {
   /// The theme's `ImageDir`, as the scene names it. A theme that has only been unpacked is not where that says.
   var imageFolder: String {
     let stated = keys[module, "ImageDir"] ?? "."
-    let places = ["../" + FilePath.name(of: stated), stated]
+    // These are a theme's name, and any folders within it.
+    let parts = FilePath.parts(of: stated).drop { $0 != "themes" }.dropFirst()
+    let sibling = parts.isEmpty ? [] : ["../" + parts.joined(separator: "/")]
+    let places =
+      sibling + [stated, FilePath.join(".", parts.dropFirst().joined(separator: "/"))].filter { !$0.isEmpty }
     return places.first { Files.kind(at: FilePath.join(folder, $0)) == .folder } ?? "."
   }
 

@@ -57,6 +57,16 @@ def test_the_still_pictures_have_plymouths_places(theme):
     assert [box_of(picture, colour)[:2] for colour in (RED, GREEN, BLUE)] == [(95, 86), (170, 70), (95, 40)]
 
 
+@pytest.mark.parametrize(("stated", "place"), [(".", "."), ("/gone/themes/other", "."), ("/gone/themes/a/art", "art")])
+def test_an_unpacked_theme_finds_its_pictures(theme, stated, place):
+    file = theme(f"ImageDir={stated}", watermark=[RED])
+    (file.parent / place).mkdir(exist_ok=True)
+    moved = file.with_name("watermark.png").rename(file.parent / place / "watermark.png")
+    assert box_of(render(file, *SIZE), RED) == (190, 45, 199, 54)
+    moved.unlink()
+    assert b"has no pictures" in vitrine("check", file, status=1).stderr
+
+
 def test_a_tile_covers_the_background(theme):
     file = theme()
     Image.new("RGB", (64, 48), GREEN).save(file.with_name("background-tile.png"))
@@ -86,7 +96,7 @@ def test_a_scene_can_extend_a_theme_and_be_bundled(theme, tmp_path):
     debian.run(
         "unshare", "--map-root-user", f"--root={tmp_path}/tree", "/usr/bin/vitrine", "render", *SIZE, "-o", "/a.png"
     )
-    assert dict(map(reversed, decode((tmp_path / "tree/a.png").read_bytes()).getcolors())) == {RED: 100, BLUE: 19_900}
+    assert sorted(decode((tmp_path / "tree/a.png").read_bytes()).getcolors() or []) == [(100, RED), (19_900, BLUE)]
     assert not list(tmp_path.glob("tree/**/lock.png"))
 
 

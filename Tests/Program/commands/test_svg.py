@@ -152,6 +152,8 @@ def test_what_this_librsvg_draws_wrongly_matches_its_picture_of_a_plain_spelling
         document('<editor:view><rect width="9" height="9"/></editor:view>' + SQUARE.format('fill="#05c"')),
         document(SQUARE.format('fill="#05c"'), 'width="100" height="100px"'),
         document(SQUARE.format('fill="#05c"'), 'width="100%" height="3cm" viewBox="0 0 100 100"'),
+        document(SQUARE.format('fill="#05c"'), 'width="100" height="100" style="width: 100%; height: auto"'),
+        document(SQUARE.format('fill="#05c"'), 'viewBox="0 0 100 100" transform="scale(-1 1)"'),
         gzip.compress(BLUE.encode()),
     ],
     ids=lambda saved: None,
@@ -206,6 +208,11 @@ def test_nothing_outside_the_files_folder_is_opened(folder):
     ("inside", "message"),
     [
         ('<clipPath id="c"><g/></clipPath><circle r="5" clip-path="url(#c)"/>', "<g> cannot be part of a clipPath"),
+        ('<circle r="5" style="r: calc(1px + 2px)"/>', "is not understood"),
+        ('<filter id="f"><feOffset in="FillPaint"/></filter><circle r="5" filter="url(#f)"/>', "<feOffset>"),
+        ('<circle r="5" shape-rendering="crispEdges"/>', "crispEdges"),
+        ('<circle id="c" r="5"/><use href="#c" style="--a: red"/>', "do not pass through <use>"),
+        ('<text direction="rtl">a</text>', "without its direction"),
         ("<foreignObject/>", "<foreignObject> is not drawn"),
         ('<g><animate attributeName="opacity"/></g>', "<animate> is not drawn"),
         ('<circle r="5"><animateTransform/></circle>', "<animateTransform> is not drawn"),
@@ -288,6 +295,8 @@ def test_the_tint_colours_current_colour_and_leaves_the_rest():
 def test_the_tint_replaces_a_pictures_one_colour():
     red = draw(BLUE.replace("#05c", "red"))
     assert draw(BLUE, "tintColor: red") == red
+    marked = BLUE.replace("<rect", '<rect width="9" height="9" fill="lime" opacity="0"/><rect')
+    assert draw(marked, "tintColor: red") == red
     assert strays(draw(png((0, 80, 200, 128)), "tintColor: red"), draw(png((255, 0, 0, 128)))) == 0
     two_colours = document(SQUARE.format('fill="#05c" stroke="black"'))
     assert draw(two_colours, "tintColor: red") == draw(two_colours)

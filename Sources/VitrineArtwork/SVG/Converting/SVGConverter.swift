@@ -50,6 +50,8 @@ final class SVGConverter {
     if let viewBox = root.viewBox {
       drawing = drawing?.transformed(AffineTransform(fitting: viewBox, in: box, rule: root[.preserveAspectRatio]))
     }
+    // The root is transformed as a box on a page is, about its middle.
+    if let transform = root[.transform]?.transform { drawing = drawing?.transformed(transform.about(box.center)) }
     if let background = (root[.backgroundColor] ?? root[.background]).flatMap({ Color(css: $0.text) }) {
       drawing = Drawing([Drawing(filling: box, with: background), drawing?.isolated()].compactMap { $0 })
     }
@@ -58,7 +60,9 @@ final class SVGConverter {
 
   private func statedSize(of root: SVGElement) -> Size? {
     func side(_ name: SVGName) -> Double? {
-      root[name]?.length.flatMap { $0.unit == .percent ? nil : $0.resolved(of: 0, em: rootStyle.text.size) }
+      // A style that fits the picture to a web page says nothing of its own size.
+      let lengths = root.declarations.compactMap { $0.name == name ? $0.value.length : nil }
+      return lengths.last { $0.unit != .percent }?.resolved(of: 0, em: rootStyle.text.size)
     }
     let (width, height) = (side(.width), side(.height))
     guard let box = root.viewBox else {
@@ -170,13 +174,14 @@ final class SVGConverter {
 
   private func target(of use: SVGElement, _ style: SVGStyle) -> Drawing? {
     guard let address = use[.href], let target = document.element(at: address, for: use) else { return nil }
+    if !use.variables.isEmpty { document.omit("custom properties do not pass through <use>", at: use) }
     return drawing(of: target, in: style, for: use)
   }
 
   /// Draws a `symbol`, or an `svg` inside another.
   private func viewport(of element: SVGElement, _ outer: SVGStyle, for user: SVGElement?) -> Drawing? {
-    let width = outer.across(user?[.width]?.length ?? element[.width]?.length) ?? outer.viewport.width
-    let height = outer.down(user?[.height]?.length ?? element[.height]?.length) ?? outer.viewport.height
+    let width = outer.across(user?.length(.width) ?? element.length(.width)) ?? outer.viewport.width
+    let height = outer.down(user?.length(.height) ?? element.length(.height)) ?? outer.viewport.height
     guard width > 0, height > 0 else { return nil }
     let frame = Rect(origin: outer.point(.x, .y, of: element), size: Size(width: width, height: height))
     let box = element.viewBox ?? Rect(origin: .zero, size: frame.size)

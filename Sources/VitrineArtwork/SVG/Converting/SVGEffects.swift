@@ -21,7 +21,7 @@ extension SVGConverter {
     if let clip = value(.clipPath) { drawing = drawing.flatMap { clipped($0, by: clip, of: element, box: box) } }
     if !isClipping {
       if let mask = value(.mask) { drawing = drawing.flatMap { masked($0, by: mask, of: element, style, box: box) } }
-      if let opacity = element[.opacity]?.number { drawing = drawing?.faded(to: max(0, opacity)) }
+      if let opacity = element.number(.opacity) { drawing = drawing?.faded(to: max(0, opacity)) }
       if element[.isolation]?.equals("isolate") == true { drawing = drawing?.isolated() }
       if let mode = element[.mixBlendMode] { drawing = drawing?.blended(blendMode(mode, of: element)) }
       // An effect may move or hide the content, which still counts towards its parent's bounding box as it was.
@@ -30,7 +30,10 @@ extension SVGConverter {
     for child in element.children where child.tag == .unknown && element.tag != .g && element.tag != .switch {
       if isDisplayed(child) { document.omit("<\(child.name)> is not drawn", at: child) }
     }
-    return drawing?.transformed(transform(of: element, style, box: box))
+    if element[.shapeRendering]?.equals("crispEdges") == true {
+      document.omit("edges are smoothed in spite of crispEdges, so shapes that touch may show a seam", at: element)
+    }
+    return element.parent == nil ? drawing : drawing?.transformed(transform(of: element, style, box: box))
   }
 
   func boundingBox(of drawing: Drawing, at element: SVGElement) -> Rect {
@@ -65,7 +68,7 @@ extension SVGConverter {
     let isInUserSpace = element[units]?.equals("userSpaceOnUse") == true
     let space = isInUserSpace ? style : style.inUnitSquare
     func length(_ name: SVGName, or share: Double) -> SVGLength {
-      element[name]?.length ?? SVGLength(value: share, unit: .percent)
+      element.length(name) ?? SVGLength(value: share, unit: .percent)
     }
     guard let x = space.across(length(.x, or: -0.1)), let y = space.down(length(.y, or: -0.1)),
       let width = space.across(length(.width, or: 1.2)), let height = space.down(length(.height, or: 1.2)), width > 0,

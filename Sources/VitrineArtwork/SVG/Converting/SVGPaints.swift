@@ -61,7 +61,7 @@ extension SVGConverter {
       default: document.omit("the colour \(declaration.value.excerpt) is not understood", at: element)
       }
     }
-    return color.faded(to: element[opacityName]?.number?.clamped(to: 0...1) ?? 1)
+    return color.faded(to: element.number(opacityName)?.clamped(to: 0...1) ?? 1)
   }
 
   private func lineage(of server: SVGElement) -> Lineage {
@@ -85,7 +85,7 @@ extension SVGConverter {
     let owner = server.elements.first { $0.children.contains { $0.tag == .stop } }
     for stop in owner?.children ?? [] where document.spend(64, at: stop) && stop.tag == .stop {
       colors.append(color(of: stop, .stopColor, .stopOpacity).faded(to: opacity))
-      locations.append((stop[.offset]?.number ?? 0).clamped(to: (locations.last ?? 0)...1))
+      locations.append((stop.number(.offset) ?? 0).clamped(to: (locations.last ?? 0)...1))
     }
     guard let last = colors.last else { return nil }
     guard colors.count > 1 else { return .color(last) }

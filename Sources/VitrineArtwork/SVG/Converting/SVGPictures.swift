@@ -12,8 +12,8 @@ extension SVGConverter {
     guard let (content, size) = pictures[key] ?? nil else { return nil }
 
     // A side that is left out keeps the picture's proportions.
-    let statedWidth = style.across(element[.width]?.length)
-    let statedHeight = style.down(element[.height]?.length)
+    let statedWidth = style.across(element.length(.width))
+    let statedHeight = style.down(element.length(.height))
     let width = statedWidth ?? statedHeight.map { $0 * size.width / size.height } ?? size.width
     let height = statedHeight ?? width * size.height / size.width
     guard width > 0, height > 0 else { return nil }

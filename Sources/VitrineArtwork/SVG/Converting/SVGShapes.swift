@@ -72,7 +72,7 @@ extension SVGConverter {
     let dashes = style.dashes.map(style.breadth)
     guard dashes.allSatisfy({ $0 >= 0 }), dashes.contains(where: { $0 > 0 }) else { return line }
     // Dashes are measured against the length that the author claims for the path.
-    let claimed = element[.pathLength]?.number.flatMap { $0 > 0 ? $0 : nil }
+    let claimed = element.number(.pathLength).flatMap { $0 > 0 ? $0 : nil }
     guard claimed == nil || document.spend(16 * path.pointCount, at: element) else { return nil }
     let scale = claimed.map { PathMeasure(path).length / $0 } ?? 1
     line.dashPattern = (dashes.count.isMultiple(of: 2) ? dashes : dashes + dashes).map { $0 * scale }
@@ -105,14 +105,14 @@ extension SVGConverter {
       path.addLines([style.point(.x1, .y1, of: element), style.point(.x2, .y2, of: element)])
       return path
     case .rect:
-      guard let width = style.across(element[.width]?.length), let height = style.down(element[.height]?.length),
+      guard let width = style.across(element.length(.width)), let height = style.down(element.length(.height)),
         width > 0, height > 0
       else { return nil }
       let rect = Rect(origin: style.point(.x, .y, of: element), size: Size(width: width, height: height))
       let radii = radii(of: element, style)
       return Path(rect, radii: Size(width: min(radii.width, width / 2), height: min(radii.height, height / 2)))
     default:
-      let radius = element[.r]?.length.map(style.breadth) ?? 0
+      let radius = element.length(.r).map(style.breadth) ?? 0
       let radii = element.tag == .circle ? Size(width: radius, height: radius) : radii(of: element, style)
       guard radii.width > 0, radii.height > 0 else { return nil }
       let center = Rect(origin: style.point(.cx, .cy, of: element), size: .zero)
@@ -122,8 +122,8 @@ extension SVGConverter {
 
   /// Where only one of `rx` and `ry` is given, it stands for both.
   private func radii(of element: SVGElement, _ style: SVGStyle) -> Size {
-    let across = style.across(element[.rx]?.length).flatMap { $0 < 0 ? nil : $0 }
-    let down = style.down(element[.ry]?.length).flatMap { $0 < 0 ? nil : $0 }
+    let across = style.across(element.length(.rx)).flatMap { $0 < 0 ? nil : $0 }
+    let down = style.down(element.length(.ry)).flatMap { $0 < 0 ? nil : $0 }
     return Size(width: across ?? down ?? 0, height: down ?? across ?? 0)
   }
 }

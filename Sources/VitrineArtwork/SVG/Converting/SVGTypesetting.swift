@@ -89,8 +89,8 @@ extension SVGConverter {
   }
 
   private func noteUndrawnProperties(of element: SVGElement) {
-    for name in [SVGName.rotate, .textLength, .textDecoration, .writingMode] {
-      guard let value = element[name], !value.equals("none"), !value.equals("0") else { continue }
+    for name in [SVGName.rotate, .textLength, .textDecoration, .writingMode, .direction, .fontStretch] {
+      guard let value = element[name], !["none", "normal", "0", "ltr"].contains(value.text) else { continue }
       if name == .writingMode && !value.prefix(2).equals("tb") && !value.prefix(8).equals("vertical") { continue }
       document.omit("the text is drawn without its \(name.rawValue)", at: element)
     }
@@ -136,7 +136,7 @@ extension SVGConverter {
       document.omit("no font that is named has all the characters of \(run.text[...].excerpt)", at: run.element)
     }
 
-    let corner = pen + Point(x: 0, y: run.style.text.drop * size - layout.firstBaseline * scale)
+    let corner = pen + Point(x: 0, y: run.style.text.drop * size - run.style.text.rise - layout.firstBaseline * scale)
     func placement(at position: Point) -> AffineTransform {
       AffineTransform(
         a: size, b: 0, c: 0, d: size, tx: corner.x + position.x * scale, ty: corner.y + position.y * scale)
@@ -156,13 +156,12 @@ extension SVGConverter {
   /// As many of the run's installed families, and then the default one, as it takes to cover its characters.
   private func font(for run: TextRun) -> FontList? {
     let text = run.style.text
-    let suffixes: [String] =
-      switch (text.weight >= 600, text.isItalic) {
-      case (true, true): [" Bold Italic", " Bold Oblique", " Bold"]
-      case (true, false): [" Bold"]
-      case (false, true): [" Italic", " Oblique"]
-      case (false, false): []
-      }
+    let names = [" Thin", " ExtraLight", " Light", "", " Medium", " SemiBold", " Bold", " ExtraBold", " Black"]
+    let weights = [names[Int((text.weight / 100).rounded().clamped(to: 1...9)) - 1], text.weight >= 600 ? " Bold" : ""]
+    var suffixes: [String] = []
+    for weight in weights {
+      suffixes += (text.isItalic ? [" Italic", " Oblique", ""] : [""]).map { weight + $0 }
+    }
     func file(named name: String) -> FontFile? {
       // A search that fails reads every installed font's names.
       guard document.source.hasLookedForFont(named: name) || document.spend(500_000, at: run.element) else {

@@ -66,6 +66,8 @@ extension Drawing {
   }
 
   private func describe(in palette: inout Palette) {
+    // Icon sets mark their boxes with a rectangle that cannot be seen.
+    guard opacity > 0 else { return }
     if opacity < 1 || !filters.isEmpty || mask.map({ $0.mode != .alpha || !$0.drawing.palette.isSolid }) == true {
       palette.isSolid = false
     }

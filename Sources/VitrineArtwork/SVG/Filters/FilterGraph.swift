@@ -32,11 +32,13 @@ struct FilterGraph {
   }
 
   private func result(of primitive: SVGElement, inLinearLight: Bool) -> FilterPicture? {
+    let inputs = [primitive[.in]?.text, primitive[.in2]?.text] + primitive.children.map { $0[.in]?.text }
+    guard !inputs.contains("FillPaint"), !inputs.contains("StrokePaint") else { return nil }
     let first = input(primitive[.in])
     var second: FilterPicture { input(primitive[.in2]) }
     var floodColor: Color { converter.color(of: primitive, .floodColor, .floodOpacity) }
     func offset(or fallback: Double) -> Size {
-      scaled(Size(width: primitive[.dx]?.number ?? fallback, height: primitive[.dy]?.number ?? fallback))
+      scaled(Size(width: primitive.number(.dx) ?? fallback, height: primitive.number(.dy) ?? fallback))
     }
     switch primitive.tag {
     case .feFlood:
@@ -59,9 +61,15 @@ struct FilterGraph {
       let filter = Filter.morphology(radius: Size(width: sign * radius.width, height: sign * radius.height))
       return first.changed { $0.filtered(filter) }
     case .feColorMatrix:
-      return Self.matrix(of: primitive).map { first.applying(matrix: $0, inLinearLight: inLinearLight) } ?? first
+      guard let matrix = Self.matrix(of: primitive) else { return first }
+      let result = first.applying(matrix: matrix, inLinearLight: inLinearLight)
+      return filling(result, around: first, with: (0..<4).map { matrix[5 * $0 + 4] }, inLinearLight: inLinearLight)
     case .feComponentTransfer:
-      return Self.transfer(first, by: primitive, inLinearLight: inLinearLight)
+      let curves = [SVGTag.feFuncR, .feFuncG, .feFuncB, .feFuncA].map { tag in
+        primitive.children.last { $0.tag == tag }.map(Self.curve) ?? []
+      }
+      let result = Self.transfer(first, by: curves, inLinearLight: inLinearLight)
+      return filling(result, around: first, with: curves.map { $0.first ?? 0 }, inLinearLight: inLinearLight)
     case .feMerge:
       let inputs = primitive.children.filter { $0.tag == .feMergeNode && converter.document.spend(4000, at: $0) }
       return .stack(inputs.map { input($0[.in]) }, inLinearLight: inLinearLight)
@@ -94,10 +102,10 @@ struct FilterGraph {
     let space = box == nil ? style : style.inUnitSquare
     let frame = box ?? Rect(x: 0, y: 0, width: 1, height: 1)
     return Rect(
-      x: space.across(primitive[.x]?.length).map { frame.minX + $0 * frame.width } ?? region.minX,
-      y: space.down(primitive[.y]?.length).map { frame.minY + $0 * frame.height } ?? region.minY,
-      width: space.across(primitive[.width]?.length).map { max(0, $0) * frame.width } ?? region.width,
-      height: space.down(primitive[.height]?.length).map { max(0, $0) * frame.height } ?? region.height)
+      x: space.across(primitive.length(.x)).map { frame.minX + $0 * frame.width } ?? region.minX,
+      y: space.down(primitive.length(.y)).map { frame.minY + $0 * frame.height } ?? region.minY,
+      width: space.across(primitive.length(.width)).map { max(0, $0) * frame.width } ?? region.width,
+      height: space.down(primitive.length(.height)).map { max(0, $0) * frame.height } ?? region.height)
   }
 
   // MARK: Compositing
@@ -132,6 +140,21 @@ struct FilterGraph {
 
   // MARK: Colours
 
+  /// The model's filters leave clear pixels alone. This gives them the red, green, blue and alpha that SVG's would.
+  private func filling(
+    _ result: FilterPicture, around input: FilterPicture, with channels: [Double], inLinearLight: Bool
+  )
+    -> FilterPicture
+  {
+    guard channels[3] > 0 else { return result }
+    let rgb = channels.map { $0.clamped(to: 0...1) }.map { inLinearLight ? Color.sRGB(ofLinearLight: $0) : $0 }
+    let color = Color(red: rgb[0], green: rgb[1], blue: rgb[2])
+    let flood = Drawing(filling: region, with: color.withAlphaComponent(min(channels[3], 1)))
+    let touched = input.silhouette(in: Color(white: 0, alpha: 255))
+    let outside = FilterPicture(drawing: flood, soleColor: color).masked(by: touched, isInverted: true)
+    return .stack([outside, result], inLinearLight: false)
+  }
+
   /// The matrix that turns hues by an angle with this cosine and sine. With a sine of 0, it scales saturation.
   static func hueMatrix(cosine: Double, sine: Double) -> [Double] {
     // These are the coefficients of the Filter Effects specification.
@@ -164,11 +187,7 @@ struct FilterGraph {
     }
   }
 
-  private static func transfer(_ picture: FilterPicture, by primitive: SVGElement, inLinearLight: Bool) -> FilterPicture
-  {
-    let curves = [SVGTag.feFuncR, .feFuncG, .feFuncB, .feFuncA].map { tag in
-      primitive.children.last { $0.tag == tag }.map(curve) ?? []
-    }
+  private static func transfer(_ picture: FilterPicture, by curves: [[Double]], inLinearLight: Bool) -> FilterPicture {
     let filter = Filter.colorCurves(red: curves[0], green: curves[1], blue: curves[2], alpha: curves[3])
     if curves.prefix(3).allSatisfy({ $0.isEmpty }) { return picture.changed(staysSolid: false) { $0.filtered(filter) } }
     return FilterPicture(
@@ -180,7 +199,7 @@ struct FilterGraph {
     func sampled(_ output: (Double) -> Double) -> [Double] {
       (0...255).map { output(Double($0) / 255).clamped(to: 0...1) }
     }
-    func number(_ name: SVGName, or fallback: Double) -> Double { function[name]?.number ?? fallback }
+    func number(_ name: SVGName, or fallback: Double) -> Double { function.number(name) ?? fallback }
     switch function[.type]?.text {
     case "table":
       return table.count == 1 ? table + table : table

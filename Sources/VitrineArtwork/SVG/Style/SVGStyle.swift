@@ -82,6 +82,7 @@ struct SVGStyle {
     case .strokeWidth: return assign(value.length, to: &strokeWidth)
     case .strokeDashoffset: return assign(value.length, to: &dashOffset)
     case .strokeMiterlimit: return assign(value.number.map { max(1, $0) }, to: &miterLimit)
+    case .x, .y, .width, .height, .r, .cx, .cy, .opacity: return !value.prefix(5).equals("calc(")
     case .strokeDasharray: dashes = value.lengths
     case .strokeLinecap: lineCap = value.equals("round") ? .round : value.equals("square") ? .square : .butt
     case .strokeLinejoin: lineJoin = value.equals("round") ? .round : value.equals("bevel") ? .bevel : .miter
@@ -120,7 +121,7 @@ struct SVGStyle {
 
   /// The point that two attributes give. Each is 0 by default.
   func point(_ x: SVGName, _ y: SVGName, of element: SVGElement) -> Point {
-    Point(x: across(element[x]?.length) ?? 0, y: down(element[y]?.length) ?? 0)
+    Point(x: across(element.length(x)) ?? 0, y: down(element.length(y)) ?? 0)
   }
 
   /// The same style, for lengths that are shares of a bounding box.

@@ -12,6 +12,8 @@ struct SVGTextStyle {
   var anchor = 0.0
   /// How far the alphabetic baseline lies below the position, in ems.
   var drop = 0.0
+  /// How far the baseline is raised, in user units.
+  var rise = 0.0
   var keepsSpaces = false
 
   /// Returns false for a value that is not valid. Names that are not about text are ignored.
@@ -26,6 +28,9 @@ struct SVGTextStyle {
     case .textAnchor: anchor = value.equals("middle") ? 0.5 : value.equals("end") ? 1 : 0
     case .space: keepsSpaces = value.equals("preserve")
     case .whiteSpace: keepsSpaces = value.equals("pre") || value.equals("pre-wrap")
+    case .baselineShift:
+      let share = value.equals("super") ? 0.33 : value.equals("sub") ? -0.2 : 0
+      rise = parent.rise + (value.length?.resolved(of: parent.size, em: parent.size) ?? share * parent.size)
     case .dominantBaseline:
       // These are the baselines of a typical Latin font.
       let drops = [

@@ -22,7 +22,7 @@ enum SVGTag: String, CaseIterable {
 /// The attributes and style properties that the reader knows.
 enum SVGName: String, CaseIterable {
   case id, `class`, style, href, d, points, x, y, width, height, rx, ry, cx, cy, r, x1, y1, x2, y2, fx, fy, fr, dx, dy
-  case viewBox, preserveAspectRatio, transform, pathLength, rotate, textLength
+  case viewBox, preserveAspectRatio, transform, pathLength, rotate, textLength, direction
   case requiredExtensions, systemLanguage
   case gradientUnits, gradientTransform, spreadMethod, offset, patternUnits, patternContentUnits, patternTransform
   case clipPathUnits, maskUnits, maskContentUnits, filterUnits, primitiveUnits
@@ -64,6 +64,9 @@ enum SVGName: String, CaseIterable {
   case dominantBaseline = "dominant-baseline"
   case textDecoration = "text-decoration"
   case writingMode = "writing-mode"
+  case baselineShift = "baseline-shift"
+  case fontStretch = "font-stretch"
+  case shapeRendering = "shape-rendering"
   case whiteSpace = "white-space"
   case space = "xml:space"
 

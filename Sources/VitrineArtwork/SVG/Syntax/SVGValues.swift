@@ -132,6 +132,16 @@ extension AffineTransform {
 }
 
 extension SVGElement {
+  /// The last value that is a length. As in CSS, one that is not understood leaves the one before it in force.
+  func length(_ name: SVGName) -> SVGLength? {
+    for declaration in declarations.reversed() where declaration.name == name {
+      if let length = declaration.value.length { return length }
+    }
+    return nil
+  }
+
+  func number(_ name: SVGName) -> Double? { length(name)?.value }
+
   /// The `viewBox`, if it has an area.
   var viewBox: Rect? {
     guard let n = self[.viewBox]?.numbers, n.count == 4, n[2] > 0, n[3] > 0 else { return nil }

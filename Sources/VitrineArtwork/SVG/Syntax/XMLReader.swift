@@ -20,9 +20,14 @@ final class XMLReader {
   private var prefix: [UInt8] = []
   private var textSize = 0
 
+  private static let loaded: LibExpat? = try? SharedLibrary.functions(LibExpat_names())
+
   static func read(_ bytes: [UInt8], into document: SVGDocument) throws(AssetError) {
     let expat: LibExpat
-    do { expat = try SharedLibrary.functions(LibExpat_names()) } catch {
+    // A library that was missing in the initramfs may be there later.
+    do throws(VitrineError) {
+      if let loaded { expat = loaded } else { expat = try SharedLibrary.functions(LibExpat_names()) }
+    } catch {
       throw document.source.error("An SVG needs \(error.description)")
     }
     try XMLReader(expat, document).parse(bytes[...])
