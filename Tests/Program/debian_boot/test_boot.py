@@ -168,7 +168,7 @@ def test_a_lottie_logo_plays_its_intro_loop_and_outro(power_on):
         places.add(square(frame, [False, True, False]))
         return len(places - {None}) >= 4
 
-    guest, film = power_on("initramfs-tools", "vitrine.scene=/etc/vitrine/animated.yaml")
+    guest, film = power_on("animated")
     places: set[int | None] = set()
     film.until("intro", lambda frame: square(frame, [True, True, False]))
     film.until("loop-in-the-initramfs", sees_loop_move)
