@@ -10,5 +10,5 @@
   F(XML_ParserCreate) F(XML_ParserFree) F(XML_SetUserData) F(XML_SetElementHandler) F(XML_SetCharacterDataHandler) \
   F(XML_SetExternalEntityRefHandler) F(XML_SetExternalEntityRefHandlerArg) F(XML_Parse) F(XML_StopParser)          \
   F(XML_SetBillionLaughsAttackProtectionMaximumAmplification) F(XML_GetErrorCode) F(XML_ErrorString)               \
-  F(XML_GetCurrentLineNumber) F(XML_GetCurrentByteIndex)
+  F(XML_GetCurrentByteIndex) F(XML_SetHashSalt)
 VITRINE_ON_DEMAND(LibExpat, "libexpat.so.1", EXPAT_FUNCTIONS)

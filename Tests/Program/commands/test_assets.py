@@ -56,3 +56,15 @@ def test_check_names_a_weight_or_an_axis_that_does_nothing(tmp_path):
     first, second = [line for line in (done.stdout + done.stderr).splitlines() if "a.yaml:" in line]
     assert "a.yaml:2:" in first and "the nearest weight in the family of lone.ttf is 400" in first
     assert "a.yaml:3:" in second and "has no axis 'wdth'; it has wght, slnt" in second
+
+
+@pytest.mark.parametrize("name", ["a.svg", "a.png", "a.jpg", "a.webp", "a.gif"])
+def test_no_reader_waits_for_entropy_as_that_would_hold_up_a_boot(name, tmp_path):
+    if name == "a.svg":
+        (tmp_path / name).write_text('<svg viewBox="0 0 9 9"><circle r="5"/></svg>')
+    else:
+        Image.new("RGB", (8, 8)).save(tmp_path / name)
+    command = ["strace", "--follow-forks", "--trace=getrandom", str(BINARY), "check", str(tmp_path / name)]
+    trace = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=True).stderr
+    calls = [line for line in trace.splitlines() if "getrandom(" in line]
+    assert calls and all("GRND_NONBLOCK" in call or "GRND_INSECURE" in call for call in calls), trace

@@ -49,6 +49,10 @@ final class XMLReader {
     guard parser != nil else { throw document.source.error("Not enough memory") }
     let data = Unmanaged.passUnretained(self).toOpaque()
     expat.XML_SetUserData(parser, data)
+    // Expat would find a salt itself, and early in a boot that waits until the kernel has gathered entropy.
+    var salt: UInt = 0
+    _ = getrandom(&salt, MemoryLayout<UInt>.size, UInt32(GRND_NONBLOCK))
+    _ = expat.XML_SetHashSalt(parser, salt | 1)
     _ = expat.XML_SetBillionLaughsAttackProtectionMaximumAmplification(parser, SVGLimits.entityGrowth)
     expat.XML_SetElementHandler(
       parser, { XMLReader.reader($0).startElement($1!, attributes: $2!) },
