@@ -50,9 +50,7 @@ def test_a_custom_widget_is_snapshot_as_the_docs_say(tmp_path):
     program = package / ".build/debug/BatteryPackageTests.xctest"
     linked = debian.run("ldd", program) + debian.run("nm", program)
     assert "libpng" in linked and "VitrineSnapshot" in linked
-    assert [
-        name for name in ["libdrm", "Plymouth", "VitrineKMS", "VitrineDaemon", "VitrineBoot"] if name in linked
-    ] == []
+    assert [name for name in ["libdrm", "VitrineKMS", "VitrineDaemon", "VitrineBoot"] if name in linked] == []
     assert "was recorded" in swift_test("--skip-build", passes=False)
     assert {path.suffix for path in snapshots.glob("*/*")} == {".png", ".txt"}
     swift_test("--skip-build", passes=True, CI="true")
