@@ -12,6 +12,10 @@ enum Limits {
   static var artworkLayers: Int { 400_000 }
   /// In bytes.
   static var text: Int { 64 << 10 }
+  /// Of the JSON that one value is given, in bytes.
+  static var data: Int { 8 << 20 }
+  /// The names, numbers and signs of one expression.
+  static var tokens: Int { 256 }
   /// Of scenes that extend scenes, and of values that follow values.
   static var chain: Int { 16 }
   /// The values that one value may read, directly or through others.

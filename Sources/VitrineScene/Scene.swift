@@ -104,10 +104,14 @@ public final class Scene {
   /// One of `values`, or nil if the scene has none of this name.
   public func value(of name: String) -> String? { program[name].map(scope.listedText) }
 
+  var valueNames: [String] { program.declarations.map { $0.name } }
+
   /// Whether `set` knows this name.
   public func declares(_ name: String) -> Bool { program[name] != nil }
 
   /// Changes all of the values or none, in every instance. A built-in value that is set is no longer read.
+  ///
+  /// A value that holds a list or a record is given JSON.
   ///
   /// Starting values, which are those set unanimated before the first instance is made, may name pictures and fonts.
   ///
@@ -122,7 +126,11 @@ public final class Scene {
       let origin = folder.map {
         program.assets.keep(Origin(name: declaration.initial.place.origin.name, folder: $0, reach: .folder($0)))
       }
-      state.take(try declaration.value(of: assignments[index].text, from: origin), for: declaration)
+      if assignments[index].text.equals(Self.staleText) {
+        state.isStale = true
+      } else {
+        state.take(try declaration.value(of: assignments[index].text, from: origin), for: declaration)
+      }
       state.isSet = true
     }
     for declaration in edited { expiries.renew(declaration) }

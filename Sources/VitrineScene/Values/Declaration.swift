@@ -34,6 +34,8 @@ final class Declaration {
   var index = 0
 
   var isNumber = false
+  /// Whether it takes lists and records, as JSON. It does if its default is one, or if the scene reads its parts.
+  var takesJSON = false
   var range = -Double.infinity...Double.infinity
   /// The only texts that it may have, if there are any.
   var options: [String] = []
@@ -53,6 +55,7 @@ final class Declaration {
   init(name: String, initial: Value) {
     self.name = name
     self.initial = initial
+    takesJSON = !initial.isScalar
   }
 
   var isFreeText: Bool { !isNumber && options.isEmpty }
@@ -84,9 +87,9 @@ final class Declaration {
 
   /// The value that `text` gives it. Paths in it start from `origin`, or else from where the default was written.
   func value(of text: String, from origin: Origin? = nil) throws(Problem) -> Value {
-    let place = initial.place
-    let value = Value(
-      option(for: text), at: Place(origin: origin ?? place.origin, line: place.line, column: place.column))
+    let place = Place(origin: origin ?? initial.place.origin, line: initial.place.line, column: initial.place.column)
+    let json = takesJSON ? try Value(json: text, at: place) : nil
+    let value = json ?? Value(option(for: text.withoutTerminalCodes), at: place)
     try check(value)
     return value.withColorsRead
   }

@@ -66,7 +66,7 @@ struct Scope {
   /// As `vitrine status` lists it: what was given, before any format.
   func listedText(of declaration: Declaration) -> String {
     staleText(of: declaration)
-      ?? ((try? formula(of: declaration)?.evaluate(in: self)) ?? self[declaration].value).shownText
+      ?? ((try? formula(of: declaration)?.evaluate(in: self)) ?? self[declaration].value).dataText
   }
 
   private func staleText(of declaration: Declaration) -> String? {

@@ -55,7 +55,7 @@ package struct SourceDeclaration: Equatable {
     }
     interface = fields.fixed("interface", .text)
     maximumAge = fields.fixed("staleAfter", .interval)
-    fileSample = fields["default"]?.text ?? ""
+    fileSample = fields["default"]?.dataText ?? ""
     if isTime {
       timeFormat = fields.fixed("format", .text) ?? timeFormat
       // Two moments in one minute differ only if seconds show.

@@ -18,6 +18,8 @@ struct Value {
     indirect case color(Color)
     case list([Value])
     case record([Field])
+    /// A list or a record that came as JSON. Its parts become values only when they are asked for.
+    indirect case json(JSON)
   }
 
   /// How a scalar was written.
@@ -29,6 +31,12 @@ struct Value {
     case literal
     /// An empty scalar where an unquoted colour was taken for a comment.
     case commentedColor
+    /// A number by its type and not only by its looks, so that text may write it in the scene's locale.
+    case number
+    /// It stands for something stale.
+    case unknown
+    /// A text, a list or a record with something stale in it.
+    case partlyUnknown
   }
 
   let place: Place
@@ -50,7 +58,7 @@ struct Value {
     self.place = place
     self.style = style
     text = String(decoding: bytes, as: UTF8.self)
-    mentionsValues = style != .literal && bytes.contains(UInt8(ascii: "$"))
+    mentionsValues = (style == .plain || style == .quoted) && bytes.contains(UInt8(ascii: "$"))
     var end = 0
     if let number = DecimalScanner.scan(bytes, at: &end), end == bytes.count, number.isFinite {
       content = .number(number)
@@ -62,12 +70,15 @@ struct Value {
   }
 
   /// `mentionsValues` is for a list or a record that a file gives.
-  init(_ content: Content, spelled text: String = "", at place: Place, mentionsValues: Bool = false) {
+  init(
+    _ content: Content, spelled text: String = "", _ style: Style = .literal, at place: Place,
+    mentionsValues: Bool = false
+  ) {
     self.place = place
     self.text = text
     self.content = content
     self.mentionsValues = mentionsValues
-    style = .literal
+    self.style = style
   }
 
   init(number: Double, unit: String = "", at place: Place) {
@@ -84,7 +95,7 @@ struct Value {
   }
 
   /// What a stale value is when nothing stands in for it: `--` in text, and 0 as a number.
-  static func unknown(at place: Place) -> Value { Value(.number(0), spelled: unknownText, at: place) }
+  static func unknown(at place: Place) -> Value { Value(.number(0), spelled: unknownText, .unknown, at: place) }
 
   static var unknownText: String { "--" }
 }
@@ -92,8 +103,11 @@ struct Value {
 // MARK: - Reading it as one type
 
 extension Value {
-  var isList: Bool { if case .list = content { true } else { false } }
-  var isRecord: Bool { if case .record = content { true } else { false } }
+  var json: JSON? { if case .json(let json) = content { json } else { nil } }
+  var isList: Bool { if case .list = content { true } else { json?.kind == .list } }
+  var isRecord: Bool { if case .record = content { true } else { json?.kind == .record } }
+  var isUnknown: Bool { style == .unknown }
+  var hasUnknown: Bool { style == .unknown || style == .partlyUnknown }
   var isNull: Bool { if case .null = content { true } else { false } }
   var isScalar: Bool { !isList && !isRecord }
 
@@ -124,13 +138,19 @@ extension Value {
   }
 
   /// Empty unless it is a list.
-  var items: [Value] { if case .list(let items) = content { items } else { [] } }
+  var items: [Value] {
+    if case .list(let items) = content { items } else { json?.elements.map { Value($0, at: place) } ?? [] }
+  }
   /// Empty unless it is a record.
-  var fields: [Field] { if case .record(let fields) = content { fields } else { [] } }
+  var fields: [Field] {
+    if case .record(let fields) = content { return fields }
+    return json?.members.map { (Value($0.name, at: place), Value($0.value, at: place)) } ?? []
+  }
   /// The items of a list. Anything else stands for a list of one, and null for an empty one.
   var asList: [Value] { isList ? items : isNull ? [] : [self] }
 
   subscript(key: String) -> Value? {
+    if let member = json?.member(named: key) { return member.exists ? Value(member, at: place) : nil }
     let fields = fields
     return fields.indices.last { fields[$0].key.text.equals(key) }.map { fields[$0].value }
   }
@@ -141,8 +161,8 @@ extension Value {
     case .null: ""
     case .color(let color) where text.isEmpty:
       "rgba(" + [color.red, color.green, color.blue, color.alpha].map { "\($0 * 100)%" }.joined(separator: " ") + ")"
-    case .list(let items): items.map { $0.shownText }.joined(separator: ", ")
-    case .record(let fields): "{" + fields.map { $0.key.text + ": " + $0.value.shownText }.joined(separator: ", ") + "}"
+    case _ where isList: items.map { $0.shownText }.joined(separator: ", ")
+    case _ where isRecord: "{" + fields.map { $0.key.text + ": " + $0.value.shownText }.joined(separator: ", ") + "}"
     default: text
     }
   }
@@ -155,7 +175,9 @@ extension Value {
 
   /// Whether every key is sure to read the two alike.
   func isSame(as other: Value) -> Bool {
+    guard isUnknown == other.isUnknown else { return false }
     switch (content, other.content) {
+    case (.json(let own), .json(let others)): return own.isWritten(as: others) && isSpelled(as: other)
     case (.list(let own), .list(let others)):
       return own.elementsEqual(others) { $0.isSame(as: $1) }
     case (.record(let own), .record(let others)):
@@ -205,8 +227,8 @@ extension Value {
   func expected(_ what: String) -> Problem {
     let found =
       switch content {
-      case .list(let items): "a list of \(items.count)"
-      case .record: "a mapping"
+      case _ where isList: "a list of \(items.count)"
+      case _ where isRecord: "a mapping"
       case .color where text.isEmpty: "a colour"
       default: text.isEmpty ? "nothing" : text.quoted
       }

@@ -59,7 +59,7 @@ package struct JSON {
   }
 
   /// Whether this is the string `text`. It is quicker than making a `String`.
-  package func equals(_ text: StaticString) -> Bool { document.token(at: index, equals: text) }
+  package func equals(_ text: StaticString) -> Bool { document.token(at: index, equals: text.bytes) }
 
   /// The elements of a list. Any other value has none.
   package var elements: Elements {
@@ -75,7 +75,25 @@ package struct JSON {
   }
 
   /// The member of a record with this name. Of several, the last counts.
-  package subscript(name: StaticString) -> JSON { JSON(document, document.member(name, of: index)) }
+  package subscript(name: StaticString) -> JSON { JSON(document, document.member(name.bytes, of: index)) }
+
+  /// The same for a name that is known only at run time.
+  package func member(named name: String) -> JSON {
+    var name = name
+    return JSON(document, name.withUTF8 { document.member($0, of: index) })
+  }
+
+  /// Whether the two are written alike, apart from white space.
+  package func isWritten(as other: JSON) -> Bool { document.value(at: index, equals: other.document, at: other.index) }
+
+  /// The value on one line, with its numbers and strings as they were written.
+  package var text: String {
+    switch kind {
+    case .list: "[" + elements.map { $0.text }.joined(separator: ",") + "]"
+    case .record: "{" + members.map { $0.name.text + ":" + $0.value.text }.joined(separator: ",") + "}"
+    default: document.bytes[Int(token.start)..<Int(token.end)].text
+    }
+  }
 
   /// An element of a list. Finding it takes a walk past the earlier ones.
   package subscript(position: Int) -> JSON {
@@ -134,7 +152,17 @@ private final class JSONDocument {
     return token.kind == .list || token.kind == .record ? Int(token.end) : index + 1
   }
 
-  func member(_ name: StaticString, of record: Int) -> Int {
+  func value(at index: Int, equals other: JSONDocument, at otherIndex: Int) -> Bool {
+    (0..<self.index(after: index) - index).allSatisfy { offset in
+      let own = tokens[index + offset]
+      let others = other.tokens[otherIndex + offset]
+      guard own.kind == others.kind else { return false }
+      if own.kind == .list || own.kind == .record { return Int(own.end) - index == Int(others.end) - otherIndex }
+      return bytes[Int(own.start)..<Int(own.end)] == other.bytes[Int(others.start)..<Int(others.end)]
+    }
+  }
+
+  func member(_ name: UnsafeBufferPointer<UInt8>, of record: Int) -> Int {
     guard tokens[record].kind == .record else { return 0 }
     let end = Int(tokens[record].end)
     var found = 0
@@ -146,12 +174,15 @@ private final class JSONDocument {
     return found
   }
 
-  @inline(__always) func token(at index: Int, equals text: StaticString) -> Bool {
+  @inline(__always) func token(at index: Int, equals wanted: UnsafeBufferPointer<UInt8>) -> Bool {
     let token = tokens[index]
     guard token.kind == .string else { return false }
     let start = Int(token.start) + 1
-    let wanted = UnsafeBufferPointer(start: text.utf8Start, count: text.utf8CodeUnitCount)
     if token.hasEscapes { return bytes[start..<Int(token.end) - 1].withoutJSONEscapes.elementsEqual(wanted) }
     return Int(token.end) - 1 - start == wanted.count && wanted.indices.allSatisfy { bytes[start + $0] == wanted[$0] }
   }
+}
+
+extension StaticString {
+  fileprivate var bytes: UnsafeBufferPointer<UInt8> { UnsafeBufferPointer(start: utf8Start, count: utf8CodeUnitCount) }
 }
