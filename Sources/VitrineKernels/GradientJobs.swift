@@ -44,12 +44,12 @@ public struct GradientBand: BitwiseCopyable {
 /// The circles of a radial gradient. The one at location t has the centre (t · `distance`, 0) and the radius
 /// `radius` + t · `growth`. These three are within ±1, with 28 fraction bits.
 public struct GradientCone {
-  public var distance, radius, growth: Int
+  public var distance, radius, growth: Int64
   /// This is `distance`² − `growth`², with 32 fraction bits. Unless it is negative, the circles leave some of the plane
   /// unpainted.
-  public var opening: Int
+  public var opening: Int64
 
-  @inlinable public init(distance: Int, radius: Int, growth: Int, opening: Int) {
+  @inlinable public init(distance: Int64, radius: Int64, growth: Int64, opening: Int64) {
     self.distance = distance
     self.radius = radius
     self.growth = growth

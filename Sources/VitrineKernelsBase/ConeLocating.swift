@@ -10,11 +10,12 @@ extension GradientCone {
     _ field: GradientField, x: Int, y: Int, into locations: inout Square, painted: inout Square
   ) -> Bool {
     @inline(__always) func location(column: Int, row: Int) -> Int? {
-      let u = field.u.value(x: x &+ column, y: y &+ row)
-      let v = field.v.value(x: x &+ column, y: y &+ row)
-      let limit = GradientField.limit
-      return solve(x: max(-limit, min(limit, u)), y: max(-limit, min(limit, v))).map {
-        max(-limit, min(limit, (max(-1 << 40, min(1 << 40, $0)) &* field.period) &>> 20))
+      let u = field.u.value(x: x &+ column, y: y &+ row, limit: GradientField.limit)
+      let v = field.v.value(x: x &+ column, y: y &+ row, limit: GradientField.limit)
+      let limit = Int64(GradientField.limit)
+      return solve(x: Int64(u), y: Int64(v)).map {
+        let scaled = (max(-1 << 40, min(1 << 40, $0)) &* Int64(field.period)) &>> 20
+        return Int(truncatingIfNeeded: max(-limit, min(limit, scaled)))
       }
     }
     // The cone is convex, so a tile whose corners are in it has no gaps.
@@ -65,7 +66,7 @@ extension GradientCone {
   /// The largest t whose circle passes through a point and has a positive radius. All three have 20 fraction bits.
   ///
   /// It is a root of `opening`·t² − 2·b·t + c.
-  @inline(__always) private func solve(x: Int, y: Int) -> Int? {
+  @inline(__always) private func solve(x: Int64, y: Int64) -> Int64? {
     // This is positive on the side of the cone's apex where radii are.
     let depth = (x &* growth &+ (radius &* distance) &>> 8) &>> 28
     let discriminant = depth &* depth &- ((opening &* y) &>> 32) &* y

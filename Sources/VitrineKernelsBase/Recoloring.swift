@@ -35,7 +35,7 @@ func insert(_ channel: Component, _ source: CoveragePlane, _ pixels: Plane, _ pa
 }
 
 func shadeInside(_ color: UInt32, _ light: CoveragePlane, _ pixels: Plane, _ patch: Patch) {
-  let opaque = Channels(Lanes(Int(truncatingIfNeeded: color | 0xFF00_0000)))
+  let opaque = Channels(Lanes(bits: color | 0xFF00_0000))
   let strength = Halves(Int(truncatingIfNeeded: color &>> 24))
   patch.tiles.forEachTile { tile in
     let start = light.start(ofTile: tile)
@@ -89,5 +89,5 @@ func recolor(_ job: Recoloring, _ pixels: Plane, _ patch: Patch) {
   }
   // The result is 0xRRGGBBAA.
   let newAlpha = alpha.whereBelow(Lanes(1), Lanes(0), result & Lanes(255))
-  return Channels(result.unsignedShiftRight(8) | Lanes(255 << 24)).scaled(by: newAlpha.doubled).pixels
+  return Channels(result.unsignedShiftRight(8) | Lanes(bits: 0xFF00_0000 as UInt32)).scaled(by: newAlpha.doubled).pixels
 }

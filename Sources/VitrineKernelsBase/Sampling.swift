@@ -55,7 +55,8 @@ func sample(_ texture: Texture, _ destination: Destination, _ patch: Patch) {
   var lowerIndex = -2
   var upper = lower
   repeating(patch.rows) { row in
-    let position = max(0, min((texture.height &- 1) &<< 8, (texture.v.value(x: 0, y: patch.y &+ row) &+ 128) &>> 8))
+    let v = texture.v.value(x: 0, y: patch.y &+ row, limit: positionLimit)
+    let position = max(0, min((texture.height &- 1) &<< 8, (v &+ 128) &>> 8))
     let index = position &>> 8
     if index &+ 1 != lowerIndex {
       upper = index == lowerIndex ? lower : line(index)

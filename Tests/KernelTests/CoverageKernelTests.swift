@@ -62,7 +62,7 @@ struct CoverageKernelTests {
       let sides = (0..<2).map { _ in
         let perColumn = random.whole(-1 << 23...1 << 23)
         let perRow = random.whole(-1 << 24...1 << 24)
-        return Ramp(origin: -perColumn * (patch.x + 40) - perRow * (patch.y + 6), perColumn: perColumn, perRow: perRow)
+        return Ramp(-perColumn * (patch.x + 40) - perRow * (patch.y + 6), perColumn: perColumn, perRow: perRow)
       }
       let wedge = Wedge(rightAngles: random.whole(0...3), first: sides[0], second: sides[1])
       return combining(&random, patch) {
@@ -81,8 +81,8 @@ struct CoverageKernelTests {
       let b = random.whole(-1 << 27...1 << 27)
       let height = random.whole(1...24)
       let capsule = Capsule(
-        along: Ramp(origin: -a * 115 - b * 59, perColumn: a, perRow: b),
-        across: Ramp(origin: b * 115 - a * 59, perColumn: -b, perRow: a),
+        along: Ramp(-a * 115 - b * 59, perColumn: a, perRow: b),
+        across: Ramp(b * 115 - a * 59, perColumn: -b, perRow: a),
         halfLength: random.whole(0...20_000), reach: random.whole(4100...8200), bow: random.whole(18...170))
       return Trial(memory: random.levels(40 * 24)) {
         $0.coverCapsule(capsule, ByteBlock(base: $1, pitch: 40, width: 32, height: height), 100, 50)

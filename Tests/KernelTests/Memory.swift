@@ -62,10 +62,16 @@ extension Patch {
 }
 
 extension Ramp {
+  init(_ origin: Int, perColumn: Int, perRow: Int) {
+    self.init(origin: Int64(origin), perColumn: Int64(perColumn), perRow: Int64(perRow))
+  }
+
+  /// The value at the centre of a pixel.
+  func exact(x: Int, y: Int) -> Int { (Int(origin) + Int(perColumn) * x + Int(perRow) * y) >> 16 }
+
   /// As kernels see it: exact at (`x`, `y`), with rounded steps from there.
   func stepped(x: Int, y: Int, column: Int, row: Int) -> Int {
-    (origin + perColumn * x + perRow * y) >> 16 + column * ((perColumn + 0x8000) >> 16) + row
-      * ((perRow + 0x8000) >> 16)
+    exact(x: x, y: y) + column * Int((perColumn + 0x8000) >> 16) + row * Int((perRow + 0x8000) >> 16)
   }
 }
 

@@ -123,7 +123,7 @@ struct PixelKernelTests {
       func ramp(_ main: Int, _ cross: Int, isAcross: Bool) -> Ramp {
         let (perColumn, perRow) = isAcross ? (main, cross) : (cross, main)
         return Ramp(
-          origin: random.whole(-20 << 32...40 << 32) - perColumn * (patch.x + 60) - perRow * patch.y,
+          random.whole(-20 << 32...40 << 32) - perColumn * (patch.x + 60) - perRow * patch.y,
           perColumn: perColumn, perRow: perRow)
       }
       let cross = isUpright ? 0 : random.whole(-1 << 32...1 << 32)

@@ -15,7 +15,7 @@ struct ShadingKernelTests {
     let a = random.whole(1 << 26...1 << 30)
     let b = random.whole(-1 << 28...1 << 28)
     return (
-      Ramp(origin: -a * x - b * y, perColumn: a, perRow: b), Ramp(origin: b * x - a * y, perColumn: -b, perRow: a)
+      Ramp(-a * x - b * y, perColumn: a, perRow: b), Ramp(b * x - a * y, perColumn: -b, perRow: a)
     )
   }
 
@@ -82,10 +82,10 @@ struct ShadingKernelTests {
     check { random in
       let patch = random.patch(tiles: 3)
       let (u, v) = ramps(near: patch, &random)
-      let distance = random.whole(0...1 << 28)
-      let growth = random.whole(-1 << 28...1 << 28)
+      let distance = Int64(random.whole(0...1 << 28))
+      let growth = Int64(random.whole(-1 << 28...1 << 28))
       let cone = GradientCone(
-        distance: distance, radius: random.whole(0...1 << 27), growth: growth,
+        distance: distance, radius: Int64(random.whole(0...1 << 27)), growth: growth,
         opening: (distance * distance - growth * growth) >> 24)
       let band = GradientBand(
         start: 0, length: 1 << 20, from: [0, 0xFF00, 0, 0xFF00], to: [0xFF00, 0, 0x8000, 0xFF00])
@@ -113,8 +113,8 @@ private struct GradientDefinition {
     let across = u.stepped(x: x, y: patch.y, column: column, row: row)
     let down = v.stepped(x: x, y: patch.y, column: column, row: row)
     guard !isLinear else { return across }
-    let step = max(abs(u.perColumn) + abs(v.perColumn), abs(u.perRow) + abs(v.perRow)) >> 16
-    let isFar = [u, v].contains { abs($0.value(x: x + 8, y: patch.y + 8)) > 56 * step }
+    let step = Int(max(abs(u.perColumn) + abs(v.perColumn), abs(u.perRow) + abs(v.perRow))) >> 16
+    let isFar = [u, v].contains { abs($0.exact(x: x + 8, y: patch.y + 8)) > 56 * step }
     let value =
       !isFar
       ? measure(across, down)
@@ -125,7 +125,7 @@ private struct GradientDefinition {
             at: column,
             through: (0..<3).map { sample in
               let position = [u, v].map {
-                $0.value(x: patch.x, y: patch.y + 8 * line) + (2 * tile + sample) * (($0.perColumn + 0x1000) >> 13)
+                $0.exact(x: patch.x, y: patch.y + 8 * line) + (2 * tile + sample) * Int(($0.perColumn + 0x1000) >> 13)
               }
               return measure(position[0], position[1])
             })

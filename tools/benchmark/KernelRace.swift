@@ -51,7 +51,7 @@ struct KernelRace {
     var end = pixman_point_fixed_t(x: 1920 << 16, y: 1080 << 16)
     let white = pixman_color_t(red: 0xFFFF, green: 0xFFFF, blue: 0xFFFF, alpha: 0xFFFF)
     let stops = [pixman_gradient_stop_t(x: 0, color: color), pixman_gradient_stop_t(x: 1 << 16, color: white)]
-    let squared = 1920 * 1920 + 1080 * 1080
+    let squared: Int64 = 1920 * 1920 + 1080 * 1080
     let ramp = Ramp(origin: 0, perColumn: 1920 << 36 / squared, perRow: 1080 << 36 / squared)
     let field = GradientField(kind: .linear, u: ramp, v: ramp, bands: bands.start, bandCount: 1, alpha: .opaque)
     return [

@@ -9,6 +9,13 @@ extension Double {
     (self * Double(1 &<< bits) + 0.5).floored(limit: limit)
   }
 
+  /// The same, for a `limit` that may not fit 32 bits.
+  @inline(__always) func wideFixed(bits: Int64, limit: Int64) -> Int64 {
+    let value = (self * Double(1 &<< bits) + 0.5).clamped(to: -Double(limit)...Double(limit))
+    let whole = Int64(value)
+    return whole &- (Double(whole) > value ? 1 : 0)
+  }
+
   /// The number rounded down, within ±`limit`.
   @inline(__always) func floored(limit: Int = 1 << 24) -> Int {
     let value = clamped(to: -Double(limit)...Double(limit))
@@ -43,9 +50,10 @@ extension FixedPoint {
 extension Ramp {
   /// The quantity `x`·column + `y`·row + `constant` at pixel centres, in a unit with `bits` fraction bits.
   init(x: Double, y: Double, constant: Double, bits: Int) {
+    let bits = Int64(bits + 16)
     self.init(
-      origin: (constant + (x + y) / 2).fixed(bits: bits + 16, limit: 1 << 60),
-      perColumn: x.fixed(bits: bits + 16, limit: 1 << 40), perRow: y.fixed(bits: bits + 16, limit: 1 << 40))
+      origin: (constant + (x + y) / 2).wideFixed(bits: bits, limit: 1 << 60),
+      perColumn: x.wideFixed(bits: bits, limit: 1 << 40), perRow: y.wideFixed(bits: bits, limit: 1 << 40))
   }
 
   /// The two coordinates that `transform` gives each pixel centre.

@@ -102,12 +102,12 @@ struct GradientGeometry {
     let shrinking = min(1 / max(1, distance, radius), 250 / reach)
     stretch(x: shrinking, y: shrinking)
     let growth = 1 - radius
-    func fixed(_ length: Double) -> Int { (length * shrinking).fixed(bits: 28, limit: 1 << 28) }
+    func fixed(_ length: Double) -> Int64 { (length * shrinking).wideFixed(bits: 28, limit: 1 << 28) }
     let opening = (distance - growth) * shrinking * (distance + growth) * shrinking
     kind = .focal(
       GradientCone(
         distance: fixed(distance), radius: fixed(radius), growth: fixed(growth),
-        opening: opening.fixed(bits: 32, limit: 1 << 32)))
+        opening: opening.wideFixed(bits: 32, limit: 1 << 32)))
   }
 
   private mutating func becomeConic(from start: Double, span: Double) {

@@ -194,8 +194,8 @@ final class Offscreen: Equatable {
     case .texture(var texture):
       texture.width = part.width
       texture.height = part.height
-      texture.u.origin -= part.minX << 32
-      texture.v.origin -= part.minY << 32
+      texture.u.origin -= Int64(part.minX) << 32
+      texture.v.origin -= Int64(part.minY) << 32
       fillStorage.pointer.pointee = .texture(texture)
     default:
       break
