@@ -7,8 +7,8 @@ enum Program {
   /// The commands are in the order of the help text.
   static var commands: [Command] {
     [
-      .show, .set, .status, .screenshot, .reload, .switchScene, .release, .resume, .handOver, .cover, .quit,
-      .outputs, .bundle,
+      .show, .set, .step, .press, .status, .screenshot, .reload, .switchScene, .release, .resume, .handOver, .cover,
+      .quit, .outputs, .bundle,
       .plymouthd, .plymouth,
       .check,
       .render, .diff, .test, .bench,

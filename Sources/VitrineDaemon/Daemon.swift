@@ -150,8 +150,11 @@ package final class Daemon {
   private func handle(_ request: Request, reply: @escaping (Reply) -> Void) {
     switch request {
     case .set(let values):
-      do { try player.set(values) } catch { return reply(.error(error.description)) }
-      reply(.ok())
+      reply(Reply { () throws(VitrineError) in try player.set(values) })
+    case .step(let step):
+      reply(Reply { () throws(VitrineError) in try player.step(step.name, backwards: step.isBackwards) })
+    case .press(let key):
+      reply(Reply { () throws(VitrineError) in try player.press(key) })
     case .status(let json):
       let report = StatusReport(player: player, isCovered: isCovered)
       reply(.ok(json ? [report.json] : report.lines))

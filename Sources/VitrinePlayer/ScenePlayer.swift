@@ -71,6 +71,24 @@ public final class ScenePlayer {
     runtime.wake()
   }
 
+  /// Moves a value on to its next option, or back to the one before, as if it had been set to that.
+  public func step(_ name: String, backwards: Bool = false) throws(VitrineError) {
+    try set([try scene.assignment(for: Step(name: name, isBackwards: backwards))])
+  }
+
+  /// Does what the scene's `keys` say. A press on a dark screen only lights it, since nobody could see what it changed.
+  package func press(_ key: InputKey) throws(VitrineError) {
+    guard let action = scene.keys.actions[key] else { throw VitrineError("the scene's `keys` do not name \(key.name)") }
+    let wasDark = runtime.display.use == .blanked
+    runtime.wake()
+    guard !wasDark else { return }
+    switch action {
+    case .set(let assignments): try set(assignments)
+    case .step(let move): try step(move.name, backwards: move.isBackwards)
+    case .wake: break
+    }
+  }
+
   /// Has `source` keep a value up to date, in place of any other. Throws if the scene has no such value.
   public func attach(_ source: any ValueSource, to name: String) throws(VitrineError) {
     guard scene.declares(name) else { throw VitrineError("the scene has no value \(name.jsonQuoted)") }
@@ -186,6 +204,7 @@ public final class ScenePlayer {
   private func finishTurn() {
     if isSeen != runtime.isSeen {
       isSeen.toggle()
+      if isSeen { scene.restartCycles() }
       restartSources()
     }
     guard hasChanged else { return }

@@ -45,9 +45,10 @@ public final class Scene {
     return all.prefix(Limits.problems).map { $0.description }
   }
 
-  private let program: Program
+  let program: Program
   private let current: SharedEvaluation
-  private let report: Report
+  let report: Report
+  var cycles: Cycles
   private var textWarnings = TextWarnings()
   private var expiries: Expiries
   private var time: Nanoseconds = 0
@@ -71,6 +72,7 @@ public final class Scene {
     self.report = report
     current = SharedEvaluation(evaluation)
     expiries = Expiries(program.declarations)
+    cycles = Cycles(program.declarations)
     for index in program.textChecks.indices { textWarnings.review(index, of: program, in: scope) }
   }
 
@@ -133,7 +135,10 @@ public final class Scene {
       }
       state.isSet = true
     }
-    for declaration in edited { expiries.renew(declaration) }
+    for declaration in edited {
+      expiries.renew(declaration)
+      cycles.restart(declaration)
+    }
   }
 
   /// From now on, values can only choose among the pictures and fonts that have been read.
@@ -141,6 +146,7 @@ public final class Scene {
 
   /// For a reload, once the values have been set again: they keep their histories, and go stale when they would have.
   package func takeOverPast(of old: Scene) {
+    takeOverCycles(of: old)
     expiries.takeOver(from: old.expiries) { old.program[$0]?.staleAfter != nil }
     for declaration in program.declarations where declaration.sampleLimit + declaration.lineLimit > 0 {
       guard let past = old.program[declaration.name], old.scope[past].isSet || past.source != nil else { continue }
@@ -188,14 +194,15 @@ public final class Scene {
   /// When `refresh(at:)` is next needed, or nil for never. A time that has passed means at once.
   public var nextRefresh: Nanoseconds? {
     let shift = program.viewport?.shiftInterval.map { (time / $0 + 1) * $0 }
-    return [expiries.next(after: time), shift].compactMap { $0 }.min()
+    return [expiries.next(after: time), cycles.next(after: time), shift].compactMap { $0 }.min()
   }
 
-  /// Lets values go stale, and moves the pixel shift.
+  /// Lets values go stale and cycle, and moves the pixel shift.
   public func refresh(at now: Nanoseconds) {
     let step = shiftStep
     time = max(time, min(now, .max / 2))
     for declaration in expiries.advance(to: time) { makeStale(declaration) }
+    for (declaration, steps) in cycles.advance(to: time) { turn(declaration, by: steps) }
     if shiftStep != step { for instance in instances where !instance.isClosed { instance.shift(to: shiftStep) } }
   }
 
@@ -206,7 +213,7 @@ public final class Scene {
   /// How many times the pixel shift has moved.
   private var shiftStep: Int { program.viewport?.shiftInterval.map { Int(time / $0) } ?? 0 }
 
-  private func declaration(named name: String) throws(VitrineError) -> Declaration {
+  func declaration(named name: String) throws(VitrineError) -> Declaration {
     if let declaration = program[name] { return declaration }
     throw VitrineError(
       "the scene has no value \(name.quoted)" + name.advice(among: program.declarations.map { $0.name }))
@@ -220,7 +227,7 @@ public final class Scene {
   }
 
   /// Has `edit` change the state of each of `edited`, and shows the result; or, if anything objects, changes nothing.
-  private func change(
+  func change(
     _ edited: [Declaration], animated: Bool, edit: (_ index: Int, inout ValueState) throws(Problem) -> Void
   ) throws(VitrineError) {
     let change = try evaluate(edited, edit)

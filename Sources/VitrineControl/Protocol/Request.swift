@@ -7,6 +7,8 @@ package typealias Assignment = (name: String, text: String)
 /// One command of the control protocol.
 package enum Request {
   case set([Assignment])
+  case step(Step)
+  case press(InputKey)
   case status(json: Bool)
   case screenshot(output: String?)
   case reload
@@ -32,6 +34,11 @@ package enum Request {
       self = .set(assignments)
       return
     }
+    if verb == "step" {
+      self = .step(try scanner.step())
+      guard scanner.isAtEnd else { throw Self.unknown }
+      return
+    }
     // A file's name may have spaces in it.
     if verb == "switch", let name = line.trimmed.after(verb)?.trimmed.text, !name.isEmpty {
       self = .switchScene(name)
@@ -39,6 +46,9 @@ package enum Request {
     }
     let argument = scanner.word()
     switch (verb, argument) {
+    case ("press", _):
+      guard let key = InputKey(name: argument) else { throw VitrineError("press takes " + Notation.key.expectation) }
+      self = .press(key)
     case ("status", ""), ("status", "json"): self = .status(json: !argument.isEmpty)
     case ("screenshot", _): self = .screenshot(output: argument.isEmpty ? nil : argument)
     case ("reload", ""): self = .reload
@@ -61,6 +71,8 @@ package enum Request {
   package var line: String {
     switch self {
     case .set(let assignments): "set " + assignments.map { "\($0.name)=\($0.text.jsonQuoted)" }.joined(separator: " ")
+    case .step(let step): "step " + step.name + (step.isBackwards ? " back" : "")
+    case .press(let key): "press " + key.name
     case .status(let json): json ? "status json" : "status"
     case .screenshot(let output): "screenshot " + (output ?? "")
     case .reload: "reload"
@@ -78,8 +90,8 @@ package enum Request {
 
   private static var unknown: VitrineError {
     VitrineError(
-      "expected set NAME=VALUE..., status [json], screenshot [OUTPUT], reload, switch NAME, release [now], resume, "
-        + "hand-over STEP [NAME], invite UID or quit [retain]")
+      "expected set NAME=VALUE..., step NAME [back], press KEY, status [json], screenshot [OUTPUT], reload, "
+        + "switch NAME, release [now], resume, hand-over STEP [NAME], invite UID or quit [retain]")
   }
 }
 
@@ -91,4 +103,13 @@ package enum Reply {
   case image(Image)
   /// `error: MESSAGE`.
   case error(String)
+
+  /// Carries out a request that has nothing to tell but whether it worked.
+  package init(to work: () throws(VitrineError) -> Void) {
+    do { try work() } catch {
+      self = .error(error.description)
+      return
+    }
+    self = .ok()
+  }
 }

@@ -11,6 +11,7 @@ struct Program {
   let bindings: [Binding]
   let textChecks: [TextCheck]
   let replication: Replication
+  let keys: KeyMap
 
   /// For each value, by its index: the values whose formulas name it, and the bindings whose clauses do.
   private(set) var followers: [[Declaration]] = []
@@ -28,10 +29,11 @@ struct Program {
     let bindings = BindingCompiler(table: table, reader: reader)
     let layers = LayerCompiler(document, table: table, bindings: bindings, reader: reader)
     let root = try layers.compile(hasViewport: viewport != nil)
+    let keys = KeyMap(document.root["keys"], table: table, reader)
     table.reportUnusedAdditions()
     var program = Program(
       assets: reader.assets, root: root, viewport: viewport, declarations: table.all, state: bindings.state,
-      bindings: bindings.all, textChecks: bindings.textChecks, replication: layers.replication)
+      bindings: bindings.all, textChecks: bindings.textChecks, replication: layers.replication, keys: keys)
     if reader.report.errors.isEmpty { program.link() }
     return (program, bindings.finish())
   }

@@ -6,7 +6,7 @@ import VitrineModel
 final class ValueTable {
   static var standardStates: [String] { ["booting", "updating", "stalled", "failed", "ready"] }
   static var keys: [String] {
-    ["default value", "type", "min", "max", "options", "format", "staleAfter", "staleValue"] + Easing.keys
+    ["default value", "type", "min", "max", "options", "cycle", "format", "staleAfter", "staleValue"] + Easing.keys
       + SourceDeclaration.keys
   }
 
@@ -117,6 +117,7 @@ final class ValueTable {
     value.source = source
     value.options = options
     value.isNumber = isNumber
+    reader.report.attempt { () throws(Problem) in try value.readCycle(fields) }
 
     let least = fields.fixed("min", .number) ?? -.infinity
     value.range =

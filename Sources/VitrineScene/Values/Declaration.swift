@@ -44,6 +44,8 @@ final class Declaration {
   /// What it follows until it is set.
   var formula: Expression?
   var source: SourceDeclaration?
+  /// How long each of its options lasts, if it goes through them by itself.
+  var cycle: Nanoseconds?
   var staleAfter: Nanoseconds?
   var staleValue: Value?
   /// Whether the file gives `initial`.

@@ -1,3 +1,4 @@
+import VitrineControl
 import VitrineDisplay
 import VitrineModel
 import VitrinePlayer
@@ -36,6 +37,8 @@ package final class Replay {
   private func perform(_ action: Script.Action) throws(VitrineError) {
     switch action {
     case .set(let assignments): try stage.set(assignments: assignments)
+    case .step(let step): try stage.step(step.name, backwards: step.isBackwards)
+    case .press(let key): try stage.scenePlayer().press(key)
     case .resize(let size): try stage.resize(to: size)
     case .rotate(let rotation): stage.rotation = rotation
     case .format(let format): stage.format = format.layout

@@ -187,9 +187,22 @@ public final class Stage {
   /// Changes a scene's values as `vitrine set` does: together and animated, or not at all.
   public func set(_ values: [String: String]) throws(VitrineError) { try set(assignments: Self.assignments(values)) }
 
-  package func set(assignments: [Assignment]) throws(VitrineError) {
+  package func set(assignments: [Assignment]) throws(VitrineError) { try scenePlayer().set(assignments) }
+
+  /// Moves a value on to its next option, or back to the one before, as `vitrine step` does.
+  public func step(_ name: String, backwards: Bool = false) throws(VitrineError) {
+    try scenePlayer().step(name, backwards: backwards)
+  }
+
+  /// Presses one of the scene's `keys`, such as `KEY_ENTER` or `tap`.
+  public func press(_ name: String) throws(VitrineError) {
+    guard let key = InputKey(name: name) else { throw VitrineError("a key is \(Notation.key.expectation)") }
+    try scenePlayer().press(key)
+  }
+
+  func scenePlayer() throws(VitrineError) -> ScenePlayer {
     guard let player else { throw VitrineError("only a scene has values; set the properties of layers directly") }
-    try player.set(assignments)
+    return player
   }
 
   /// The picture at this instant, as it is scanned out. An unplugged screen is black.

@@ -6,6 +6,8 @@ import VitrineModel
 package struct Script {
   package enum Action {
     case set([Assignment])
+    case step(VitrineControl.Step)
+    case press(InputKey)
     case resize(PixelSize)
     case rotate(Rotation)
     case format(NamedFormat)
@@ -15,6 +17,8 @@ package struct Script {
     var text: String {
       switch self {
       case .set(let assignments): Request.set(assignments).line
+      case .step(let step): Request.step(step).line
+      case .press(let key): Request.press(key).line
       case .resize(let size): "resize \(size.description)"
       case .rotate(let rotation): "rotate \(rotation.rawValue)"
       case .format(let format): "format \(format.rawValue)"

@@ -74,7 +74,7 @@ private struct ScriptReader {
       let name = scanner.isAtEnd ? nil : try value(.snapshotName)
       try add(Script.Snapshot(time: time, name: name))
     } else if verb != "end" {
-      throw expected("set, resize, rotate, format, unplug, plug, snapshot or end", verb)
+      throw expected("set, step, press, resize, rotate, format, unplug, plug, snapshot or end", verb)
     }
   }
 
@@ -106,7 +106,7 @@ private struct ScriptReader {
       case .rotate(let rotation): script.setup.rotation = rotation
       case .format(let format): script.setup.format = format.layout
       case .connect(let isPluggedIn): script.setup.isPluggedIn = isPluggedIn
-      case .resize, nil:
+      case .step, .press, .resize, nil:
         throw expected(
           "a time, or scene, sizes, times, set, rotate, format, background, unplug, tolerance, allow or ignore", name)
       }
@@ -119,6 +119,8 @@ private struct ScriptReader {
       var assignments: [Assignment] = []
       repeat { assignments.append(try scanner.assignment()) } while !scanner.isAtEnd
       return .set(assignments)
+    case "step": return .step(try scanner.step())
+    case "press": return .press(try value(.key))
     case "resize": return .resize(try value(.size))
     case "rotate": return .rotate(try value(.rotation))
     case "format": return .format(try value(.choice))
