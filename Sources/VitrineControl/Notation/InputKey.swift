@@ -32,7 +32,7 @@ package struct InputKey: Hashable {
 
   /// In `names`, each word has the code after that of the last, unless an `@` gives it. A slash joins other spellings.
   private static func entries(_ prefix: String, _ names: String) -> [(name: String, code: UInt16)] {
-    var entries: [(String, UInt16)] = []
+    var entries: [(name: String, code: UInt16)] = []
     var code: UInt16 = 0
     for word in Array(names.utf8).split(separator: UInt8(ascii: " ")) {
       if let start = word.after("@").flatMap({ UInt16($0.text) }) {

@@ -40,7 +40,7 @@ struct Cycles {
 
   /// Returns the values that are due, and by how many options each moves on.
   mutating func advance(to now: Nanoseconds) -> [(declaration: Declaration, steps: Int)] {
-    var due: [(Declaration, Int)] = []
+    var due: [(declaration: Declaration, steps: Int)] = []
     for (index, entry) in entries.enumerated() {
       let turn = entry.nextTurn ?? now + entry.interval
       let steps = turn > now ? 0 : (now - turn) / entry.interval + 1
