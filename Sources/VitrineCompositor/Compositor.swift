@@ -31,7 +31,7 @@ public final class Compositor {
   private let resources: RenderResources
   private let list: DisplayList
   private var nodes: RenderTree?
-  private var source: (presentation: Presentation, revision: Int)?
+  private var source: (presentation: Presentation, revision: Int64)?
   /// What has changed on screen since `clearDamage`.
   private let unreported: TileGrid
   /// What each buffer lacks.

@@ -16,9 +16,12 @@ struct PolygonEdge: BitwiseCopyable {
   @inline(__always) var winding: Int { top.x < bottom.x ? Int(sign) : 0 &- Int(sign) }
 
   @inline(__always) func x(atY y: Int) -> Int {
-    y <= top.y ? top.x : y >= bottom.y ? bottom.x : top.x &+ (bottom.x &- top.x) &* (y &- top.y) / (bottom.y &- top.y)
+    if y <= top.y { return top.x }
+    return y >= bottom.y ? bottom.x : top.x &+ (bottom.x &- top.x).scaled(by: y &- top.y, over: bottom.y &- top.y)
   }
 
   /// `x` lies between the ends.
-  @inline(__always) func y(atX x: Int) -> Int { top.y &+ (bottom.y &- top.y) &* (x &- top.x) / (bottom.x &- top.x) }
+  @inline(__always) func y(atX x: Int) -> Int {
+    top.y &+ (bottom.y &- top.y).scaled(by: x &- top.x, over: bottom.x &- top.x)
+  }
 }

@@ -67,6 +67,8 @@ public struct Stencil: ~Copyable {
   public mutating func set(_ map: AlphaMap, x: Int, y: Int, within bounds: TileArea) {
     let rows = map.block
     let area = TileArea(minX: x, minY: y, maxX: x + map.width, maxY: y + map.height).intersection(bounds)
+    // The origin of a map that lies far off would be beyond any address of 32 bits.
+    guard !area.isEmpty else { return reset(to: area, source: .stored) }
     reset(to: area, source: .rows(origin: rows.base - y * rows.pitch - x, pitch: rows.pitch))
     let (columns, lines) = map.repeats
     straight = StraightEdges(
@@ -83,7 +85,7 @@ public struct Stencil: ~Copyable {
 
   /// Keeps the classes, and reads coverage from another map, whose top left pixel is at (`x`, `y`).
   public mutating func borrowCoverage(from map: AlphaMap, x: Int, y: Int) {
-    source = .rows(origin: map.block.base - y * map.block.pitch - x, pitch: map.block.pitch)
+    source = .rows(origin: map.block.base - (y &* map.block.pitch &+ x), pitch: map.block.pitch)
   }
 
   /// The classes of a run's tiles.

@@ -40,7 +40,7 @@ struct Untangler: ~Copyable {
   /// than their number.
   mutating func untangle(_ edges: UnsafeBufferPointer<PolygonEdge>, isEvenOdd: Bool) -> Bool {
     self.edges = edges
-    budget = (1 << 18) + 128 * edges.count
+    budget = (1 << 18) + 128 * min(edges.count, 1 << 23)
     outline.count = 0
     active.count = 0
     findChains()
@@ -138,7 +138,7 @@ struct Untangler: ~Copyable {
         let lastGap = below.y(atX: to) - above.y(atX: to) + Self.slack
         if lastGap < 0 {
           let firstGap = max(0, below.y(atX: from) - above.y(atX: from) + Self.slack)
-          return from + (to - from) * firstGap / (firstGap - lastGap)
+          return from + (to - from).scaled(by: firstGap, over: firstGap - lastGap)
         }
       }
       guard to < end else { return end }

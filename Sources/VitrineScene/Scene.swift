@@ -211,7 +211,7 @@ public final class Scene {
   private var scope: Scope { current.evaluation.scope }
 
   /// How many times the pixel shift has moved.
-  private var shiftStep: Int { program.viewport?.shiftInterval.map { Int(time / $0) } ?? 0 }
+  private var shiftStep: Int64 { program.viewport?.shiftInterval.map { time / $0 } ?? 0 }
 
   func declaration(named name: String) throws(VitrineError) -> Declaration {
     if let declaration = program[name] { return declaration }

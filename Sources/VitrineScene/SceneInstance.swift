@@ -31,10 +31,10 @@ public final class SceneInstance {
   private let current: SharedEvaluation
   private var layers = Layers()
   private var screen: Metrics.Screen
-  private var shiftStep: Int
+  private var shiftStep: Int64
   private(set) var isClosed = false
 
-  init(_ program: Program, _ current: SharedEvaluation, size: Size, shiftStep: Int) {
+  init(_ program: Program, _ current: SharedEvaluation, size: Size, shiftStep: Int64) {
     self.program = program
     self.current = current
     self.shiftStep = shiftStep
@@ -115,7 +115,7 @@ public final class SceneInstance {
   }
 
   /// Moves the content to where the pixel shift has it after `step` moves.
-  func shift(to step: Int) {
+  func shift(to step: Int64) {
     shiftStep = step
     guard let viewport = program.viewport else { return }
     tree.transaction(disableActions: true) { viewport.place(layers.all[1], on: screen.output, step: step) }

@@ -26,6 +26,9 @@ extension Int64 {
 
 extension timespec {
   init(nanoseconds: Int64) {
-    self.init(tv_sec: Int(nanoseconds / .seconds(1)), tv_nsec: Int(nanoseconds % .seconds(1)))
+    // With 32 bits the structure has padding, and so no initialiser of its fields.
+    self.init()
+    tv_sec = time_t(nanoseconds / .seconds(1))
+    tv_nsec = Int(nanoseconds % .seconds(1))
   }
 }

@@ -130,7 +130,7 @@ extension LottieReader {
       let largest = document.text.reduce(0) { max($0, document.font.letters[String($1)]?.vertexCount ?? 32) }
       guard check(length, atMost: TextPlan.maximumLength, "bytes in one text"),
         check(largest, atMost: 1 << 16, "vertices in one character"),
-        spend(parts: 1 + length * animation.animatorCount, vertices: length * largest)
+        spend(parts: 1 + length * min(animation.animatorCount, 1 << 18), vertices: length * largest)
       else { return [] }
       plans += text.plans(for: document)
     }

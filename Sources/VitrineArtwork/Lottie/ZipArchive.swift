@@ -18,13 +18,13 @@ struct ZipArchive {
     self.limit = limit
     // The directory's end is followed only by a comment.
     let candidates = stride(from: bytes.count - 22, through: max(0, bytes.count - 22 - 0xFFFF), by: -1)
-    guard let end = candidates.first(where: { bytes.integer(at: $0, size: 4) == 0x504B_0506 }) else {
+    guard let end = candidates.first(where: { bytes.word(at: $0) == 0x504B_0506 }) else {
       throw VitrineError("The zip archive is cut short")
     }
     var record = try field(end + 16, size: 4)
     for _ in 0..<(try field(end + 10, size: 2)) {
       let nameEnd = try record + 46 + field(record + 28, size: 2)
-      guard bytes.integer(at: record, size: 4) == 0x504B_0102, nameEnd <= bytes.count else { throw Self.damaged }
+      guard bytes.word(at: record) == 0x504B_0102, nameEnd <= bytes.count else { throw Self.damaged }
       records[bytes[(record + 46)..<nameEnd].text] = record
       record = try nameEnd + field(record + 30, size: 2) + field(record + 32, size: 2)
     }
@@ -47,18 +47,17 @@ struct ZipArchive {
     guard end <= bytes.count else { throw Self.damaged }
     let contents =
       method == 0 ? Array(bytes[start..<end]) : bytes[start..<end].inflated(size: size, isGzip: false).bytes
-    let checksum = try field(record + 16, size: 2) | field(record + 18, size: 2) << 16
-    guard contents.count == size, crc32(0, contents, uInt(size)) == uLong(truncatingIfNeeded: checksum) else {
-      throw Self.damaged
-    }
+    guard contents.count == size, let checksum = bytes.word(at: record + 16, isBigEndian: false),
+      crc32(0, contents, uInt(size)) == checksum
+    else { throw Self.damaged }
     return contents
   }
 
   private static var damaged: VitrineError { VitrineError("The zip archive is damaged") }
 
-  /// A size, an offset or a flag. It is kept below what any limit allows twice over, so that sums fit in 32 bits.
+  /// A size, an offset or a flag.
   private func field(_ offset: Int, size: Int) throws(VitrineError) -> Int {
-    guard let value = bytes.integer(at: offset, size: size, isBigEndian: false), value >= 0 else { throw Self.damaged }
-    return min(value, 1 << 29)
+    guard let value = bytes.integer(at: offset, size: size, isBigEndian: false) else { throw Self.damaged }
+    return value
   }
 }

@@ -67,12 +67,11 @@ private struct BMPFile {
 
   init(_ file: PictureFile) throws(AssetError) {
     let bytes = file.bytes
-    func field(_ offset: Int, _ size: Int) throws(AssetError) -> Int {
-      guard let value = bytes.integer(at: offset, size: size, isBigEndian: false) else {
-        throw file.endsTooSoon
-      }
+    func bits(_ offset: Int, _ size: Int) throws(AssetError) -> UInt32 {
+      guard let value = bytes.word(at: offset, size: size, isBigEndian: false) else { throw file.endsTooSoon }
       return value
     }
+    func field(_ offset: Int, _ size: Int) throws(AssetError) -> Int { Int(clamping: try bits(offset, size)) }
     self.bytes = bytes
     self.file = file
     pixelsStart = try field(10, 4)
@@ -82,7 +81,7 @@ private struct BMPFile {
     }
     // The first version, from OS/2, has sides of 16 bits, no compression, and three bytes for each colour.
     let isFirstVersion = headerSize == 12
-    let signedHeight = isFirstVersion ? try field(20, 2) : Int(Int32(truncatingIfNeeded: try field(22, 4)))
+    let signedHeight = isFirstVersion ? try field(20, 2) : Int(Int32(bitPattern: try bits(22, 4)))
     width = try field(18, isFirstVersion ? 2 : 4)
     height = Int(clamping: signedHeight.magnitude)
     isTopDown = signedHeight < 0
@@ -98,14 +97,14 @@ private struct BMPFile {
     if compression == .colorMasks || compression == .colorAndAlphaMasks {
       // The masks are at the same place whether they follow the header or are part of it.
       let hasAlpha = headerSize >= 56 || compression == .colorAndAlphaMasks
-      for index in 0..<(hasAlpha ? 4 : 3) { masks[index] = UInt32(truncatingIfNeeded: try field(54 + 4 * index, 4)) }
+      for index in 0..<(hasAlpha ? 4 : 3) { masks[index] = try bits(54 + 4 * index, 4) }
     }
     let paletteStart = Self.fileHeaderSize + headerSize
     guard pixelsStart >= paletteStart else { throw file.damage("the pixels start in the header") }
     if depth <= 8 {
       let entrySize = isFirstVersion ? 3 : 4
       for index in 0..<min(1 << depth, (pixelsStart - paletteStart) / entrySize) {
-        palette[index] |= UInt32(try field(paletteStart + index * entrySize, 3))
+        palette[index] |= try bits(paletteStart + index * entrySize, 3)
       }
     }
     if headerSize == 124 && bytes.has("DEBM", at: 70) {

@@ -13,7 +13,7 @@ package struct PNGChunks {
       let checksum = png[data.startIndex - 4..<data.endIndex].withUnsafeBufferPointer {
         crc32_z(0, $0.baseAddress, $0.count)
       }
-      return png.integer(at: data.endIndex, size: 4) == Int(truncatingIfNeeded: checksum)
+      return png.word(at: data.endIndex) == UInt32(truncatingIfNeeded: checksum)
     }
   }
 

@@ -68,7 +68,7 @@ package final class PlymouthClient {
     guard receiveByte() == PlymouthReply.answer.rawValue, let header = try? socket.read(upTo: 4), header.count == 4,
       let answer = try? Secret()
     else { return .unavailable }
-    let length = Int(header.withUnsafeBytes { UInt32(littleEndian: $0.loadUnaligned(as: UInt32.self)) })
+    let length = Int(clamping: header.withUnsafeBytes { UInt32(littleEndian: $0.loadUnaligned(as: UInt32.self)) })
     while answer.count < length {
       guard (try? answer.read(from: socket, upTo: length - answer.count)) ?? 0 > 0 else { return .unavailable }
     }

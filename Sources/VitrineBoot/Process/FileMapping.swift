@@ -3,10 +3,10 @@ import VitrineSystem
 
 /// A part of a file that lies in this process's memory.
 struct FileMapping {
-  let addresses: Range<Int>
+  let addresses: Range<UInt>
   /// As for `mmap`.
   let protection: Int32
-  let offset: Int
+  let offset: Int64
   /// The words of the file's path.
   let path: [String]
   /// Whether it is a part of a program or a library that is just as it is in the file.
@@ -27,8 +27,8 @@ struct FileMapping {
 
   /// The fields are the addresses, the permissions, the offset in the file, its device, its inode and its path.
   private init?(fields: [String]) {
-    guard fields.count > 5, fields[5].hasPrefix("/"), let offset = Int(fields[2], radix: 16) else { return nil }
-    let ends = fields[0].split(separator: "-").compactMap { Int($0, radix: 16) }
+    guard fields.count > 5, fields[5].hasPrefix("/"), let offset = Int64(fields[2], radix: 16) else { return nil }
+    let ends = fields[0].split(separator: "-").compactMap { UInt($0, radix: 16) }
     guard ends.count == 2 else { return nil }
     addresses = ends[0]..<ends[1]
     protection = zip(fields[1].utf8, [PROT_READ, PROT_WRITE, PROT_EXEC]).reduce(0) {

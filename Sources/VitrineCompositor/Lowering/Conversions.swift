@@ -11,7 +11,7 @@ extension Double {
 
   /// The same, for a `limit` that may not fit 32 bits.
   @inline(__always) func wideFixed(bits: Int64, limit: Int64) -> Int64 {
-    let value = (self * Double(1 &<< bits) + 0.5).clamped(to: -Double(limit)...Double(limit))
+    let value = (self * Double(Int64(1) &<< bits) + 0.5).clamped(to: -Double(limit)...Double(limit))
     let whole = Int64(value)
     return whole &- (Double(whole) > value ? 1 : 0)
   }

@@ -9,7 +9,7 @@ final class OffscreenBudget {
 
   /// The budget is eight screens of pixels, or 32 MiB if that is more.
   init(screenPixelCount: Int) {
-    bytes = max(8 * 4 * screenPixelCount, 32 << 20)
+    bytes = max(8 * 4 * min(screenPixelCount, 32 << 20), 32 << 20)
     largestPixelCount = max(4 * screenPixelCount, 1 << 20)
   }
 
@@ -18,8 +18,9 @@ final class OffscreenBudget {
 
   /// Whether a picture that the canvas does not bound is small enough to be an offscreen.
   func allows(_ pixels: PixelRect) -> Bool {
-    pixels.width * pixels.height <= largestPixelCount
-      && Image.allows(width: pixels.width + 15, height: pixels.height + 15)
+    // The first check keeps the product from overflowing.
+    Image.allows(width: pixels.width + 15, height: pixels.height + 15)
+      && pixels.width * pixels.height <= largestPixelCount
   }
 
   /// Gives back `held` and takes `wanted`. Returns what is now held, which is 0 if there is no room.

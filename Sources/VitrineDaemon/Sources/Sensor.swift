@@ -30,7 +30,7 @@ final class Sensor {
   /// Returns nil where having no reading is no fault, as for the address of a machine that is offline.
   private func text(at wallTime: Nanoseconds) throws(VitrineError) -> String? {
     switch declaration.sensor {
-    case .clock, .date: declaration.time(at: Int(wallTime / .seconds(1)), isLocal: true)
+    case .clock, .date: declaration.time(at: wallTime / .seconds(1), isLocal: true)
     case .hostname: try kernelFile("proc/sys/kernel/hostname").text
     case .ip: interfaces.flatMap { $0.ipv4Addresses }.first
     case .ipv6: interfaces.flatMap { $0.ipv6Addresses }.first

@@ -67,7 +67,7 @@ package struct FramePacer {
       time = lastShown + max((now - lastShown) / interval, 1) * interval
     }
     if continuesMotion, let lastPlanned {
-      missedFrames += max(Int((time - lastPlanned + interval / 2) / interval) - 1, 0)
+      missedFrames.tally(max(Int(clamping: (time - lastPlanned + interval / 2) / interval) - 1, 0))
     }
     lastPlanned = time
     lastShown = time

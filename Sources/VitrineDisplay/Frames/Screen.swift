@@ -183,7 +183,7 @@ public final class Screen {
     guard var pacer = attachment?.pacer else { return nil }
     let missed = pacer.missedFrames
     let time = pacer.planFrame(now: now, continuesMotion: motionStart != nil)
-    statistics.missed += pacer.missedFrames - missed
+    statistics.missed.tally(pacer.missedFrames - missed)
     attachment?.pacer = pacer
     return time
   }
@@ -207,7 +207,7 @@ public final class Screen {
   }
 
   private func record(frameTime: Nanoseconds) {
-    statistics.shown += 1
+    statistics.shown.tally()
     statistics.lastTime = frameTime
     statistics.longestTime = max(statistics.longestTime, frameTime)
     statistics.totalTime += frameTime

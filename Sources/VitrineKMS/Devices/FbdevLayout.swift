@@ -30,7 +30,7 @@ struct FbdevLayout: Equatable {
 
     let rowEnd = (Int(variable.xoffset) + size.width) * format.bytesPerPixel
     let rowCount = Int(variable.yoffset) + size.height
-    guard rowEnd <= pitch, rowCount - 1 <= (Int(fixed.smem_len) - rowEnd) / pitch else {
+    guard rowEnd <= pitch, rowCount - 1 <= (Int(clamping: fixed.smem_len) - rowEnd) / pitch else {
       throw .unsuitable("its picture does not fit in its memory")
     }
     // The mapping starts at a page boundary, and the memory need not.

@@ -16,7 +16,8 @@ package struct Mode: Equatable {
     let aspects = [(4, 3, 4), (16, 9, 5), (16, 10, 6), (5, 4, 7), (15, 9, 7)]
     let syncLines = aspects.first { size.width * $0.1 == size.height * $0.0 }?.2 ?? 10
     // Blanking lasts at least 460 µs, and has three lines before the sync pulse and at least six after it.
-    let blankLines = max(460 * hertz * size.height / (1_000_000 - 460 * hertz) + 1, 3 + syncLines + 6)
+    let blankTime = 460 * Int64(hertz)
+    let blankLines = max(Int(blankTime * Int64(size.height) / (1_000_000 - blankTime)) + 1, 3 + syncLines + 6)
     info = drmModeModeInfo()
     info.hdisplay = UInt16(size.width)
     info.hsync_start = UInt16(size.width + 48)
@@ -27,7 +28,7 @@ package struct Mode: Equatable {
     info.vsync_end = UInt16(size.height + 3 + syncLines)
     info.vtotal = UInt16(size.height + blankLines)
     // The clock is in kHz, rounded down to a step of 250.
-    info.clock = UInt32(max(hertz * Int(info.htotal) * Int(info.vtotal) / 250_000, 1) * 250)
+    info.clock = UInt32(max(Int64(hertz) * Int64(info.htotal) * Int64(info.vtotal) / 250_000, 1) * 250)
     info.flags = UInt32(DRM_MODE_FLAG_PHSYNC | DRM_MODE_FLAG_NVSYNC)
   }
 

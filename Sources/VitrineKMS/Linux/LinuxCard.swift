@@ -125,13 +125,13 @@ final class LinuxCard: Card {
     try check(
       drmModeCreateDumbBuffer(
         fd, UInt32(size.width), UInt32(size.height), UInt32(bitsPerPixel), 0, &handle, &pitch, &length))
-    return DumbAllocation(handle: handle, pitch: Int(pitch), size: Int(length))
+    return DumbAllocation(handle: handle, pitch: Int(pitch), size: Int(clamping: length))
   }
 
   func map(_ dumb: DumbAllocation) throws(Errno) -> MappedMemory {
     var offset: UInt64 = 0
     try check(drmModeMapDumbBuffer(fd, dumb.handle, &offset))
-    return try MappedMemory(size: dumb.size, of: file, offset: Int(offset))
+    return try MappedMemory(size: dumb.size, of: file, offset: Int64(offset))
   }
 
   func destroyDumb(_ dumb: DumbAllocation) { drmModeDestroyDumbBuffer(fd, dumb.handle) }

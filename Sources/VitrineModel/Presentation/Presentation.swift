@@ -7,7 +7,7 @@ package final class Presentation {
 
   package let root: PresentedLayer
   /// How many times `takeChanges` has been called. A compositor that has missed a call must read the whole tree again.
-  package private(set) var revision = 0
+  package private(set) var revision: Int64 = 0
   private var changed: [PresentedLayer] = []
 
   package init(root: PresentedLayer) { self.root = root }

@@ -12,9 +12,9 @@ struct Membership {
   var copies: [(presented: PresentedLayer, delay: Nanoseconds)] = []
   var longestDelay: Nanoseconds = 0
   /// The tree's `visibilityRevision` when `hasInvisibleAncestor` was found.
-  var ancestryRevision = -1
+  var ancestryRevision: Int64 = -1
   /// The frame that `visitCount` counts in.
-  var visitedFrame = -1
+  var visitedFrame: Int64 = -1
   /// How many times the tree has worked on this layer during one `advance`.
   var visitCount: UInt8 = 0
   var hasInvisibleAncestor = false

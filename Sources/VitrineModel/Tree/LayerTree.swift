@@ -14,7 +14,7 @@ public final class LayerTree {
   /// How many copies of layers replicators have made.
   var copyCount = 0
   /// Changes whenever a layer with sublayers comes into or goes out of view.
-  var visibilityRevision = 0
+  var visibilityRevision: Int64 = 0
 
   /// Replicators that have run into the limit on layers. They try again when there is room.
   var truncatedReplicators: [Layer] = []
@@ -26,7 +26,7 @@ public final class LayerTree {
   /// The layers whose animations have yet to change or end.
   private var animated: [Layer] = []
   private var nextWake = Nanoseconds.forever
-  private var frame = 0
+  private var frame: Int64 = 0
   private(set) var isAdvancing = false
   private var callbacksAfterNextFrame: [() -> Void] = []
   private var dueCallbacks: [() -> Void] = []

@@ -66,7 +66,7 @@ struct DesignViewport {
   }
 
   /// - Parameter step: How many times the pixel shift has moved.
-  func place(_ layer: Layer, on screen: Size, step: Int) {
+  func place(_ layer: Layer, on screen: Size, step: Int64) {
     let size = size(on: screen)
     let scale = scale(on: screen)
     let margin = Point(
@@ -84,9 +84,9 @@ struct DesignViewport {
   }
 
   /// A triangle wave from 0, of one pixel a step.
-  private func sway(_ step: Int) -> Double {
+  private func sway(_ step: Int64) -> Double {
     guard shiftDistance > 0 else { return 0 }
-    let phase = (step + 3 * shiftDistance) % (4 * shiftDistance)
+    let phase = (Int(step % Int64(4 * shiftDistance)) + 3 * shiftDistance) % (4 * shiftDistance)
     return Double(abs(phase - 2 * shiftDistance) - shiftDistance)
   }
 }

@@ -107,7 +107,8 @@ final class LayerCompiler {
     } else {
       let inner = Replication(counts: counts)
       replication.nested.append(inner)
-      try compileChildren(fields.sublayers, as: .sublayer, copies: copies * inner.copies(in: table.scope), inner)
+      let product = min(Int64(copies) * Int64(inner.copies(in: table.scope)), Int64(Limits.layers + 1))
+      try compileChildren(fields.sublayers, as: .sublayer, copies: Int(product), inner)
     }
     try compileChildren(fields.mask, as: .mask, copies: copies, replication)
     return result

@@ -77,7 +77,7 @@ package struct SourceDeclaration: Equatable {
   }
 
   /// A time in seconds since 1970, in `timeFormat`.
-  package func time(at seconds: Int, isLocal: Bool) -> String {
+  package func time(at seconds: Int64, isLocal: Bool) -> String {
     var seconds = time_t(seconds)
     var parts = tm()
     if isLocal {

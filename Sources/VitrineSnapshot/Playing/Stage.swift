@@ -106,7 +106,7 @@ public final class Stage {
       activity.frames += 1
       for rect in damage {
         activity.damage = activity.damage.union(rect)
-        activity.damagedPixels += rect.width * rect.height
+        activity.damagedPixels.tally(rect.width * rect.height)
       }
     }
   }

@@ -24,7 +24,7 @@ public final class ScrollingLog: Layer {
 
   /// A line keeps its row as it moves up, so that it is shaped only once.
   private(set) var rows: [TextLayer] = []
-  private var arrivals = 0
+  private var arrivals: Int64 = 0
 
   public override init() {
     super.init()
@@ -43,7 +43,7 @@ public final class ScrollingLog: Layer {
     let vacant = max(0, fitting - (Double(lines.count) - lag))
     while rows.count <= min(Int(min(fitting, 1e6)), lines.count) { addRow() }
     for age in rows.indices {
-      let row = rows[((arrivals - age) % rows.count + rows.count) % rows.count]
+      let row = rows[(Int((arrivals - Int64(age)) % Int64(rows.count)) + rows.count) % rows.count]
       let height = Double(age) - lag
       row.isHidden = age >= lines.count || height >= fitting
       guard !row.isHidden else { continue }

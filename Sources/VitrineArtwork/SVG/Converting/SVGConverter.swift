@@ -17,7 +17,7 @@ final class SVGConverter {
   /// Whether this is the picture of another file's `image` element, in which case it cannot hold SVG itself.
   let isEmbedded: Bool
 
-  private let styleWork: Int
+  private let styleWork: Int64
   private var tint = Color.black
   private var rootStyle = SVGStyle()
   private var depth = 0

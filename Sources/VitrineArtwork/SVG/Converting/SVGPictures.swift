@@ -56,7 +56,7 @@ extension SVGConverter {
     inner.pixelCount = pixelCount
     defer {
       pixelCount = inner.pixelCount
-      document.spend(inner.document.work, at: element)
+      document.spend(Int(clamping: inner.document.work), at: element)
     }
     let (drawing, size) = try inner.convert(tint: .black)
     for omission in inner.document.omissions { document.omit("in its picture, " + omission.message, at: element) }

@@ -73,7 +73,7 @@ extension SVGConverter {
     guard dashes.allSatisfy({ $0 >= 0 }), dashes.contains(where: { $0 > 0 }) else { return line }
     // Dashes are measured against the length that the author claims for the path.
     let claimed = element.number(.pathLength).flatMap { $0 > 0 ? $0 : nil }
-    guard claimed == nil || document.spend(16 * path.pointCount, at: element) else { return nil }
+    guard claimed == nil || document.spend(path.pointCount, stepsEach: 16, at: element) else { return nil }
     let scale = claimed.map { PathMeasure(path).length / $0 } ?? 1
     line.dashPattern = (dashes.count.isMultiple(of: 2) ? dashes : dashes + dashes).map { $0 * scale }
     line.dashPhase = style.breadth(style.dashOffset) * scale

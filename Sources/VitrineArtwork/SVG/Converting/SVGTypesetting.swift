@@ -77,7 +77,7 @@ extension SVGConverter {
     defer { positions.removeLast() }
     noteUndrawnProperties(of: element)
 
-    for child in element.children where document.spend(400 + 400 * child.characters.count, at: element) {
+    for child in element.children where document.spend(1 + child.characters.count, stepsEach: 400, at: element) {
       if child.tag == .characters {
         add(child.characters, of: element, style, to: &runs, positions: &positions)
       } else if child.tag == .unknown && isDisplayed(child) {

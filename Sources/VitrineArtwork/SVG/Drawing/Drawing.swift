@@ -30,8 +30,8 @@ struct Drawing {
 
     fileprivate mutating func include(_ inner: Cost) {
       // A chain of filters can double these at each step, so they stop far short of overflowing.
-      layers = min(layers + inner.layers, 1 << 28)
-      points = min(points + inner.points, 1 << 28)
+      layers = min(layers + inner.layers, 1 << 24)
+      points = min(points + inner.points, 1 << 24)
       depth = max(depth, inner.depth + 1)
     }
   }

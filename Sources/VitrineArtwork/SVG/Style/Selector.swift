@@ -55,8 +55,9 @@ struct Selector {
 
   private func matches(_ element: SVGElement, upTo index: Int, in document: SVGDocument) -> Bool {
     let compound = compounds[index]
-    let cost = compound.tests.count * (8 + (element[.class]?.count ?? 0))
-    guard document.spend(cost, at: element), compound.tests.allSatisfy(element.passes) else { return false }
+    guard document.spend(compound.tests.count, stepsEach: 8 + (element[.class]?.count ?? 0), at: element),
+      compound.tests.allSatisfy(element.passes)
+    else { return false }
     guard index > 0 else { return true }
     let isUpwards = compound.relation == .ancestor || compound.relation == .parent
     var other = isUpwards ? element.parent : element.previous

@@ -9,7 +9,7 @@ final class SVGDocument {
   /// The first limit that was passed. Reading winds down once there is one.
   private(set) var failure: AssetError?
   /// The steps that have been counted against the limit on work.
-  var work = 0
+  var work: Int64 = 0
 
   private let bytes: [UInt8]
   private lazy var elementsByID = indexByID()
@@ -40,8 +40,8 @@ final class SVGDocument {
   }
 
   /// Counts steps against the limit on work, and returns whether reading may go on.
-  @discardableResult func spend(_ steps: Int, at element: SVGElement) -> Bool {
-    work += steps
+  @discardableResult func spend(_ count: Int, stepsEach: Int = 1, at element: SVGElement) -> Bool {
+    work += Int64(count) * Int64(stepsEach)
     if work > SVGLimits.work { fail("its styles and references take too many steps to follow", at: element.offset) }
     return failure == nil
   }
