@@ -1,8 +1,9 @@
 // swift-tools-version:6.2
 import PackageDescription
 
-/// Set by tools/build to the toolchain's folder of Embedded libraries; selects the small device build.
-let embeddedLibraries = Context.environment["VITRINE_EMBEDDED"]
+/// Set by tools/build to the device's architecture; selects the small device build, which that tool links.
+let deviceArchitecture = Context.environment["VITRINE_EMBEDDED"]
+let isEmbedded = deviceArchitecture != nil
 
 /// Each file imports every module whose members it uses, as Embedded Swift demands anyway.
 let strict: [SwiftSetting] = [.treatAllWarnings(as: .error), .enableUpcomingFeature("MemberImportVisibility")]
@@ -15,10 +16,14 @@ let embedded: [SwiftSetting] = [
 let compiledByProgram: [SwiftSetting] = [
   .unsafeFlags(["-Xfrontend", "-emit-empty-object-file", "-Xllvm", "-sil-disable-pass=object-outliner"])
 ]
-let portable: [SwiftSetting] = strict + (embeddedLibraries == nil ? [] : embedded)
+/// The program optimises all that it calls. So would each module on the way there, which doubles the time of a build.
+let optimisedByProgram: [SwiftSetting] =
+  isEmbedded ? [.unsafeFlags(["-Onone", "-assert-config", "Release", "-no-emit-module-separately-wmo"])] : []
+let portable: [SwiftSetting] = strict + (isEmbedded ? embedded : [])
 
 /// For code that a snapshot test spends time in, but which a device should have small and checked.
-let fastInDebug: [SwiftSetting] = [.unsafeFlags(["-O", "-wmo", "-num-threads", "1"], .when(configuration: .debug))]
+let fastInDebug: [SwiftSetting] =
+  optimisedByProgram + [.unsafeFlags(["-O", "-wmo", "-num-threads", "1"], .when(configuration: .debug))]
 
 /// For code on a frame's path. It is optimised in debug builds too, so that users' snapshot tests are fast.
 let optimised: [SwiftSetting] = [
@@ -28,9 +33,9 @@ let optimised: [SwiftSetting] = [
 
 /// `emitsCode` is for modules that are built for a processor of their own.
 func module(
-  _ name: String, _ imports: [String] = [], settings: [SwiftSetting] = [], emitsCode: Bool = false
+  _ name: String, _ imports: [String] = [], settings: [SwiftSetting] = optimisedByProgram, emitsCode: Bool = false
 ) -> Target {
-  let emission = embeddedLibraries == nil || emitsCode ? [] : compiledByProgram
+  let emission = isEmbedded && !emitsCode ? compiledByProgram : []
   // Rounding and square roots are calls to libm on processors that lack the instructions.
   return .target(
     name: name, dependencies: imports.map { .target(name: $0) },
@@ -54,8 +59,9 @@ func withThemes(_ target: Target) -> Target {
   return target
 }
 
+/// A device's headers are in a sysroot, of which pkg-config knows nothing.
 func library(_ name: String, pkgConfig: String, debian: String) -> Target {
-  .systemLibrary(name: name, pkgConfig: pkgConfig, providers: [.apt([debian])])
+  .systemLibrary(name: name, pkgConfig: isEmbedded ? nil : pkgConfig, providers: [.apt([debian])])
 }
 
 /// A library that is not linked, but loaded when it is first needed. See Sources/CSystem/on-demand.h.
@@ -67,11 +73,9 @@ func tests(_ name: String, _ imports: [String], exclude: [String] = [], linking:
     linkerSettings: linking.map { .linkedLibrary($0) })
 }
 
-let support = "\(Context.packageDirectory)/tools/support"
-/// In the device binary, equal functions are merged, and RuntimeSupport.swift stands in for two of libc's.
-let linking = ["-use-ld=lld", "-Xclang-linker", "-Wl,@\(support)/device-link-options,-T,\(support)/device-layout.ld"]
-
-let kernelBuilds = ["VitrineKernels", "VitrineKernelsBase", "VitrineKernelsV3", "VitrineKernelsV4"]
+let isARMDevice = deviceArchitecture?.hasPrefix("arm") == true
+let x86Kernels = isARMDevice ? [] : [kernels("V3", x86Level: "x86-64-v3"), kernels("V4", x86Level: "x86-64-v4")]
+let kernelBuilds = ["VitrineKernels", "VitrineKernelsBase"] + x86Kernels.map(\.name)
 
 // Each target lists exactly what its files import. `tools/test lint` checks that.
 let device: [Target] = [
@@ -93,8 +97,6 @@ let device: [Target] = [
   module("VitrineWidgets", ["VitrineModel"]),
   module("VitrineKernels", settings: optimised),
   kernels("Base"),
-  kernels("V3", x86Level: "x86-64-v3"),
-  kernels("V4", x86Level: "x86-64-v4"),
   module("VitrineRaster", kernelBuilds + ["CProcessor"], settings: optimised),
   module("VitrineCompositor", ["VitrineModel", "VitrineRaster"], settings: optimised),
   module("VitrineSystem", ["VitrineModel", "CSystem"], settings: fastInDebug),
@@ -160,8 +162,7 @@ let device: [Target] = [
       "VitrineDisplay", "VitrineKMS", "VitrineModel", "VitrineRuntime", "VitrineScene", "VitrineSnapshot",
       "VitrineSystem", "CSystem", "CWayland",
     ],
-    swiftSettings: portable + [.unsafeFlags(["-parse-as-library"])],
-    linkerSettings: embeddedLibraries.map { [.unsafeFlags(["-L\($0)", "-lswiftUnicodeDataTables"] + linking)] }),
+    swiftSettings: portable + [.unsafeFlags(["-parse-as-library"])]),
 ]
 
 let development: [Target] = [
@@ -219,7 +220,7 @@ let development: [Target] = [
     ]),
 ]
 
-var targets = device + (embeddedLibraries == nil ? development : [])
+var targets = device + x86Kernels + (isEmbedded ? [] : development)
 
 func imports(of target: Target) -> [String] {
   target.dependencies.compactMap {

@@ -1,12 +1,15 @@
 import CProcessor
 @_exported import VitrineKernels
 import VitrineKernelsBase
-import VitrineKernelsV3
-import VitrineKernelsV4
+
+#if arch(x86_64)
+  import VitrineKernelsV3
+  import VitrineKernelsV4
+#endif
 
 /// A build of the kernels. All give the same bytes.
 public enum InstructionSet: Int, CaseIterable, Sendable {
-  /// This is SSE2 on x86-64, and NEON on arm64.
+  /// This is SSE2 on x86-64, and NEON on ARM.
   case baseline = 1
   case avx2 = 3
   case avx512 = 4
@@ -19,10 +22,10 @@ public enum InstructionSet: Int, CaseIterable, Sendable {
 
   package var kernels: KernelTable {
     precondition(rawValue <= vitrine_processor_level(), "this processor lacks the instruction set")
-    switch self {
-    case .baseline: return VitrineKernelsBase.kernelTable()
-    case .avx2: return VitrineKernelsV3.kernelTable()
-    case .avx512: return VitrineKernelsV4.kernelTable()
-    }
+    #if arch(x86_64)
+      if self == .avx2 { return VitrineKernelsV3.kernelTable() }
+      if self == .avx512 { return VitrineKernelsV4.kernelTable() }
+    #endif
+    return VitrineKernelsBase.kernelTable()
   }
 }

@@ -11,7 +11,7 @@ import pytest
 from support import debian
 from support.program import BINARY, build_package, vitrine
 
-UNITS = "lib/systemd/system"
+UNITS = "usr/lib/systemd/system"
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +66,7 @@ def test_the_manual_page_is_sound_and_has_every_option(tree):
 
 
 def test_systemd_accepts_the_units(tree):
-    shutil.copytree(debian.package("systemd") / UNITS, tree / UNITS, symlinks=True, dirs_exist_ok=True)
+    shutil.copytree(debian.package("systemd") / "lib/systemd/system", tree / UNITS, symlinks=True, dirs_exist_ok=True)
     (tree / "bin").mkdir()
     shutil.copy("/bin/true", tree / "bin/sh")
     (tree / UNITS / "kiosk.service").write_text("[Service]\nExecStart=/bin/sh\n")

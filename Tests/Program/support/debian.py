@@ -1,12 +1,13 @@
 """Kernels, firmware and busybox from Debian's packages, unpacked into a cache and never installed."""
 
 import fcntl
+import getpass
 import os
 import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "vitrine/guest"
@@ -23,6 +24,10 @@ def run(*argv: str | Path, cwd: Path | None = None) -> str:
     return done.stdout
 
 
+def run_as_root(*argv: str | Path) -> str:
+    return run(*(["sudo"] if os.geteuid() else []), *argv)
+
+
 def cached(name: str, make: Callable[[Path], Path]) -> Path:
     """Return a cache entry. If it is missing, `make` gets a scratch folder and returns what to keep."""
     entry = CACHE / name
@@ -35,9 +40,23 @@ def cached(name: str, make: Callable[[Path], Path]) -> Path:
     return entry
 
 
-def unpack_into(scratch: Path, *packages: str) -> Path:
+def private_apt(folder: Path, arch: str, *options: str) -> list[str]:
+    """Return the options of an apt for an architecture, with its state in the folder and nothing installed."""
+    for name in ("lists", "archives"):
+        (folder / name / "partial").mkdir(parents=True)
+    (folder / "status").touch()
+    settings = [
+        *(f"APT::Architecture={arch}", f"APT::Architectures={arch}", f"APT::Sandbox::User={getpass.getuser()}"),
+        *(f"Dir::State={folder}", f"Dir::State::status={folder}/status", f"Dir::Cache={folder}", *options),
+    ]
+    apt = [f"-o{setting}" for setting in settings]
+    run("apt-get", *apt, "update")
+    return apt
+
+
+def unpack_into(scratch: Path, *packages: str, apt: Sequence[str] = ()) -> Path:
     """Return a new folder that holds the files of the packages."""
-    run("apt-get", "download", *packages, cwd=scratch)
+    run("apt-get", *apt, "download", *packages, cwd=scratch)
     for deb in scratch.glob("*.deb"):
         run("dpkg", "-x", deb, scratch / "root")
     return scratch / "root"
@@ -48,9 +67,9 @@ def package(name: str) -> Path:
     return cached(name, lambda scratch: unpack_into(scratch, name))
 
 
-def dependencies(name: str, pattern: str) -> list[str]:
+def dependencies(name: str, pattern: str, apt: Sequence[str] = ()) -> list[str]:
     """Return the package's direct dependencies whose names start with the pattern."""
-    return re.findall(rf"Depends: ({pattern}\S+)", run("apt-cache", "depends", "-i", name))
+    return re.findall(rf"Depends: ({pattern}\S+)", run("apt-cache", *apt, "depends", "-i", name))
 
 
 def kernel(metapackage: str) -> Path:

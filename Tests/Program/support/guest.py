@@ -4,7 +4,7 @@ import json
 import socket
 import subprocess
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
@@ -33,8 +33,10 @@ class Machine:
 
 
 class Guest:
-    def __init__(self, shell: TextIO, monitor: TextIO, serial: socket.socket, folder: Path) -> None:
-        self._shell, self._monitor = shell, monitor
+    def __init__(
+        self, shell: TextIO, monitor: TextIO, serial: socket.socket, folder: Path, display: str | None
+    ) -> None:
+        self._shell, self._monitor, self._display = shell, monitor, display
         self.serial = serial
         """The far end of /dev/ttyS2."""
         self.folder = folder
@@ -60,7 +62,8 @@ class Guest:
     def screenshot(self, head: int = 0) -> Image.Image:
         """Return what the emulated monitor shows."""
         path = self.folder / "screen.ppm"
-        self._ask_qemu("screendump", filename=str(path), device="gpu", head=head)
+        choice = {"device": self._display, "head": head} if self._display else {}
+        self._ask_qemu("screendump", filename=str(path), **choice)
         _, size, _, pixels = path.read_bytes().split(b"\n", 3)
         width, height = map(int, size.split())
         # QEMU pads each row to four bytes, which the format does not allow.
@@ -102,14 +105,18 @@ class Guest:
         raise RuntimeError("QEMU has stopped")
 
 
+def shell_files(busybox: Path) -> initramfs.Files:
+    """Return what a guest needs to start and serve a shell."""
+    here = Path(__file__).parent
+    return {"/init": here / "guest-init", "/usr/bin/serve-shell": here / "serve-shell", "/bin/busybox": busybox}
+
+
 @contextmanager
 def boot(machine: Machine, folder: Path, files: initramfs.Files | None = None) -> Iterator[Guest]:
     """Start a guest that has busybox, vitrine, modetest, the default fonts and `files`."""
     kernel = debian.kernel(machine.kernel)
     contents: initramfs.Files = {
-        "/init": Path(__file__).with_name("guest-init"),
-        "/usr/bin/serve-shell": Path(__file__).with_name("serve-shell"),
-        "/bin/busybox": next(debian.package("busybox-static").glob("**/bin/busybox")),
+        **shell_files(next(debian.package("busybox-static").glob("**/bin/busybox"))),
         **{str(font): font for font in FONTS.glob("DejaVuSans*.ttf")},
         **initramfs.programs([BINARY, Path("/usr/bin/modetest")]),
         **initramfs.modules(kernel, machine.modules),
@@ -123,21 +130,14 @@ def boot(machine: Machine, folder: Path, files: initramfs.Files | None = None) -
         (folder / "initrd").unlink()
 
 
-@contextmanager
-def start(machine: Machine, folder: Path, kernel: Path, initrd: Path, disk: Path | None = None) -> Iterator[Guest]:
+def start(
+    machine: Machine, folder: Path, kernel: Path, initrd: Path, disk: Path | None = None
+) -> AbstractContextManager[Guest]:
     """Start a guest whose initramfs runs serve-shell. What it writes to the disk is thrown away."""
-    shell, guest_shell = socket.socketpair()
-    monitor, guest_monitor = socket.socketpair()
-    serial, guest_serial = socket.socketpair()
     argv = [
-        *("qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-m", "512"),
-        *("-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"),
-        *("-kernel", str(kernel), "-initrd", str(initrd)),
+        *("qemu-system-x86_64", "-cpu", "Nehalem", "-m", "512", "-kernel", str(kernel), "-initrd", str(initrd)),
         *("-append", f"console={machine.console} quiet panic=-1 no_timer_check {machine.cmdline}"),
-        *("-serial", f"file:{folder}/kernel.log", "-serial", "chardev:shell", "-mon", "monitor,mode=control"),
-        *("-chardev", f"socket,id=shell,fd={guest_shell.fileno()}"),
-        *("-chardev", f"socket,id=monitor,fd={guest_monitor.fileno()}"),
-        *("-chardev", f"socket,id=serial,fd={guest_serial.fileno()}", "-serial", "chardev:serial"),
+        *("-serial", f"file:{folder}/kernel.log", "-serial", "chardev:shell", "-serial", "chardev:serial"),
     ]
     if machine.device:
         argv += ["-device", f"{machine.device},id=gpu"]
@@ -147,6 +147,22 @@ def start(machine: Machine, folder: Path, kernel: Path, initrd: Path, disk: Path
         argv += ["-bios", str(debian.package("ovmf") / "usr/share/ovmf/OVMF.fd")]
     if machine.counts_instructions:
         argv += ["-icount", "shift=0,sleep=off"]
+    return launch(argv, folder, display="gpu")
+
+
+@contextmanager
+def launch(argv: list[str], folder: Path, display: str | None) -> Iterator[Guest]:
+    """Run QEMU, with the character devices `shell` and `serial`. `display` names a device, or is None for the first."""
+    shell, guest_shell = socket.socketpair()
+    monitor, guest_monitor = socket.socketpair()
+    serial, guest_serial = socket.socketpair()
+    argv = [
+        *argv,
+        *("-accel", "tcg", "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"),
+        *("-chardev", f"socket,id=shell,fd={guest_shell.fileno()}"),
+        *("-chardev", f"socket,id=monitor,fd={guest_monitor.fileno()}", "-mon", "monitor,mode=control"),
+        *("-chardev", f"socket,id=serial,fd={guest_serial.fileno()}"),
+    ]
     with guest_shell, guest_monitor, guest_serial:
         ends = [end.fileno() for end in (guest_shell, guest_monitor, guest_serial)]
         qemu = subprocess.Popen(argv, stdin=subprocess.DEVNULL, pass_fds=ends)
@@ -154,6 +170,6 @@ def start(machine: Machine, folder: Path, kernel: Path, initrd: Path, disk: Path
         try:
             for channel in (shell, monitor, serial):
                 channel.settimeout(3 * PATIENCE)
-            yield Guest(shell.makefile("rw", errors="replace"), monitor.makefile("rw"), serial, folder)
+            yield Guest(shell.makefile("rw", errors="replace"), monitor.makefile("rw"), serial, folder, display)
         finally:
             qemu.kill()

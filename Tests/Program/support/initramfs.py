@@ -22,6 +22,11 @@ def programs(paths: Iterable[Path]) -> Files:
     return files
 
 
+def tree(root: Path) -> Files:
+    """Return the files under a folder, which stands for the guest's root."""
+    return {f"/{path.relative_to(root)}": path for path in root.rglob("*") if path.is_file()}
+
+
 def modules(kernel: Path, wanted: Iterable[str]) -> Files:
     """Return kernel modules with those that they need, and a `load-modules` command that loads them all."""
     folder = next(kernel.glob("**/lib/modules/*"))

@@ -24,9 +24,10 @@ def vitrine(*arguments: str | Path, stdin: bytes = b"", status: int = 0) -> subp
     return done
 
 
-def build_package(folder: Path) -> Path:
-    """Return a Debian package of the program."""
-    return Path(debian.run(Path(__file__).parents[3] / "tools/package", folder).splitlines()[-1])
+def build_package(folder: Path, *options: str, binary: Path | None = BINARY) -> Path:
+    """Return what tools/package makes of a program, or with None of one that it builds."""
+    tool = Path(__file__).parents[3] / "tools/package"
+    return Path(debian.run("env", f"VITRINE_BINARY={binary or ''}", tool, *options, folder).splitlines()[-1])
 
 
 def decode(png: bytes) -> Image.Image:
