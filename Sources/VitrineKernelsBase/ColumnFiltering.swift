@@ -37,10 +37,10 @@ func filterColumns(
       result = spread(by: radius, line: first, spare: second, height: height)
     }
     repeating(height &>> 4) { tile in
-      var square = Square()
-      repeating(Tile.side) { square[$0] = (Lanes(loading: result + 64 &* (16 &* tile &+ $0)) + Lanes(64)) >> 7 }
-      square.transpose()
-      repeating(Tile.side) { square[$0].lowBytes.store(to: address(row: $0, tile: tile)) }
+      withRoom(for: Tile.side, of: Lanes.self) { rows in
+        transpose(Plane(tiles: result + 64 &* 16 &* tile), into: Plane(tiles: rows))
+        repeating(Tile.side) { ((rows[$0] + Lanes(64)) >> 7).lowBytes.store(to: address(row: $0, tile: tile)) }
+      }
     }
   }
 }

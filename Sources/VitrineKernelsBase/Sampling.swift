@@ -6,7 +6,13 @@ func sample(_ texture: Texture, _ destination: Destination, _ patch: Patch) {
   // The quick way needs a picture that is not turned, and a step under two texels so that a tile's row spans under 32.
   let isUpright = texture.u.perRow == 0 && texture.v.perColumn == 0
   if isUpright && texture.width >= 32 && texture.u.perColumn > 0 && texture.u.perColumn < (2 << 32) - (1 << 16) {
-    patch.tiles.forEachTile { sampleUpright(texture, destination[$0], patch, tile: $0) }
+    withRoom(for: Tile.side, of: Int.self) { positions in
+      repeating(patch.rows) { row in
+        let v = texture.v.value(x: 0, y: patch.y &+ row, limit: positionLimit)
+        positions[row] = max(0, min((texture.height &- 1) &<< 8, (v &+ 128) &>> 8))
+      }
+      patch.tiles.forEachTile { sampleUpright(texture, destination[$0], patch, tile: $0, positions: positions) }
+    }
   } else {
     patch.tiles.forEachTile { sampleTurned(texture, destination[$0], patch, tile: $0) }
   }
@@ -22,10 +28,6 @@ func sample(_ texture: Texture, _ destination: Destination, _ patch: Patch) {
   return (index, position - (index << 8))
 }
 
-@inline(__always) private func filtered(_ pairs: (left: Lanes, right: Lanes), _ weight: Halves) -> Channels {
-  Channels(pairs.left).interpolated(to: Channels(pairs.right), weight: weight)
-}
-
 @inline(__always) private func sampleTurned(_ texture: Texture, _ output: Plane, _ patch: Patch, tile: Int) {
   let x = patch.x &+ tile &* Tile.side
   repeating(patch.rows) { row in
@@ -35,34 +37,41 @@ func sample(_ texture: Texture, _ destination: Destination, _ patch: Patch) {
     let (line, down) = split(v, lastIndex: texture.height &- 1, size: texture.height)
     let upper = line * Lanes(texture.width) + column
     let lower = line.whereBelow(Lanes(texture.height &- 1), upper + Lanes(texture.width), upper)
-    filtered(upper.gatherPairs(from: texture.pixels), across.doubled)
-      .interpolated(to: filtered(lower.gatherPairs(from: texture.pixels), across.doubled), weight: down.doubled)
-      .pixels.store(to: output[tile, row])
+    @inline(__always) func filtered(_ indices: Lanes) -> Pixels {
+      let (left, right) = indices.gatherPairs(from: texture.pixels)
+      return Pixels(left).interpolated(to: Pixels(right), weights: Weights(across))
+    }
+    filtered(upper).interpolated(to: filtered(lower), weights: Weights(down)).store(to: output[tile, row])
   }
 }
 
-/// The same bytes as `sampleTurned`, but each line of texels is filtered once, for both rows that need it.
-@inline(__always) private func sampleUpright(_ texture: Texture, _ output: Plane, _ patch: Patch, tile: Int) {
+/// The same bytes as `sampleTurned`, but each line of texels is filtered once, for both rows that need it. `positions`
+/// holds each row's line, with 8 fraction bits.
+@inline(__always) private func sampleUpright(
+  _ texture: Texture, _ output: Plane, _ patch: Patch, tile: Int, positions: UnsafePointer<Int>
+) {
   let u = texture.u.row(x: patch.x &+ tile &* Tile.side, y: 0, limit: positionLimit).values
   let (columns, weights) = split(u, lastIndex: texture.width &- 2, size: texture.width)
   let window = min(columns[0], texture.width &- 32)
   let near = columns - Lanes(window)
-  let across = weights.doubled
-  @inline(__always) func line(_ index: Int) -> Channels {
-    filtered(near.gatherNearPairs(from: texture.pixels + (index &* texture.width &+ window)), across)
+  let across = Weights(weights)
+  let lines = Plane(rows: UnsafeMutableRawPointer(mutating: texture.pixels + window), pitch: 4 &* texture.width)
+  let lastLine = texture.height &- 1
+  @inline(__always) func line(_ index: Int) -> Pixels {
+    let (left, right) = Pixels.nearPairs(at: near, from: lines[0, index])
+    return left.interpolated(to: right, weights: across)
   }
-  var lower = Channels(Lanes(0))
+  var lower = Pixels(Lanes(0))
   var lowerIndex = -2
   var upper = lower
   repeating(patch.rows) { row in
-    let v = texture.v.value(x: 0, y: patch.y &+ row, limit: positionLimit)
-    let position = max(0, min((texture.height &- 1) &<< 8, (v &+ 128) &>> 8))
+    let position = positions[row]
     let index = position &>> 8
     if index &+ 1 != lowerIndex {
       upper = index == lowerIndex ? lower : line(index)
-      lower = line(min(index &+ 1, texture.height &- 1))
+      lower = line(min(index &+ 1, lastLine))
       lowerIndex = index &+ 1
     }
-    upper.interpolated(to: lower, weight: Halves(position & 255)).pixels.store(to: output[tile, row])
+    upper.interpolated(to: lower, weights: Weights(position & 255)).store(to: output[tile, row])
   }
 }

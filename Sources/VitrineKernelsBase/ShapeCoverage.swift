@@ -4,8 +4,8 @@ import VitrineKernels
 // q = ((r + ½)² − d²) / 2r, which agrees at 0 and at 1, and then straighten the slight bow between them.
 
 /// q − q(1 − q) / 2r for q out of 256, where `bow` is 128 / r.
-@inline(__always) private func straightened(_ q: Halves, bow: Halves) -> Halves {
-  q - ((((q * (Halves(256) - q)) >> 6) * bow) >> 10)
+@inline(__always) private func straightened(_ q: Shorts, bow: Shorts) -> Shorts {
+  q - ((((q * (Shorts(256) - q)) >> 6) * bow) >> 10)
 }
 
 extension CoverageTarget {
@@ -27,22 +27,19 @@ extension CoverageTarget {
 
 func coverBox(_ box: RoundedBox, _ target: CoverageTarget, _ patch: Patch) {
   /// How much of each of 16 pixels lies between two edges, out of 255.
-  @inline(__always) func overlap(from first: Int, _ low: Int, _ high: Int) -> Lanes {
-    let starts = (Lanes(first) + Lanes.indices) << 8
-    return ((starts + Lanes(256)).min(Lanes(high)) - starts.max(Lanes(low))).clamped(0, 255)
-  }
-  // These hold two values for each row: its overlap with the box, and its term of the corners' formula. `rowValue`
-  // reads them through memory, where spreading one lane over a vector takes one instruction.
-  var rows = (overlap(from: patch.y, box.minY, box.maxY), Lanes(0))
-  @inline(__always) func rowValue(_ kind: Int, _ row: Int) -> Lanes {
-    withUnsafePointer(to: &rows) {
-      Lanes(repeatingValueAt: UnsafeRawPointer($0) + (64 &* kind &+ 4 &* row))
+  @inline(__always) func overlap(from first: Int, _ low: Int, _ high: Int) -> Shorts {
+    // Measured from the first pixel, and held to the tile, the edges fit a short.
+    @inline(__always) func edge(_ position: Int) -> Shorts {
+      Shorts(max(0, min(Tile.side &<< 8, position &- first &<< 8)))
     }
+    let starts = Shorts(lowerHalvesOf: Lanes.indices << 8)
+    return ((starts + Shorts(256)).min(edge(high)) - starts.max(edge(low))).clamped(0, 255)
   }
   guard box.radius > 0 else {
+    var down = RowValues(overlap(from: patch.y, box.minY, box.maxY))
     patch.tiles.forEachTile { tile in
-      let across = overlap(from: patch.x &+ tile &* Tile.side, box.minX, box.maxX).halves
-      target.update(tile: tile, rows: patch.rows) { (across * rowValue(0, $0).halves).dividedBy255.lanes.lowBytes }
+      let across = overlap(from: patch.x &+ tile &* Tile.side, box.minX, box.maxX)
+      target.update(tile: tile, rows: patch.rows) { (across * down[$0]).dividedBy255 }
     }
     return
   }
@@ -50,40 +47,72 @@ func coverBox(_ box: RoundedBox, _ target: CoverageTarget, _ patch: Patch) {
   // d² / 2r is the sum of a term for the column and a term for the row.
   let radius = box.radius
   let shift = box.shift
-  let reciprocal = Lanes(Int(box.reciprocal))
   @inline(__always) func fall(from first: Int, _ low: Int, _ high: Int) -> Lanes {
-    let centers = ((Lanes(first) + Lanes.indices) << 8) + Lanes(128)
-    let distance = (Lanes(low &+ radius) - centers).max(centers - Lanes(high &- radius)).clamped(0, radius &+ 256)
-    return (distance.wideProduct(reciprocal, shift: shift).wideProduct(distance, shift: 29) + Lanes(1)) >> 1
+    let center = first &<< 8 &+ 128
+    let steps = Lanes.indices << 8
+    let distance = (Lanes(low &+ radius &- center) - steps).max(steps - Lanes(high &- radius &- center)).clamped(
+      0, radius &+ 256)
+    // This is distance / r, with 29 fraction bits.
+    let share = (distance << ((28 &- shift) & 31)).fractionProduct(Lanes(bits: box.reciprocal &<< 3))
+    return (share.fractionProduct(distance << 2) + Lanes(1)) >> 1
   }
-  rows.1 = Lanes(Int(box.peak)) - fall(from: patch.y, box.minY, box.maxY)
+  // The rows' terms differ by little, so they fit shorts once the first has moved to the columns' terms.
+  let rowTerms = Lanes(Int(box.peak)) - fall(from: patch.y, box.minY, box.maxY)
+  let firstTerm = Lanes(rowTerms[0])
+  var rows = RowValues(Shorts(lowerHalvesOf: rowTerms - firstTerm))
+  @inline(__always) func columnTerms(x: Int) -> Shorts {
+    Shorts(saturating: fall(from: x, box.minX, box.maxX) - firstTerm)
+  }
+  guard radius < 64 << 8 || !box.isCircle else {
+    return patch.tiles.forEachTile { tile in
+      let columns = columnTerms(x: patch.x &+ tile &* Tile.side)
+      target.update(tile: tile, rows: patch.rows) { rows[$0].minus(columns).saturatedBytes }
+    }
+  }
 
   // Sides come out of the same formula a little bowed; the exact overlap caps them.
-  let isLargeCircle = radius >= 64 << 8 && box.isCircle
+  var down = RowValues(overlap(from: patch.y, box.minY, box.maxY))
+  let bow = Shorts((Int(box.reciprocal) &>> 14) &>> shift)
   patch.tiles.forEachTile { tile in
     let x = patch.x &+ tile &* Tile.side
-    let columnFall = fall(from: x, box.minX, box.maxX)
-    if isLargeCircle {
-      target.update(tile: tile, rows: patch.rows) { (rowValue(1, $0) - columnFall).coverageBytes }
-      return
-    }
+    let columns = columnTerms(x: x)
     let across = overlap(from: x, box.minX, box.maxX).lowBytes
-    let bow = Halves(Int(box.reciprocal) &>> (14 &+ shift))
     target.update(tile: tile, rows: patch.rows) { row in
-      let q = (rowValue(1, row) - columnFall).packed(upTo: 256)
-      return straightened(q, bow: bow).packedBytes.min(across).min(rowValue(0, row).lowBytes)
+      straightened(rows[row].minus(columns).clamped(0, 256), bow: bow).saturatedBytes.min(across).min(down.byte(row))
     }
+  }
+}
+
+/// A value for each row of a tile. They are read through memory, where spreading one over a vector takes one instruction.
+private struct RowValues {
+  private var values: Shorts
+
+  @inline(__always) init(_ values: Shorts) { self.values = values }
+
+  @inline(__always) subscript(row: Int) -> Shorts {
+    mutating get { withUnsafePointer(to: &values) { Shorts(repeatingValueAt: UnsafeRawPointer($0) + 2 &* row) } }
+  }
+
+  @inline(__always) mutating func byte(_ row: Int) -> Bytes {
+    withUnsafePointer(to: &values) { Bytes(Int(UnsafeRawPointer($0).load(fromByteOffset: 2 &* row, as: UInt8.self))) }
   }
 }
 
 func coverWedge(_ wedge: Wedge, _ target: CoverageTarget, _ patch: Patch) {
   patch.tiles.forEachTile { tile in
     let x = patch.x &+ tile &* Tile.side
-    let (first, firstStep) = wedge.first.row(x: x, y: patch.y, limit: 1 << 20)
-    let (second, secondStep) = wedge.second.row(x: x, y: patch.y, limit: 1 << 20)
-    target.update(tile: tile, rows: patch.rows) { row in
-      let a = (first + firstStep * Lanes(row) + Lanes(128)).coverageBytes
-      let b = (second + secondStep * Lanes(row) + Lanes(128)).coverageBytes
+    // A distance changes by under 2¹³ within a tile, so one that starts beyond 2¹⁴ may as well start there.
+    @inline(__always) func distances(_ ramp: Ramp) -> (values: Shorts, step: Shorts) {
+      let (values, step) = ramp.row(x: x, y: patch.y, limit: 1 << 14)
+      return (Shorts(lowerHalvesOf: values) + Shorts(128), Shorts(lowerHalvesOf: step))
+    }
+    var (first, firstStep) = distances(wedge.first)
+    var (second, secondStep) = distances(wedge.second)
+    target.update(tile: tile, rows: patch.rows) { _ in
+      let a = first.saturatedBytes
+      let b = second.saturatedBytes
+      first = first + firstStep
+      second = second + secondStep
       // Nearly parallel rays cut a pixel from opposite sides, and nearly opposite ones from the same side.
       switch wedge.rightAngles {
       case 0: return a.less(Bytes(255).less(b))
@@ -98,16 +127,15 @@ func coverWedge(_ wedge: Wedge, _ target: CoverageTarget, _ patch: Patch) {
 func coverCapsule(_ capsule: Capsule, _ block: ByteBlock, _ x: Int, _ y: Int) {
   // Distances have 12 fraction bits, so the high halves of their squares have 8.
   let reach = capsule.reach
-  let bow = Halves(capsule.bow)
-  let outer = Lanes((reach &* reach) &>> 16).halves
+  let bow = Shorts(capsule.bow)
+  let outer = Shorts((reach &* reach) &>> 16)
   repeating((block.width &+ 15) &>> 4) { column in
     var (along, alongStep) = capsule.along.row(x: x &+ 16 &* column, y: y, limit: 1 << 29)
     var (across, acrossStep) = capsule.across.row(x: x &+ 16 &* column, y: y, limit: 1 << 29)
     repeating(block.height) { row in
-      let beyondEnd = (along.magnitude - Lanes(capsule.halfLength)).clamped(0, reach).halves
-      let aside = across.magnitude.min(Lanes(reach)).halves
-      let q = outer.less(beyondEnd.highProduct(beyondEnd) + aside.highProduct(aside)).min(Halves(255))
-      let coverage = straightened(q, bow: bow).lanes.lowBytes
+      let beyondEnd = Shorts(saturating: along.magnitude - Lanes(capsule.halfLength)).max(Shorts(0))
+      let q = outer.less(beyondEnd.highSquare + Shorts(saturating: across).highSquare).min(Shorts(255))
+      let coverage = straightened(q, bow: bow).lowBytes
       let address = block.base + (row &* block.pitch &+ 16 &* column)
       Bytes(loading: address).max(coverage).store(to: address)
       along = along + alongStep

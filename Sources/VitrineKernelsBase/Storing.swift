@@ -1,98 +1,135 @@
-// Writes finished tiles to a framebuffer that is turned, or that packs its pixels in another format. It never reads
-// one.
+// Copies finished tiles to a framebuffer, which may be turned or pack its pixels in another format. Nothing here reads
+// one. Scanout memory is often write-combined, and only quick for whole cache lines, so each row goes out in one sweep
+// from left to right. After a quarter turn, that row is one tile wide.
 
 import VitrineKernels
 
+func copy(_ source: Plane, _ output: Plane, _ patch: Patch) {
+  patch.tiles.forEachStretch { first, count in
+    Block(source: source.from(tile: first), tiles: count, rows: patch.rows).sweep(into: output.from(tile: first)) {
+      address, _ in
+      Lanes(loading: address)
+    } store: {
+      $0.store(to: $1)
+    }
+  }
+}
+
 func store(_ source: Plane, _ scanout: Scanout, _ patch: Patch) {
   let side = Tile.side
-  patch.tiles.forEachTile { tile in
-    var square = Square()
-    // Rows past the canvas may not exist in the source. They land outside the framebuffer, so any row will do.
-    @inline(__always) func row(_ index: Int) -> Lanes { Lanes(loading: source[tile, min(index, patch.rows &- 1)]) }
-    let x = patch.x &+ tile &* side
-    let y = patch.y
-    switch scanout.quarterTurns {
-    case 0:
-      write(to: scanout, x: x, y: y, row)
-    case 1:
-      repeating(side) { square[$0] = row(15 &- $0) }
-      square.transpose()
-      write(to: scanout, x: scanout.width &- side &- y, y: x) { square[$0] }
-    case 2:
-      write(to: scanout, x: scanout.width &- side &- x, y: scanout.height &- side &- y) { row(15 &- $0).reversed }
-    default:
-      repeating(side) { square[$0] = row($0) }
-      square.transpose()
-      write(to: scanout, x: y, y: scanout.height &- side &- x) { square[15 &- $0] }
+  guard scanout.quarterTurns & 1 == 0 else {
+    return patch.tiles.forEachTile { storeTurned(source, scanout, patch, tile: $0) }
+  }
+  patch.tiles.forEachStretch { first, count in
+    let x = patch.x &+ first &* side
+    var block = Block(source: source.from(tile: first), tiles: count, rows: patch.rows, x: x, y: patch.y)
+    if scanout.quarterTurns == 2 {
+      let last = source[first &+ count &- 1, patch.rows &- 1]
+      block.source = Plane(base: last, tileStep: 0 &- source.tileStep, rowStep: 0 &- source.rowStep)
+      block.x = scanout.width &- count &* side &- x
+      block.y = scanout.height &- patch.rows &- patch.y
+      block.isMirrored = true
     }
+    write(block, to: scanout)
   }
 }
 
-/// Writes a tile whose top left pixel is (`x`, `y`) in the framebuffer, and which may overhang any edge.
-@inline(__always) private func write(to scanout: Scanout, x: Int, y: Int, _ row: (Int) -> Lanes) {
-  let firstRow = max(0, 0 &- y)
-  let endRow = min(Tile.side, scanout.height &- y)
-  let firstColumn = max(0, 0 &- x)
-  let endColumn = min(Tile.side, scanout.width &- x)
-  let size = scanout.bytesPerPixel
-  let isWhole = endColumn &- firstColumn == Tile.side
-  let start = scanout.pixels + y &* scanout.pitch + x &* size
-  @inline(__always) func eachRow(_ body: (Int, UnsafeMutableRawPointer) -> Void) {
-    repeating(endRow &- firstRow) { body(firstRow &+ $0, start + (firstRow &+ $0) &* scanout.pitch) }
+@inline(__always) private func storeTurned(_ source: Plane, _ scanout: Scanout, _ patch: Patch, tile: Int) {
+  let side = Tile.side
+  let isClockwise = scanout.quarterTurns == 1
+  let along = patch.x &+ tile &* side
+  let x = isClockwise ? scanout.width &- side &- patch.y : patch.y
+  let y = isClockwise ? along : scanout.height &- side &- along
+  let isWhole = x >= 0 && x &+ side <= scanout.width && y >= 0 && y &+ side <= scanout.height
+  @inline(__always) func turn(_ rows: Plane, into output: Plane) {
+    transpose(isClockwise ? rows.upsideDown : rows, into: isClockwise ? output : output.upsideDown)
   }
-  let isNative = scanout.isNativeFormat
-  if isWhole && isNative {
+  if isWhole && scanout.isNativeFormat {
+    let output = Plane(rows: scanout.pixels + (y &* scanout.pitch &+ 4 &* x), pitch: scanout.pitch)
     // A turned run walks down the framebuffer, in steps too long for the processor to foresee.
-    let direction = scanout.quarterTurns == 1 ? 1 : scanout.quarterTurns == 3 ? -1 : 0
-    let ahead = direction &* 2 &* Tile.side &* scanout.pitch
-    eachRow {
-      row($0).store(to: $1)
-      prepareToWrite($1 + ahead + (ahead > 0 ? 0 : 63))
+    let ahead = isClockwise ? output[0, 2 &* side] : output[0, -2 &* side] + 63
+    repeating(side) { prepareToWrite(ahead + $0 &* scanout.pitch) }
+    return turn(source.from(tile: tile), into: output)
+  }
+  withRoom(for: side, of: Lanes.self) { turned in
+    withRoom(for: side, of: Lanes.self) { padded in
+      // Rows past the canvas may not exist in the source. They land outside the framebuffer, so any row will do.
+      if patch.rows < side { repeating(side) { padded[$0] = Lanes(loading: source[tile, min($0, patch.rows &- 1)]) } }
+      turn(patch.rows < side ? Plane(tiles: padded) : source.from(tile: tile), into: Plane(tiles: turned))
     }
-  } else if isWhole && size == 2 {
-    eachRow { pack(row($0), for: scanout, x: x, y: y &+ $0).storeLowHalves(to: $1) }
-  } else if isWhole && size == 4 {
-    eachRow { pack(row($0), for: scanout, x: x, y: y &+ $0).store(to: $1) }
-  } else {
-    eachRow { index, address in
-      let words = isNative ? row(index) : pack(row(index), for: scanout, x: x, y: y &+ index)
-      storeEach(of: words, from: firstColumn, to: endColumn, size: size, at: address)
+    write(Block(source: Plane(tiles: turned), tiles: 1, rows: side, x: x, y: y), to: scanout)
+  }
+}
+
+/// Writes the part of a block that lies within the framebuffer.
+@inline(never) private func write(_ whole: Block, to scanout: Scanout) {
+  let side = Tile.side
+  let size = scanout.bytesPerPixel
+  var block = whole
+  block.y = max(0, whole.y)
+  block.rows = min(scanout.height, whole.y &+ whole.rows) &- block.y
+  block.source.base = whole.source[0, block.y &- whole.y]
+  let output = Plane(
+    base: scanout.pixels + (block.y &* scanout.pitch &+ block.x &* size), tileStep: side &* size, rowStep: scanout.pitch
+  )
+  // A tile that overhangs a side is packed whole, and then cut.
+  func writeCut(tile: Int) {
+    let part = block.part(from: tile, count: 1)
+    let first = max(0, 0 &- part.x) &* size
+    let end = min(side, scanout.width &- part.x) &* size
+    withRoom(for: side, of: Lanes.self) {
+      let packed = Plane(tiles: $0)
+      pack(part, for: scanout, into: packed)
+      repeating(part.rows) {
+        (output[tile, $0] + first).copyMemory(from: packed[0, $0] + first, byteCount: max(0, end &- first))
+      }
+    }
+  }
+  let first = min(block.tiles, max(0, 15 &- block.x) &>> 4)
+  let end = max(first, min(block.tiles, (scanout.width &- block.x) &>> 4))
+  repeating(first) { writeCut(tile: $0) }
+  if end > first { pack(block.part(from: first, count: end &- first), for: scanout, into: output.from(tile: first)) }
+  repeating(block.tiles &- end) { writeCut(tile: end &+ $0) }
+}
+
+/// Tiles side by side, in the framebuffer's order.
+struct Block {
+  var source: Plane
+  var tiles, rows: Int
+  /// The top left pixel, in the framebuffer.
+  var x = 0
+  var y = 0
+  /// Whether the pixels within each row of a tile are the wrong way round.
+  var isMirrored = false
+
+  @inline(__always) func part(from first: Int, count: Int) -> Block {
+    Block(
+      source: source.from(tile: first), tiles: count, rows: rows, x: x &+ first &* Tile.side, y: y,
+      isMirrored: isMirrored)
+  }
+
+  /// Converts each row of each tile, and stores the results in the order of their addresses.
+  @_transparent func sweep<Words>(
+    into output: Plane, convert: (UnsafeRawPointer, _ row: Int) -> Words,
+    store: (Words, UnsafeMutableRawPointer) -> Void
+  ) {
+    repeating(rows) { row in
+      if source.tileStep == 0 {
+        let words = convert(source[0, row], row)
+        repeating(tiles) { store(words, output[$0, row]) }
+      } else {
+        repeating(tiles) { store(convert(source[$0, row], row), output[$0, row]) }
+      }
     }
   }
 }
 
-@inline(__always) private func storeEach(
-  of words: Lanes, from first: Int, to end: Int, size: Int, at row: UnsafeMutableRawPointer
-) {
-  repeating(end &- first) { index in
-    let word = words[first &+ index]
-    let address = row + (first &+ index) &* size
-    address.storeBytes(of: UInt16(truncatingIfNeeded: word), as: UInt16.self)
-    if size > 2 { address.storeBytes(of: UInt8(truncatingIfNeeded: word &>> 16), toByteOffset: 2, as: UInt8.self) }
-    if size > 3 { address.storeBytes(of: UInt8(truncatingIfNeeded: word &>> 24), toByteOffset: 3, as: UInt8.self) }
+extension Plane {
+  @inline(__always) fileprivate var upsideDown: Plane {
+    Plane(base: self[0, Tile.side &- 1], tileStep: tileStep, rowStep: 0 &- rowStep)
   }
-}
 
-/// Each channel becomes ⌊(value·maximum + threshold) / 255⌋, which leaves 8-bit channels as they are. Thresholds come
-/// from the 4x4 Bayer matrix. Unused bits are set, in case the device reads them as alpha.
-@inline(__always) private func pack(_ pixels: Lanes, for scanout: Scanout, x: Int, y: Int) -> Lanes {
-  // A pixel's rank in the Bayer matrix, from 0 to 15, has these bits from the top: bit 0 of x ^ y, bit 0 of y, bit 1 of
-  // x ^ y, and bit 1 of y.
-  let differing = (Lanes(x) + Lanes.indices) ^ Lanes(y)
-  let rank = ((differing & Lanes(1)) << 3) | (differing & Lanes(2)) | Lanes(((y & 1) &<< 2) | ((y & 2) &>> 1))
-  let threshold = ((rank << 4) + Lanes(8)).doubled
-  // These are the largest values of the three channels.
-  let red = (1 &<< scanout.bits.0) &- 1
-  let green = (1 &<< scanout.bits.1) &- 1
-  let blue = (1 &<< scanout.bits.2) &- 1
-  @inline(__always) func reduced(_ values: Halves, maxima: Int) -> Lanes {
-    // x · 0x8081 / 2²³ is exactly x / 255 for any 16-bit x.
-    ((values * Lanes(maxima).halves + threshold).highProduct(Halves(0x8081)) >> 7).lanes
+  @inline(__always) fileprivate func from(tile: Int) -> Plane {
+    Plane(base: self[tile, 0], tileStep: tileStep, rowStep: rowStep)
   }
-  let channels = Channels(pixels)
-  let blueRed = reduced(channels.blueRed, maxima: blue | (red &<< 16))
-  let shifts = scanout.shifts
-  let unusedBits = ~((red &<< shifts.0) | (green &<< shifts.1) | (blue &<< shifts.2))
-  return ((blueRed >> 16) << shifts.0) | (reduced(channels.greenAlpha, maxima: green) << shifts.1)
-    | ((blueRed & Lanes(255)) << shifts.2) | Lanes(unusedBits)
 }

@@ -30,6 +30,7 @@ struct CoverageKernelTests {
       let patch = random.patch(tiles: 8)
       let radius = random.pick([
         0, RoundedBox.minimumRadius, random.whole(384...9000), random.whole(9000...RoundedBox.maximumRadius),
+        1 << random.whole(9...23),
       ])
       // The top left corner's curve crosses the patch.
       let left = patch.x << 8 + random.whole(0...9000) - radius * 29 / 100

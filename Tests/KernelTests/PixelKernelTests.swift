@@ -75,9 +75,9 @@ struct PixelKernelTests {
     let bayer = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]
     let formats = [
       (4, (16, 8, 0), (8, 8, 8)), (4, (0, 8, 16), (8, 8, 8)), (3, (16, 8, 0), (8, 8, 8)), (2, (11, 5, 0), (5, 6, 5)),
-      (2, (0, 5, 10), (5, 5, 5)),
+      (2, (0, 5, 10), (5, 5, 5)), (2, (8, 4, 0), (4, 4, 4)), (4, (12, 6, 0), (6, 6, 6)),
     ]
-    check(cases: 100) { random in
+    check(cases: 140) { random in
       let across = random.whole(33...48)
       let down = random.whole(17...32)
       let turns = random.whole(0...3)
@@ -110,6 +110,23 @@ struct PixelKernelTests {
           for byte in 0..<size { output[byte: 200 * y + size * x + byte] = word >> (8 * byte) & 255 }
         }
       }
+    }
+  }
+
+  /// With rows only one tile apart, each lies over most of the one before, and what remains shows which came last.
+  @Test(arguments: [(2, 0), (2, 2), (3, 0), (4, 2)])
+  func storeGoesInTheOrderOfRows(size: Int, turns: Int) {
+    let shades = Memory(words: (0..<3 * 256).map { $0 / 16 % 2 == 0 ? 0xFF00_0000 : 0xFFFF_FFFF })
+    for instructionSet in InstructionSet.supported {
+      let output = blankRows()
+      var scanout = Scanout(pixels: output.base, pitch: 16 * size, width: 48, height: 16)
+      scanout.quarterTurns = turns
+      scanout.bytesPerPixel = size
+      if size == 2 { (scanout.shifts, scanout.bits) = ((11, 5, 0), (5, 6, 5)) }
+      instructionSet.kernels.store(Plane(tiles: shades.base), scanout, Patch(x: 0, y: 0, tiles: 0b111))
+      let firstBytes = (0..<16).map { output.base[byte: $0 * scanout.pitch] }
+      // Going down one tile at a time would leave the shade of row 0 in the first three.
+      #expect(firstBytes == (0..<16).map { ($0 + turns / 2) % 2 * 255 })
     }
   }
 

@@ -48,7 +48,7 @@ final class Painter {
     let direct = isPlain ? run.tiles(from: 0, to: scanout.width / Tile.side) : 0
     target = Plane(rows: scanout.pixels + run.y * scanout.pitch + 4 * run.x, pitch: scanout.pitch)
     let patch = Patch(x: run.x, y: run.y, tiles: tiles, rows: min(Tile.side, height - run.y))
-    compose(bins, in: run, patch: patch, background: background, direct: direct)
+    compose(bins, in: run, patch: patch, background: background, direct: scanout.takesTilesInAnyOrder ? direct : 0)
     locations.forEach(of: direct & ~finished) { kernels.copy($0, target, patch.with($1)) }
     locations.forEach(of: ~direct) { kernels.store($0, scanout, patch.with($1)) }
   }

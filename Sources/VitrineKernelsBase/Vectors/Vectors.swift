@@ -1,4 +1,4 @@
-// The only use of `Builtin`, which is not a stable interface. The standard library's SIMD types can be hundreds of
+// Only this folder uses `Builtin`, which is not a stable interface. The standard library's SIMD types can be hundreds of
 // times slower at these widths. LLVM splits each vector to fit the instruction set. All arithmetic wraps.
 import Builtin
 
@@ -9,9 +9,9 @@ import Builtin
 
 /// Sixteen 32-bit lanes: one row of a tile.
 struct Lanes {
-  fileprivate var raw: Builtin.Vec16xInt32
+  var raw: Builtin.Vec16xInt32
 
-  @inline(__always) fileprivate init(raw: Builtin.Vec16xInt32) { self.raw = raw }
+  @inline(__always) init(raw: Builtin.Vec16xInt32) { self.raw = raw }
   @inline(__always) fileprivate init(_ vector: SIMD16<Int32>) { raw = vector._storage._value }
   @inline(__always) fileprivate var vector: SIMD16<Int32> {
     var vector = SIMD16<Int32>()
@@ -35,12 +35,6 @@ struct Lanes {
   @inline(__always) func store(to address: UnsafeMutableRawPointer) {
     address.storeBytes(of: vector, as: SIMD16<Int32>.self)
   }
-  /// Stores the low 16 bits of each lane.
-  @inline(__always) func storeLowHalves(to address: UnsafeMutableRawPointer) {
-    var vector = SIMD16<UInt16>()
-    vector._storage._value = Builtin.trunc_Vec16xInt32_Vec16xInt16(raw)
-    address.storeBytes(of: vector, as: SIMD16<UInt16>.self)
-  }
   @inline(__always) subscript(lane: Int) -> Int {
     get { Int(vector._storage[lane & 15]) }
     set {
@@ -51,18 +45,6 @@ struct Lanes {
   }
   @inline(__always) var lowBytes: Bytes { Bytes(raw: Builtin.trunc_Vec16xInt32_Vec16xInt8(raw)) }
   @inline(__always) var halves: Halves { Halves(raw: Builtin.bitcast_Vec16xInt32_Vec32xInt16(raw)) }
-  /// The lanes, held to 0...`limit`, side by side in the first sixteen halves. SSE2 can narrow with saturation and
-  /// compare halves in one instruction each, but takes four to compare lanes.
-  @inline(__always) func packed(upTo limit: Int) -> Halves {
-    var pairs = SIMD8<Int32>()
-    pairs._storage._value = Builtin.bitcast_Vec16xInt16_Vec8xInt32(
-      Builtin.trunc_Vec16xInt32_Vec16xInt16(clamped(-0x8000, 0x7FFF).raw))
-    let wide = Lanes(
-      SIMD16(pairs[0], pairs[1], pairs[2], pairs[3], pairs[4], pairs[5], pairs[6], pairs[7], 0, 0, 0, 0, 0, 0, 0, 0))
-    return Halves(
-      raw: Builtin.int_smin_Vec32xInt16(Builtin.int_smax_Vec32xInt16(wide.halves.raw, Halves(0).raw), Halves(limit).raw)
-    )
-  }
 
   @inline(__always) static func + (a: Lanes, b: Lanes) -> Lanes { Lanes(raw: Builtin.add_Vec16xInt32(a.raw, b.raw)) }
   @inline(__always) static func - (a: Lanes, b: Lanes) -> Lanes { Lanes(raw: Builtin.sub_Vec16xInt32(a.raw, b.raw)) }
@@ -106,12 +88,41 @@ struct Lanes {
       raw: Builtin.select_Vec16xInt1_Vec16xInt32(Builtin.cmp_slt_Vec16xInt32(raw, bound.raw), less.raw, otherwise.raw))
   }
 
-  /// The unsigned 64-bit product, shifted right.
-  @inline(__always) func wideProduct(_ other: Lanes, shift: Int) -> Lanes {
-    let product = Builtin.mul_Vec16xInt64(
-      Builtin.zext_Vec16xInt32_Vec16xInt64(raw), Builtin.zext_Vec16xInt32_Vec16xInt64(other.raw))
-    let shifted = Builtin.lshr_Vec16xInt64(product, Builtin.zext_Vec16xInt32_Vec16xInt64(Lanes(shift).raw))
-    return Lanes(raw: Builtin.trunc_Vec16xInt64_Vec16xInt32(shifted))
+  /// The sum, with `other` negated in the lanes where `sign` is negative.
+  @inline(__always) func plus(_ other: Lanes, withSignOf sign: Lanes) -> Lanes {
+    #if arch(arm64) || arch(arm)
+      self + other * ((sign >> 31) | Lanes(1))
+    #else
+      sign.whereBelow(Lanes(0), self - other, self + other)
+    #endif
+  }
+
+  /// The difference, with `other` negated in the lanes where `sign` is negative.
+  @inline(__always) func minus(_ other: Lanes, withSignOf sign: Lanes) -> Lanes {
+    #if arch(arm64) || arch(arm)
+      self - other * ((sign >> 31) | Lanes(1))
+    #else
+      sign.whereBelow(Lanes(0), self + other, self - other)
+    #endif
+  }
+
+  /// The sum of each byte, which stops at 255.
+  @inline(__always) func plusEachByte(_ other: Lanes) -> Lanes {
+    let sum = Builtin.int_uadd_sat_Vec64xInt8(
+      Builtin.bitcast_Vec16xInt32_Vec64xInt8(raw), Builtin.bitcast_Vec16xInt32_Vec64xInt8(other.raw))
+    return Lanes(raw: Builtin.bitcast_Vec64xInt8_Vec16xInt32(sum))
+  }
+
+  /// The product over 2³¹, rounded down, of numbers that are not negative.
+  @inline(__always) func fractionProduct(_ other: Lanes) -> Lanes {
+    #if arch(arm64) || arch(arm)
+      return Neon.fractionProduct(self, other)
+    #else
+      let product = Builtin.mul_Vec16xInt64(
+        Builtin.zext_Vec16xInt32_Vec16xInt64(raw), Builtin.zext_Vec16xInt32_Vec16xInt64(other.raw))
+      let shifted = Builtin.lshr_Vec16xInt64(product, Builtin.zext_Vec16xInt32_Vec16xInt64(Lanes(31).raw))
+      return Lanes(raw: Builtin.trunc_Vec16xInt64_Vec16xInt32(shifted))
+    #endif
   }
 
   @inline(__always) var reversed: Lanes {
@@ -172,19 +183,12 @@ struct Lanes {
 
 /// Thirty-two unsigned 16-bit lanes: two channels of each pixel in a row.
 struct Halves {
-  fileprivate var raw: Builtin.Vec32xInt16
+  var raw: Builtin.Vec32xInt16
 
-  @inline(__always) fileprivate init(raw: Builtin.Vec32xInt16) { self.raw = raw }
+  @inline(__always) init(raw: Builtin.Vec32xInt16) { self.raw = raw }
   /// The low 16 bits of `value` in every half. Multiplying by 0x10001 copies them to the upper half of a lane.
   @inline(__always) init(_ value: Int) { self = Lanes((value & 0xFFFF) &* 0x10001).halves }
   @inline(__always) var lanes: Lanes { Lanes(raw: Builtin.bitcast_Vec32xInt16_Vec16xInt32(raw)) }
-  /// The first sixteen halves, held to 255.
-  @inline(__always) var packedBytes: Bytes {
-    let v = min(Halves(255)).lanes.vector
-    let pairs = SIMD8(v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7])
-    return Bytes(
-      raw: Builtin.trunc_Vec16xInt16_Vec16xInt8(Builtin.bitcast_Vec8xInt32_Vec16xInt16(pairs._storage._value)))
-  }
 
   @inline(__always) static func + (a: Halves, b: Halves) -> Halves {
     Halves(raw: Builtin.add_Vec32xInt16(a.raw, b.raw))
@@ -199,6 +203,7 @@ struct Halves {
     Halves(raw: Builtin.and_Vec32xInt16(a.raw, b.raw))
   }
   @inline(__always) static func | (a: Halves, b: Halves) -> Halves { Halves(raw: Builtin.or_Vec32xInt16(a.raw, b.raw)) }
+  @inline(__always) static func ^ (a: Halves, b: Halves) -> Halves { (a.lanes ^ b.lanes).halves }
   @inline(__always) static func << (a: Halves, n: Int) -> Halves {
     Halves(raw: Builtin.shl_Vec32xInt16(a.raw, Halves(n).raw))
   }
@@ -234,9 +239,9 @@ struct Halves {
 
 /// Sixteen unsigned bytes: one row of a tile's coverage.
 struct Bytes {
-  fileprivate var raw: Builtin.Vec16xInt8
+  var raw: Builtin.Vec16xInt8
 
-  @inline(__always) fileprivate init(raw: Builtin.Vec16xInt8) { self.raw = raw }
+  @inline(__always) init(raw: Builtin.Vec16xInt8) { self.raw = raw }
   @inline(__always) init(_ value: Int) { self = Lanes(value).lowBytes }
   @inline(__always) init(loading address: UnsafeRawPointer) {
     raw = address.loadUnaligned(as: SIMD16<UInt8>.self)._storage._value

@@ -41,7 +41,13 @@ extension Lanes {
   @inline(__always) func channel(at shift: Int) -> Lanes { unsignedShiftRight(shift) & Lanes(255) }
 
   /// Coverage out of 256 as a byte.
-  @inline(__always) var coverageBytes: Bytes { clamped(0, 255).lowBytes }
+  @inline(__always) var coverageBytes: Bytes {
+    #if arch(arm64) || arch(arm)
+      Shorts(saturating: self).saturatedBytes
+    #else
+      clamped(0, 255).lowBytes
+    #endif
+  }
 }
 
 extension Ramp {
@@ -66,9 +72,21 @@ struct Square {
     get { rows[unchecked: row] }
     set { rows[unchecked: row] = newValue }
   }
+}
 
-  /// Swaps rows with columns. Each round rotates the bits of a value's index by one, and four exchange its halves.
-  @inline(__always) mutating func transpose() {
+/// Writes each column of one tile of lanes as a row of another.
+@inline(never) func transpose(_ source: Plane, into output: Plane) {
+  #if arch(arm64) || arch(arm)
+    // A whole tile would take 64 registers.
+    repeating(4) { group in
+      let columns = Neon.columns(from: 4 &* group, of: source)
+      columns.0.store(to: output[0, 4 &* group])
+      columns.1.store(to: output[0, 4 &* group &+ 1])
+      columns.2.store(to: output[0, 4 &* group &+ 2])
+      columns.3.store(to: output[0, 4 &* group &+ 3])
+    }
+  #else
+    // Each round rotates the bits of a value's index by one, and four exchange its halves.
     @inline(__always) func unshuffled(_ square: Square) -> Square {
       var result = Square()
       for pair in 0..<8 {
@@ -76,8 +94,16 @@ struct Square {
       }
       return result
     }
-    self = unshuffled(unshuffled(unshuffled(unshuffled(self))))
-  }
+    var square = Square()
+    repeating(Tile.side) { square[$0] = Lanes(loading: source[0, $0]) }
+    square = unshuffled(unshuffled(unshuffled(unshuffled(square))))
+    repeating(Tile.side) { square[$0].store(to: output[0, $0]) }
+  #endif
+}
+
+/// Lends `body` room on the stack for some values, of up to 1 KB in all. Unlike a variable, it is never cleared or copied.
+@_transparent func withRoom<Value>(for count: Int, of type: Value.Type, _ body: (UnsafeMutablePointer<Value>) -> Void) {
+  withUnsafeTemporaryAllocation(of: type, capacity: count) { body($0.baseAddress.unsafelyUnwrapped) }
 }
 
 /// Calls `body` with 0, 1 ... `count` − 1, without a range's checks.
