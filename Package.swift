@@ -231,6 +231,14 @@ func imports(of target: Target) -> [String] {
   }
 }
 
+/// Adds a program that only `tools/build --module NAME` builds, to measure or test the code of another processor.
+@MainActor func addDeviceProgram(_ name: String, path: String, _ imports: [String]) {
+  guard Context.environment["VITRINE_ONLY"] == name else { return }
+  targets.append(
+    .target(name: name, dependencies: imports.map { .target(name: $0) }, path: path, swiftSettings: portable))
+}
+addDeviceProgram("KernelDigests", path: "Tests/KernelDigests", ["VitrineKernels", "VitrineKernelsBase", "CSystem"])
+
 // It runs under `swift test`, but only for tools/bench-harness.
 if Context.environment["VITRINE_ONLY"] == "HarnessBenchmark" {
   targets.append(
