@@ -10,7 +10,7 @@ enum Program {
       .show, .set, .step, .press, .status, .screenshot, .reload, .switchScene, .release, .resume, .handOver, .cover,
       .quit, .outputs, .bundle,
       .plymouthd, .plymouth,
-      .check,
+      .check, .schema,
       .render, .diff, .test, .bench,
     ]
   }

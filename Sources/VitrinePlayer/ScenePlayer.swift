@@ -33,6 +33,7 @@ public final class ScenePlayer {
   private var loggedWarnings: Set<String> = []
   /// Whether the scene may have new warnings, or need its refresh at another time.
   private var hasChanged = true
+  private var lateWarningCount = 0
   private let suspendedTimeAtStart: Nanoseconds
   private var refreshTimer: EventLoop.Timer?
   private var turns: Observers.Observation?
@@ -207,8 +208,9 @@ public final class ScenePlayer {
       if isSeen { scene.restartCycles() }
       restartSources()
     }
-    guard hasChanged else { return }
+    guard hasChanged || lateWarningCount != scene.lateWarningCount else { return }
     hasChanged = false
+    lateWarningCount = scene.lateWarningCount
     logNewWarnings()
     refreshTimer?.deadline = nil
     guard let next = scene.nextRefresh else { return }

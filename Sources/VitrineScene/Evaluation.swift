@@ -48,7 +48,7 @@ struct Change {
     findBindings(reachedBy: edited, in: scope, of: program)
     let reader = Reader(assets: program.assets, report: report)
     // Only free text can be wrong for a result that is not chosen, since a number is checked where it is given.
-    let checksBranches = edited.contains { $0.isFreeText }
+    let checksBranches = edited.contains { $0.isFreeText && !$0.takesJSON }
     var culprit: Declaration?
     do throws(Problem) {
       if let declaration = program.state, let cause = causes[declaration.index] {
@@ -57,11 +57,11 @@ struct Change {
       }
       var changesCopies = false
       for (binding, _) in bindings {
-        for clause in binding.clauses {
-          guard let formula = clause.formula, let cause = cause(of: formula) else { continue }
+        for formula in binding.formulas {
+          guard let cause = cause(of: formula) else { continue }
           culprit = cause.edited
           if checksBranches { try formula.checkBranches(in: scope, reader) }
-          let value = try formula.expression.evaluate(in: scope)
+          let value = try formula.value(in: scope)
           if !value.isSame(as: old.outcomes[formula.slot].value) {
             outcomes[formula.slot] = try formula.outcome(of: value, reader)
             if formula.textCheck != nil { texts.append((formula, cause.edited)) }
@@ -78,7 +78,7 @@ struct Change {
     }
   }
 
-  private func cause(of formula: Formula) -> Cause? {
+  func cause(of formula: Formula) -> Cause? {
     formula.inputs.first { causes[$0.index] != nil }.flatMap { causes[$0.index] }
   }
 

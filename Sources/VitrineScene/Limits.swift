@@ -14,8 +14,8 @@ enum Limits {
   static var text: Int { 64 << 10 }
   /// Of the JSON that one value is given, in bytes.
   static var data: Int { 8 << 20 }
-  /// The names, numbers and signs of one expression.
-  static var tokens: Int { 256 }
+  /// The names, numbers and brackets of one expression.
+  static var tokens: Int { 100 }
   /// Of scenes that extend scenes, and of values that follow values.
   static var chain: Int { 16 }
   /// The values that one value may read, directly or through others.

@@ -41,9 +41,12 @@ public final class Scene {
   /// Problems that do not keep the scene from being shown. They include text that no font covers, as the values stand.
   public var warnings: [String] {
     var seen = Set<Problem>()
-    let all = (report.warnings + textWarnings.all).filter { seen.insert($0).inserted }
+    let all = (report.warnings + textWarnings.all + instances.flatMap { $0.isClosed ? [] : $0.itemProblems }).filter { seen.insert($0).inserted }
     return all.prefix(Limits.problems).map { $0.description }
   }
+
+  /// It changes when a frame may have added to `warnings`.
+  package var lateWarningCount: Int { current.itemProblemCount }
 
   let program: Program
   private let current: SharedEvaluation
@@ -64,6 +67,7 @@ public final class Scene {
       // A file's sample is its default, which need not be a reading that the scene can use.
       for (name, source) in scene.sources { try? scene.take(reading: source.sample, for: name) }
     }
+    scene.readFilesOfItems()
     return scene
   }
 
@@ -92,7 +96,7 @@ public final class Scene {
     guard program.root.hasStack || !program.replication.nested.isEmpty else { return [] }
     let instance = SceneInstance(program, current, size: size, shiftStep: shiftStep)
     instance.tree.advance(to: 0)
-    return instance.layoutProblems
+    return instance.layoutProblems + instance.itemProblems
   }
 
   /// Decodes every frame of its animated pictures, and returns a message for each that is damaged.
@@ -139,6 +143,13 @@ public final class Scene {
       expiries.renew(declaration)
       cycles.restart(declaration)
     }
+    readFilesOfItems()
+  }
+
+  /// Members are made only as their pages come up, and by then no file may be read.
+  private func readFilesOfItems() {
+    guard !program.assets.isSealed else { return }
+    program.root.readFilesOfItems(in: LiveContext(program, current, screen: Metrics.Screen(output: .zero, design: .zero)))
   }
 
   /// From now on, values can only choose among the pictures and fonts that have been read.
@@ -194,13 +205,17 @@ public final class Scene {
   /// When `refresh(at:)` is next needed, or nil for never. A time that has passed means at once.
   public var nextRefresh: Nanoseconds? {
     let shift = program.viewport?.shiftInterval.map { (time / $0 + 1) * $0 }
-    return [expiries.next(after: time), cycles.next(after: time), shift].compactMap { $0 }.min()
+    let tick = sampledClock.map { _ in (time / second + 1) * second }
+    return [expiries.next(after: time), cycles.next(after: time), shift, tick].compactMap { $0 }.min()
   }
 
   /// Lets values go stale and cycle, and moves the pixel shift.
   public func refresh(at now: Nanoseconds) {
     let step = shiftStep
     time = max(time, min(now, .max / 2))
+    if let (name, clock) = sampledClock {
+      try? take(reading: clock.time(at: SourceDeclaration.sampleTime + Int(clamping: time / second), isLocal: false), for: name)
+    }
     for declaration in expiries.advance(to: time) { makeStale(declaration) }
     for (declaration, steps) in cycles.advance(to: time) { turn(declaration, by: steps) }
     if shiftStep != step { for instance in instances where !instance.isClosed { instance.shift(to: shiftStep) } }
@@ -209,6 +224,13 @@ public final class Scene {
   // MARK: Changing
 
   private var scope: Scope { current.evaluation.scope }
+  private var second: Nanoseconds { Nanoseconds(seconds: 1) }
+
+  /// Where values are samples, the clock of countdowns runs on from its sample with the scene's time.
+  private var sampledClock: (name: String, clock: SourceDeclaration)? {
+    guard !program.assets.isLive, let declaration = program[Instant.clockName], !scope[declaration].isSet else { return nil }
+    return declaration.source.flatMap { $0.isTime ? (declaration.name, $0) : nil }
+  }
 
   /// How many times the pixel shift has moved.
   private var shiftStep: Int64 { program.viewport?.shiftInterval.map { time / $0 } ?? 0 }

@@ -13,6 +13,8 @@ struct RandomScene {
   /// As `type.key`, or for a key of every layer `key`.
   private(set) var usedKeys: Set<String> = []
 
+  /// Whether the layer being written lies in a list's template.
+  private var isInTemplate = false
   private var random: Seeded
   private var declarations: [String] = []
   /// An animation's progress is history by nature, if its layer's clock can stop or jump. So a scene has either keys
@@ -22,7 +24,7 @@ struct RandomScene {
   init(seed: Int) {
     random = Seeded(state: UInt64(seed))
     avoidedKeys = random.chance(0.7) ? ["speed", "timeOffset", "beginTime"] : ["animations", "frames"]
-    declare("level", default: "0.3", texts: ["0", "0.25", "60%", "1"])
+    declare("level", default: "0.3", texts: ["0", "0.25", "60%", "1", Scene.staleText])
     if random.chance(0.3) {
       declarations.append("state: {default: {value: $level, steps: {0: calm, 0.5: busy, 0.9: alarm}}}")
     } else {
@@ -51,7 +53,7 @@ struct RandomScene {
   }
 
   private mutating func keys(ofType name: String?, depth: Int, isPlaced: Bool) -> [String] {
-    let wanted = name ?? (random.chance(0.45) ? random.pick(["layer", "stack", "hstack", "text"]) : nil)
+    let wanted = name ?? (random.chance(0.45) ? random.pick(["layer", "stack", "hstack", "text", "list"]) : nil)
     let type = LayerTypes.builtIn.first { $0.names[0] == wanted } ?? random.pick(LayerTypes.builtIn)
     let own = type.ownKeys()
     let common = LayerKeys.common().filter { key in
@@ -62,8 +64,9 @@ struct RandomScene {
       common.filter { random.chance($0.name == "backgroundColor" ? 0.7 : $0.storage == nil ? 0.05 : 0.11) }
       + own.filter { random.chance(["text", "path", "colors"].contains($0.name) ? 0.9 : 0.4) }
     var keys = ["type: " + type.names[0]]
+    if type.traits.contains(.isList) { keys += listKeys(depth: depth) }
     var variants: [String: [String]] = [:]
-    for key in chosen where !avoidedKeys.contains(key.name) {
+    for key in chosen where !avoidedKeys.contains(key.name) && !Self.listKeys.contains(key.name) {
       usedKeys.insert(own.contains { $0 === key } ? "\(type.names[0]).\(key.name)" : key.name)
       let isConditional = random.chance(0.3)
       if !isConditional || random.chance(0.5) { keys.append("\(key.name): \(value(for: key))") }
@@ -75,6 +78,28 @@ struct RandomScene {
     }
     if depth > 0 && random.chance(0.08) { keys.append("visibleIn: [calm, \(random.pick(Self.states))]") }
     return keys + children(of: type, depth: depth)
+  }
+
+  private static let listKeys = ["items", "pageInterval"]
+
+  /// Pages never settle, so they turn too seldom for a test to see.
+  private mutating func listKeys(depth: Int) -> [String] {
+    usedKeys.formUnion(Self.listKeys.map { "list." + $0 })
+    let name = "v\(declarations.count)"
+    let lists = (0..<5).map { _ in
+      let records = (0..<random.whole(0...5)).map { _ in
+        #"{"id": \#(random.whole(0...5)), "n": \#(random.pick(["0", "1", "2", "null"]))}"#
+      }
+      return "[" + records.joined(separator: ", ") + "]"
+    }
+    declare(name, default: lists[0], texts: lists)
+    choices.append((name, lists))
+    let wasInTemplate = isInTemplate
+    isInTemplate = true
+    defer { isInTemplate = wasInTemplate }
+    let template = layer(ofType: depth > 2 ? "text" : random.chance(0.5) ? "hstack" : nil, depth: depth + 1)
+    return ["items: $" + name, "template: " + template, "pageInterval: " + random.pick(["none", "1h"])]
+      + (random.chance(0.7) ? ["key: id"] : [])
   }
 
   private mutating func children(of type: LayerType.Definition, depth: Int) -> [String] {
@@ -94,7 +119,7 @@ struct RandomScene {
   }
 
   private mutating func condition() -> String {
-    random.pick(Self.states + ["busy, alarm", "portrait", "landscape", "small", "alarm portrait"])
+    random.pick(Self.states + ["busy, alarm", "portrait", "landscape", "small", "alarm portrait", "level > 0.5"] + (isInTemplate ? ["item.n == 1", "index > level"] : []))
   }
 
   /// A constant, or one of the ways of following a value.
@@ -103,7 +128,12 @@ struct RandomScene {
     let picks = (0..<3).map { _ in random.pick(examples) }
     let name = "v\(declarations.count)"
     let isScalar = examples.allSatisfy { !$0.contains("[") && !$0.contains("{") }
+    if isInTemplate && random.chance(0.5) {
+      return "{value: '${item.n}', cases: {0: \(picks[0]), 1: \(picks[1]), 2: \(picks[2])}}"
+    }
     switch random.whole(0...5) {
+    case 4 where random.chance(0.5):
+      return "{value: '${0.25 / level < 1}', cases: {true: \(picks[0]), false: \(picks[1])}}"
     case 0 where isScalar && key.kindName != "picture or none" && key.kindName != "font" && key.kindName != "frames":
       let texts = examples.map { $0.replacing("'", with: "") }
       declare(name, default: "{default: \(picks[0]), type: text}", texts: texts)

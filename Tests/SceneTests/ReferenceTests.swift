@@ -28,7 +28,7 @@ import VitrineModel
   @Test func everyOtherKeyIsMentioned() {
     let lists = [
       Document.keys, LayerType.structuralKeys.map(\.name), LayerTypes.builtIn.compactMap(\.members?.key),
-      ValueTable.keys,
+      ValueTable.keys, LayerType.listKeys,
       ExpressionCompiler.keys, DesignViewport.shiftKeys, Kind<Color>.keys, Kind<Gradient>.keys, Kind<Path>.keys,
       Kind<VitrineModel.AffineTransform>.keys, Kind<TimedFrames>.keys, AnimationReader.keys(of: .spring),
       AnimationReader.keys(of: .keyframe), WidgetKeys.statusWords.map(\.0),

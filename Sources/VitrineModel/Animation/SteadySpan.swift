@@ -36,7 +36,7 @@ enum VisibilityState: Comparable {
   case visible
   /// The layer is transparent, or an animation or its own `display()` has hidden it.
   case transparent
-  /// The layer's `visibility` is zero.
+  /// The layer's `visibility` or `presence` is zero.
   case fadedOut
   /// The layer's model value `isHidden` is set.
   case hidden
@@ -45,7 +45,7 @@ enum VisibilityState: Comparable {
   init(revealedBy key: PropertyKey) {
     if key.builtIn == .isHidden {
       self = .hidden
-    } else if key.builtIn == .visibility {
+    } else if key.builtIn == .visibility || key.builtIn == .presence {
       self = .fadedOut
     } else {
       // `display()` may derive the opacity or `isHidden` from a custom property.

@@ -38,12 +38,17 @@ open class Layer {
   /// A second opacity, which multiplies the first. A scene fades a layer out of a state with it, whatever animates
   /// `opacity` meanwhile.
   package final var visibility = 1.0 { didSet { didSet(.visibility, from: oldValue, to: visibility) } }
-  /// A hidden layer's animations cost nothing, and it takes no room in a stack.
+  /// A third opacity, with which a stack fades a member that comes or goes.
+  package internal(set) final var presence = 1.0 { didSet { didSet(.presence, from: oldValue, to: presence) } }
+  /// A hidden layer's animations cost nothing, and it takes no room in a stack. There it fades in and out, while the
+  /// other members slide.
   public final var isHidden: Bool {
     get { style.isHidden }
     set {
       let old = exchange(&style.isHidden, with: newValue)
-      if didSet(.isHidden, from: old, to: newValue) { invalidatePreferredSize() }
+      guard didSet(.isHidden, from: old, to: newValue) else { return }
+      invalidatePreferredSize()
+      if superlayer?.isStack == true { easeHiding() }
     }
   }
   /// The colour that fills the bounds, below all content.
@@ -279,6 +284,9 @@ open class Layer {
 
   /// Whether this layer places all its sublayers, and takes its preferred size from them.
   package var isStack: Bool { false }
+
+  /// Is called when this layer's preferred size, or that of a member of this stack, may have changed.
+  package func forgetMeasurements() {}
 
   /// How the content takes room along a row or a column, when its placement gives no length.
   package func flexibility(inRow isRow: Bool) -> Flexibility {

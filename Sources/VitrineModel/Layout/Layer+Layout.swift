@@ -21,6 +21,7 @@ extension Layer {
   public final func invalidatePreferredSize() {
     var layer = self
     for _ in 0..<Presentation.maximumDepth {
+      layer.forgetMeasurements()
       guard let parent = layer.superlayer, parent.isStack || layer.placement != nil else { return }
       guard parent.isStack else { return parent.setNeedsLayout(placing: layer) }
       parent.setNeedsLayout()
@@ -90,6 +91,7 @@ extension Layer {
     } else if tree != nil {
       forEachInSubtree { layer in
         layer.adaptToScreen()
+        layer.forgetMeasurements()
         if layer.isStack || layer.layoutState.hasPlacedSublayers { layer.setNeedsLayout() }
       }
     }
@@ -122,7 +124,7 @@ extension Layer {
     transaction(duration: easing.duration, timingFunction: easing.curve, disableActions: easing.duration == 0, changes)
   }
 
-  private var transactionEasing: LayoutState.Easing? {
+  final var transactionEasing: LayoutState.Easing? {
     guard let settings = tree?.settings else { return nil }
     return LayoutState.Easing(
       duration: settings.disablesActions ? 0 : settings.duration, curve: settings.timingFunction)

@@ -27,6 +27,8 @@ struct LayoutState {
   var isLayingOut = false
   /// Whether a stack leaves this layer out of its run, and at its own frame.
   var isPinned = false
+  /// Whether a list has made this layer for one of its items.
+  var isListMember = false
 
   mutating func makeDetails() -> Details {
     let made = details ?? Details()

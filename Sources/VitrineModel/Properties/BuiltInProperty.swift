@@ -7,10 +7,10 @@
 /// of them is a compile error. A case's name is the key path, and tree descriptions follow the order of the cases.
 package enum BuiltInProperty: String, CaseIterable, Sendable {
   // Layer
-  case bounds, position, zPosition, anchorPoint, transform, opacity, visibility, isHidden, backgroundColor, cornerRadius
-  case borderWidth, borderColor, shadowColor, shadowOpacity, shadowOffset, shadowRadius, shadowPath, contents, filters
-  case masksToBounds, cornerCurve, shouldRasterize, compositingFilter, isIsolated, maskMode, keepsPixels
-  case contentsGravity
+  case bounds, position, zPosition, anchorPoint, transform, opacity, visibility, presence, isHidden, backgroundColor
+  case cornerRadius, borderWidth, borderColor, shadowColor, shadowOpacity, shadowOffset, shadowRadius, shadowPath
+  case contents, filters, masksToBounds, cornerCurve, shouldRasterize, compositingFilter, isIsolated, maskMode
+  case keepsPixels, contentsGravity
   // GradientLayer
   case colors, locations, startPoint, endPoint, startAngle, endAngle, gradientTransform, focalPoint, focalRadius
   case type, spread, interpolation
@@ -42,6 +42,7 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
     case .transform: visitor.animatable(layer, { $0.transform }, { $0.transform = $1 })
     case .opacity: visitor.animatable(layer, { $0.opacity }, { $0.opacity = $1 })
     case .visibility: visitor.animatable(layer, { $0.visibility }, { $0.visibility = $1 })
+    case .presence: visitor.animatable(layer, { $0.presence }, { $0.presence = $1 })
     case .isHidden: visitor.animatable(layer, { $0.isHidden }, { $0.isHidden = $1 })
     case .backgroundColor: visitor.animatable(layer, { $0.backgroundColor }, { $0.backgroundColor = $1 })
     case .cornerRadius: visitor.animatable(layer, { $0.cornerRadius }, { $0.cornerRadius = $1 })

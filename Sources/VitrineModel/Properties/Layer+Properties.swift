@@ -40,16 +40,17 @@ extension Layer {
   }
 
   /// The presentation value of every animatable property that this layer has: built-in ones, then custom ones by name.
-  /// `visibility` is not public, so it shows as a factor of the opacity.
+  /// `visibility` and `presence` are not public, so they show as factors of the opacity.
   package final var shownProperties: [(name: String, value: AnimatedValue)] {
     catchUpIfInvisible()
     var custom = values.custom
     for (key, value) in values.shown.entries where key.builtIn == nil { custom.set(value, for: key) }
-    let builtIn = BuiltInProperty.allCases.filter { $0 != .visibility }.map { PropertyKey($0) }
+    let builtIn = BuiltInProperty.allCases.filter { $0 != .visibility && $0 != .presence }.map { PropertyKey($0) }
     return (builtIn + custom.entries.map { $0.key }.sorted { $0.name < $1.name }).compactMap { key in
       guard let value = shownValue(of: key) else { return nil }
       guard key.builtIn == .opacity, case .number(let opacity) = value else { return (key.name, value) }
-      return (key.name, .number(opacity * (presentationValue(of: .visibility) ?? visibility)))
+      let factor = (presentationValue(of: .visibility) ?? visibility) * (presentationValue(of: .presence) ?? presence)
+      return (key.name, .number(opacity * factor))
     }
   }
 
@@ -113,7 +114,7 @@ extension Layer {
   }
 
   /// Whether setting a property now would look for an implicit animation.
-  final var allowsActions: Bool {
+  package final var allowsActions: Bool {
     membership.isCommitted && !disablesActions && tree?.settings.disablesActions == false
   }
 }

@@ -41,6 +41,7 @@ extension Property<Double> {
   public static var zPosition: Self { Self(.zPosition) }
   public static var opacity: Self { Self(.opacity) }
   package static var visibility: Self { Self(.visibility) }
+  static var presence: Self { Self(.presence) }
   public static var cornerRadius: Self { Self(.cornerRadius) }
   public static var borderWidth: Self { Self(.borderWidth) }
   public static var shadowOpacity: Self { Self(.shadowOpacity) }

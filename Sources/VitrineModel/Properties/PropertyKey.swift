@@ -46,7 +46,7 @@ public struct PropertyKey: Equatable, Sendable {
   /// Whether the property places or fades a layer as a whole.
   var movesOrFades: Bool {
     switch builtIn {
-    case .position, .transform, .bounds, .anchorPoint, .opacity, .visibility: true
+    case .position, .transform, .bounds, .anchorPoint, .opacity, .visibility, .presence: true
     default: false
     }
   }

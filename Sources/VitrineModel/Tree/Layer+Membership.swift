@@ -67,6 +67,7 @@ extension Layer {
       layer.schedule(.display)
       layer.setNeedsRestructuring()
       layer.adaptToScreen()
+      layer.forgetMeasurements()
       layer.handOverCallbacks(to: tree)
     }
   }

@@ -54,7 +54,7 @@ extension Layer {
       display()
       placeContentsLayer()
       write(to: presented, of: presentation)
-      isFadedOut = visibility <= 0
+      isFadedOut = visibility <= 0 || presence <= 0
     }
     return !presented.style.isHidden && presented.style.opacity > 0 ? .visible : isFadedOut ? .fadedOut : .transparent
   }
@@ -87,7 +87,7 @@ extension Layer {
       hasChanged = true
     }
     var style = style
-    style.opacity = opacity.clamped(to: 0...1) * visibility.clamped(to: 0...1)
+    style.opacity = opacity.clamped(to: 0...1) * visibility.clamped(to: 0...1) * presence
     update(&presented.style, to: style)
     update(&presented.toParent, to: transformToSuperlayer)
     update(&presented.isInMotion, to: values.displaced.entries.contains { $0.key.movesOrFades })

@@ -112,8 +112,8 @@ public final class LayerTree {
   /// Whether the last frame lacked copies, because they would have passed `ReplicatorLayer.maximumLayerCount`.
   public var isOmittingCopies: Bool { truncatedReplicators.contains { $0.tree === self } }
 
-  /// Whether replicators may make another copy of a layer.
-  var hasRoomForCopies: Bool { layerCount + copyCount < ReplicatorLayer.maximumLayerCount }
+  /// Whether replicators may make another copy of a layer, and lists another member.
+  package var hasRoomForCopies: Bool { layerCount + copyCount < ReplicatorLayer.maximumLayerCount }
 
   /// When the next animation comes to its end, or `time` if changes await a commit. Nil if all that moves is endless.
   package var nextStop: Nanoseconds? {

@@ -25,6 +25,7 @@ final class BindingCompiler {
   private var outcomes: [Formula.Outcome] = []
   /// Fixed setters ask it for nothing, so one serves them all.
   private let noMetrics = Metrics()
+  private lazy var conditionKey = LayerKeys.condition()
 
   /// What a history holds when its layer gives no capacity.
   private static var defaultCapacity: Double { 60 }
@@ -96,17 +97,18 @@ final class BindingCompiler {
     let setters = geometry.map(firstSetter)
     let state = (try? state.map { state throws(Problem) in try table.scope.state(state) }) ?? ""
     let made = type.definition.make().bounds.size
+    let first = Dictionary(geometry.flatMap { $0.formulas }.map { ($0.slot, outcomes[$0.slot]) }) { first, _ in first }
     return { metrics in
       let screen = metrics.useScreen().output
-      let winners = geometry.winners(in: Circumstances(state: state, screen: screen))
+      let winners = geometry.winners(in: Circumstances(state: state, screen: screen) { first[$0.slot]! })
       let draft = GeometryDraft()
-      for index in winners { setters[index].apply(draft, metrics) }
+      for index in winners { setters[index]?.apply(draft, metrics) }
       return draft.size(at: site, startingFrom: Rect(origin: .zero, size: site.role == .root ? screen : made))
     }
   }
 
   /// What a clause gives with the file's defaults.
-  private func firstSetter(of clause: Clause) -> Setter {
+  private func firstSetter(of clause: Clause) -> Setter? {
     switch clause.source {
     case .constant(let setter): setter
     case .formula(let formula): outcomes[formula.slot].setter
@@ -120,8 +122,8 @@ final class BindingCompiler {
       let others = clauses.filter {
         $0.key !== clause.key && ($0.condition == nil || $0.condition === clause.condition)
       }
-      for own in [firstSetter(of: clause)] + (clause.formula?.branchSetters(in: table.scope, reader) ?? []) {
-        let warnings = storage.draft(from: others.map(firstSetter) + [own], noMetrics).warnings
+      for own in [clause].compactMap(firstSetter) + (clause.formula?.branchSetters(in: table.scope, reader) ?? []) {
+        let warnings = storage.draft(from: others.compactMap(firstSetter) + [own], noMetrics).warnings
         reported += warnings.filter { !reported.contains($0) }
       }
     }
@@ -151,7 +153,7 @@ final class BindingCompiler {
     if let read = one.condition?.state { state = read }
     do {
       let source: Clause.Source =
-        one.value.mentionsValues
+        one.value.mentionsValues || one.key.traits.contains(.listsItems)
         ? .formula(try formula(for: one, among: given, reader)) : .constant(try one.key.read(one.value, reader))
       return Clause(key: one.key, condition: one.condition, source: source)
     } catch {
@@ -179,22 +181,36 @@ final class BindingCompiler {
   private func formula(for one: GivenKey, among given: [GivenKey], _ reader: Reader) throws(Problem) -> Formula {
     var compiler = ExpressionCompiler(table: table, reader: reader)
     var expression = try compiler.read(one.value, asText: one.key.feed == .text)
-    if case .history(let history) = one.key.feed, case .reference(let input) = expression {
+    if case .history(let history) = one.key.feed, case .reference(let input) = expression, !input.isItem, !input.takesJSON {
       guard input.formula == nil else { throw one.value.problem("a value that follows others keeps no history") }
       keep(history, of: input, for: given)
       expression = .history(input, history, at: one.value.place)
     }
-    guard let type = reader.layerType else { preconditionFailure("a key belongs to a type") }
-    let formula = Formula(slot: outcomes.count, expression, easing: compiler.easing, key: one.key, layerType: type)
+    if one.key.feed == .reading { expression = .unlessUnknown(expression, at: one.value.place) }
+    if one.key.traits.contains(.listsItems) {
+      for case .reference(let input) in expression.results { try table.noteReadingParts(of: input, at: one.value) }
+    }
+    return try add(Formula(slot: outcomes.count, expression, easing: compiler.easing, key: one.key, layerType: reader.layerType), reader)
+  }
+
+  /// Compiles an expression that is a condition.
+  func test(for label: Value) throws(Problem) -> Formula {
+    var parser = TermParser(Array(label.text.utf8)[...], in: label, table: table, reader: reader)
+    let truth = Expression.calculation(.not(.not(try parser.wholeTerm())), at: label.place)
+    return try add(Formula(slot: outcomes.count, truth, easing: Easing(), key: conditionKey, layerType: nil), reader)
+  }
+
+  /// Checks a formula, and evaluates it for the first time.
+  private func add(_ formula: Formula, _ reader: Reader) throws(Problem) -> Formula {
     let scope = table.scope
     try formula.checkBranches(in: scope, reader)
     // Going stale cannot be refused later, so it must suit the key now.
-    for input in expression.allInputs where input.staleAfter != nil && !scope[input].isStale {
+    for input in formula.expression.allInputs where input.staleAfter != nil && !scope[input].isStale {
       var stale = scope
       stale[input].isStale = true
-      _ = try formula.outcome(of: expression.evaluate(in: stale), reader)
+      _ = try formula.outcome(of: formula.value(in: stale), reader)
     }
-    outcomes.append(try formula.outcome(of: expression.evaluate(in: scope), reader))
+    outcomes.append(try formula.outcome(of: formula.value(in: scope), reader))
     return formula
   }
 

@@ -59,8 +59,8 @@ struct ExpressionCompiler {
   private mutating func readCases(_ rule: Value, of subject: Value, asText: Bool) throws(Problem) -> Expression {
     let cases = try results(in: rule)
     let text = try read(subject, asText: true)
-    if let options = text.inputs.first?.options, text.inputs.count == 1, !options.isEmpty {
-      try check(cases: rule, against: options)
+    if case .reference(let input) = try read(subject), !input.options.isEmpty {
+      try check(cases: rule, against: input.options)
     }
     return .cases(text, labels: cases.map { $0.key.text }, results: try readAll(cases.map { $0.value }, asText: asText))
   }
@@ -101,7 +101,8 @@ struct ExpressionCompiler {
     return .range(subject, stops: stops, results: results)
   }
 
-  /// `$name`, `${name}` and `${name:format}` are values, `$$` is a dollar sign, and so is `$` before anything else.
+  /// `$name` is a value, `${…}` an expression with an optional format, and `$$` a dollar sign. So is `$` before
+  /// anything else.
   private func readText(_ written: Value, asText: Bool) throws(Problem) -> Expression {
     try written.checkTextLength()
     let dollar = UInt8(ascii: "$")
@@ -113,30 +114,35 @@ struct ExpressionCompiler {
       guard literal.count < rest.count else { break }
       rest = rest.dropFirst(literal.count + 1)
       if rest.first == UInt8(ascii: "{") {
-        guard let close = rest.firstIndex(of: UInt8(ascii: "}")) else { throw written.problem("a ${ has no closing }") }
-        pieces.append(try formatted(rest[..<close].dropFirst(), in: written))
-        rest = rest[(close + 1)...]
-      } else if let first = rest.first, first.isInName, !first.isDigit {
-        let name = rest.prefix { $0.isInName }
-        pieces.append(.value(try table.value(named: name.text, at: written), nil))
-        rest = rest.dropFirst(name.count)
+        pieces.append(try readBraces(&rest, in: written))
+      } else if rest.first?.startsName == true {
+        var parser = TermParser(rest, in: written, table: table, reader: reader)
+        pieces.append(.term(try parser.bareName(), nil))
+        rest = parser.rest
       } else {
         pieces.append(.literal("$"))
         if rest.first == dollar { rest = rest.dropFirst() }
       }
     }
-    if !asText, pieces.count == 1, case .value(let value, nil) = pieces[0] { return .reference(value) }
-    return .text(pieces, at: written.place)
+    guard !asText, pieces.count == 1, case .term(let term, nil) = pieces[0] else { return .text(pieces, at: written.place) }
+    if case .value(let value) = term { return .reference(value) }
+    return .calculation(term, at: written.place)
   }
 
-  private func formatted(_ inside: ArraySlice<UInt8>, in written: Value) throws(Problem) -> Expression.Piece {
-    let name = inside.prefix { $0 != UInt8(ascii: ":") }
-    let value = try table.value(named: name.trimmed.text, at: written)
-    guard name.count < inside.count else { return .value(value, nil) }
-    let pattern = Value(inside.dropFirst(name.count + 1).trimmed.text, at: written.place)
-    guard value.source?.isTime != true else {
+  private func readBraces(_ rest: inout ArraySlice<UInt8>, in written: Value) throws(Problem) -> Expression.Piece {
+    guard rest.contains(UInt8(ascii: "}")) else { throw written.problem("a ${ has no closing }") }
+    var parser = TermParser(rest.dropFirst(), in: written, table: table, reader: reader)
+    let term = try parser.term()
+    let tail = parser.rest.prefix { $0 != UInt8(ascii: "}") }
+    guard tail.count < parser.rest.count, tail.trimmed.isEmpty || tail.trimmed.first == UInt8(ascii: ":") else {
+      throw parser.expected("an operator, a format or }")
+    }
+    rest = parser.rest[tail.endIndex...].dropFirst()
+    guard !tail.trimmed.isEmpty else { return .term(term, nil) }
+    let pattern = Value(tail.trimmed.dropFirst().trimmed.text, at: written.place)
+    if case .value(let value) = term, value.source?.isTime == true, value.name != Instant.clockName {
       throw pattern.problem("a time takes its format under `values`, as in now: {source: clock, format: \"%H:%M\"}")
     }
-    return .value(value, try Kind<NumberFormat>.format.readFixed(pattern, reader))
+    return .term(term, try Kind<NumberFormat>.format.readFixed(pattern, reader))
   }
 }

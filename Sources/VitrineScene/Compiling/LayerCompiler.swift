@@ -14,6 +14,8 @@ final class LayerCompiler {
   private struct LayerFields {
     var given: [GivenKey] = []
     var members, sublayers, mask: Value?
+    /// Those among `LayerType.listKeys`.
+    var list: [Value.Field] = []
   }
 
   let replication = Replication()
@@ -111,7 +113,40 @@ final class LayerCompiler {
       try compileChildren(fields.sublayers, as: .sublayer, copies: Int(product), inner)
     }
     try compileChildren(fields.mask, as: .mask, copies: copies, replication)
+    if own.type.traits.contains(.isList) {
+      result.list = try compileList(fields, at: written) { member throws(Problem) in
+        try compile(member, as: .sublayer, in: own, depth: depth + 1, copies: copies, replication)
+      }
+    }
     return result
+  }
+
+  /// Compiles a list's template, with its item among the values.
+  @inline(never)
+  private func compileList(
+    _ fields: LayerFields, at site: Value, compileMember: (Value) throws(Problem) -> Template?
+  ) throws(Problem) -> ListTemplate? {
+    let keys = Value(record: fields.list, at: site.place)
+    guard let items = fields.given.first(where: { $0.key.traits.contains(.listsItems) })?.value,
+      let template = keys["template"]
+    else {
+      report.add(site.problem("a list needs `items`, and a `template` for each"))
+      return nil
+    }
+    let name = Kind<String>.text.requiring("the name of a field, with no $") { !$0.isEmpty && !$0.hasPrefix("$") }
+    func read(_ key: String) -> String? {
+      keys[key].flatMap { written in report.attempt { () throws(Problem) in try name.readFixed(written, reader) } }
+    }
+    var expressions = ExpressionCompiler(table: table, reader: Reader(assets: reader.assets, report: Report()))
+    let samples = (try? expressions.read(items).evaluate(in: table.scope)) ?? items
+    let firstBinding = bindings.all.count
+    return try table.withItem(named: read("as") ?? "item", samples: samples) { item, position throws(Problem) in
+      guard let member = try compileMember(template) else { return nil }
+      var keyPath = read("key")?.words(separatedBy: ".") ?? []
+      if keyPath.count > 1 && keyPath[0] == item.name { keyPath.removeFirst() }
+      return ListTemplate(
+        member: member, item: item, position: position, keyPath: keyPath, bindingNumbers: firstBinding..<bindings.all.count)
+    }
   }
 
   /// Compiles one layer without its children. It is a function of its own to keep the recursion's frames small.
@@ -186,6 +221,7 @@ final class LayerCompiler {
         case .members?: sorted.members = value
         case .sublayers?: sorted.sublayers = value
         case .mask?: sorted.mask = value
+        case .list?: sorted.list.append((key, value))
         case .when?: when = value
         case .visibleIn?: visibleIn = value
         default: break
@@ -229,7 +265,7 @@ final class LayerCompiler {
     if !when.isRecord { report.add(when.expected("a mapping from states to keys")) }
     return when.fields.compactMap { label, keys in
       if !keys.isRecord { report.add(keys.expected("keys and values")) }
-      return report.attempt { () throws(Problem) in (try Condition([label], table: table), keys.fields) }
+      return report.attempt { () throws(Problem) in (try Condition([label], table: table, compile: bindings.test), keys.fields) }
     }
   }
 
@@ -237,7 +273,7 @@ final class LayerCompiler {
     report.attempt { () throws(Problem) in
       GivenKey(
         key: visibility, rank: (.max, .max), place: states.place, value: Value(number: 0, at: states.place),
-        condition: try Condition(states.asList, isNegated: true, table: table))
+        condition: try Condition(states.asList, isNegated: true, table: table, compile: bindings.test))
     }
   }
 

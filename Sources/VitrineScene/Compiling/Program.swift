@@ -30,17 +30,17 @@ struct Program {
     let layers = LayerCompiler(document, table: table, bindings: bindings, reader: reader)
     let root = try layers.compile(hasViewport: viewport != nil)
     let keys = KeyMap(document.root["keys"], table: table, reader)
-    table.reportUnusedAdditions()
+    table.reportUnusedValues()
     var program = Program(
       assets: reader.assets, root: root, viewport: viewport, declarations: table.all, state: bindings.state,
       bindings: bindings.all, textChecks: bindings.textChecks, replication: layers.replication, keys: keys)
-    if reader.report.errors.isEmpty { program.link() }
+    if reader.report.errors.isEmpty { program.link(valueCount: table.scope.count) }
     return (program, bindings.finish())
   }
 
-  private mutating func link() {
-    followers = Array(repeating: [], count: declarations.count)
-    dependents = Array(repeating: [], count: declarations.count)
+  private mutating func link(valueCount: Int) {
+    followers = Array(repeating: [], count: valueCount)
+    dependents = Array(repeating: [], count: valueCount)
     for declaration in declarations {
       byName[declaration.name] = declaration
       for input in declaration.formula?.inputs ?? [] where followers[input.index].last !== declaration {
@@ -51,10 +51,8 @@ struct Program {
       func depend(on input: Declaration) {
         if dependents[input.index].last !== binding { dependents[input.index].append(binding) }
       }
-      for clause in binding.clauses {
-        clause.formula?.inputs.forEach(depend)
-        clause.condition?.state.map(depend)
-      }
+      for formula in binding.formulas { formula.inputs.forEach(depend) }
+      for clause in binding.clauses { clause.condition?.state.map(depend) }
     }
   }
 }

@@ -17,8 +17,36 @@ struct Template {
   var constants: [Setter] = []
   var bindings: [Binding] = []
   var children: [Template] = []
+  /// For a list, how to make its members.
+  var list: ListTemplate?
 
   var hasStack: Bool { type.traits.contains(.isStack) || children.contains { $0.hasStack } }
+}
+
+/// How a list makes a member for an item.
+final class ListTemplate {
+  let member: Template
+  /// What the member's formulas call the item, and its position if the scene has not taken that name.
+  let item: Declaration
+  let position: Declaration?
+  /// The path from an item to its key. With none, items are matched by their positions.
+  let keyPath: [String]
+  /// The numbers of the bindings of the member, and of the lists within it.
+  let bindingNumbers: Range<Int>
+
+  init(member: Template, item: Declaration, position: Declaration?, keyPath: [String], bindingNumbers: Range<Int>) {
+    self.member = member
+    self.item = item
+    self.position = position
+    self.keyPath = keyPath
+    self.bindingNumbers = bindingNumbers
+  }
+
+  /// Gives `scope` the item at `index`.
+  func enter(_ record: Value, at index: Int, into scope: inout Scope) {
+    scope[item] = ValueState(value: record, isStale: record.isUnknown)
+    if let position { scope[position] = ValueState(value: Operand(Double(index)).value(at: record.place)) }
+  }
 }
 
 /// What a file gives one key, perhaps under a condition.
@@ -41,10 +69,13 @@ struct Clause {
     if condition == nil, case .constant(let setter) = source, setter.isFixed { setter } else { nil }
   }
 
-  func setter(in evaluation: Evaluation) -> Setter {
+  /// Its own formula, and those of its condition.
+  var formulas: [Formula] { (condition?.tests ?? []) + (formula.map { [$0] } ?? []) }
+
+  func setter(in circumstances: Circumstances) -> Setter? {
     switch source {
     case .constant(let setter): setter
-    case .formula(let formula): evaluation.outcomes[formula.slot].setter
+    case .formula(let formula): circumstances.outcome(formula).setter
     }
   }
 }
@@ -58,16 +89,19 @@ final class Binding {
   let storage: SharedStorage?
   /// Those of one key stand together, and of those the last that holds wins.
   let clauses: [Clause]
+  /// Those of its clauses and of their conditions.
+  let formulas: [Formula]
 
   init(number: Int, site: Site, storage: SharedStorage?, clauses: [Clause]) {
     self.number = number
     self.site = site
     self.storage = storage
     self.clauses = clauses
+    formulas = clauses.flatMap { $0.formulas }
   }
 
   /// Whether there are circumstances in which the layer keeps what it was made with.
-  var needsDefault: Bool { storage == nil && clauses.allSatisfy { $0.condition != nil } }
+  var needsDefault: Bool { storage == nil && clauses.allSatisfy { $0.condition != nil || $0.formula != nil } }
 
   /// The indices of the clauses that count, in order.
   func winners(in circumstances: Circumstances) -> [Int] {
@@ -76,9 +110,9 @@ final class Binding {
   }
 
   /// What gives a layer the outcome of `winners`. Nil if the layer should have what it was made with.
-  func setter(for winners: [Int], in evaluation: Evaluation) -> Setter? {
-    guard let storage else { return winners.last.map { clauses[$0].setter(in: evaluation) } }
-    let setters = winners.map { clauses[$0].setter(in: evaluation) }
+  func setter(for winners: [Int], in circumstances: Circumstances) -> Setter? {
+    guard let storage else { return winners.last.flatMap { clauses[$0].setter(in: circumstances) } }
+    let setters = winners.compactMap { clauses[$0].setter(in: circumstances) }
     return Setter(isFixed: false) { [site] layer, metrics in
       storage.draft(from: setters, metrics).finish(at: site).apply(layer, metrics)
     }
@@ -90,6 +124,7 @@ extension [Clause] {
   func winners(in circumstances: Circumstances) -> [Int] {
     var winners: [Int] = []
     for (index, clause) in enumerated() where clause.condition?.holds(in: circumstances) ?? true {
+      guard clause.setter(in: circumstances) != nil else { continue }
       if let rival = winners.last, self[rival].key === clause.key, self[rival].isImplied == clause.isImplied {
         winners.removeLast()
       }

@@ -13,7 +13,7 @@ final class ValueTable {
   /// In the order of their declarations, and then the built-in ones that the scene uses.
   private(set) var all: [Declaration] = []
   /// The values as the file starts them.
-  var scope = Scope()
+  var scope: Scope
 
   private let reader: Reader
   private let root: Value
@@ -23,11 +23,20 @@ final class ValueTable {
   private var declaredNames: [String] = []
   /// The values that a scene adds to the one that it extends, and that nothing has used yet.
   private var unusedAdditions: [String: Value] = [:]
+  /// The mappings that were taken for records, and whose fields nothing has read yet.
+  private var unreadRecords: [String: Value] = [:]
+  /// The names that the lists around the layer being compiled give their items, outermost first.
+  private var items: [Declaration] = []
   private var beingRead: [String] = []
 
   init(_ document: Document, reader: Reader) {
     self.reader = reader
     root = document.root
+    let isLive = reader.assets.isLive
+    let locale = root["locale"].flatMap { name in
+      reader.report.attempt { () throws(Problem) in try SceneLocale(named: name, usesDeviceZone: isLive) }
+    }
+    scope = Scope(locale: locale ?? SceneLocale(usesDeviceZone: isLive))
     for (generation, values) in document.values.enumerated() {
       if !values.isRecord && !values.isNull {
         reader.report.add(values.expected("a mapping from names to values"))
@@ -44,12 +53,45 @@ final class ValueTable {
 
   /// The value that `site` refers to.
   func value(named name: String, at site: Value) throws(Problem) -> Declaration {
+    if beingRead.isEmpty, let item = items.last(where: { $0.name == name }) { return item }
     unusedAdditions[name] = nil
     return try resolve(name, at: site)
   }
 
+  func declares(_ name: String) -> Bool { declarations[name] != nil }
+
+  /// Adds a list's item and its position, which only the layers compiled by `body` can name. `samples` is the list's
+  /// default. A value of the scene's that is called `index` keeps that name.
+  func withItem<Result>(
+    named name: String, samples: Value, _ body: (_ item: Declaration, _ position: Declaration?) throws(Problem) -> Result
+  ) throws(Problem) -> Result {
+    let outer = items
+    defer { items = outer }
+    func add(_ name: String) -> Declaration {
+      let value = Declaration(name: name, initial: samples)
+      value.isItem = true
+      scope.add(value)
+      items.append(value)
+      return value
+    }
+    return try body(add(name), declares("index") ? nil : add("index"))
+  }
+
+  /// From now on the value takes JSON.
+  func noteReadingParts(of value: Declaration, at site: Value) throws(Problem) {
+    guard !value.isNumber, value.options.isEmpty else {
+      throw site.problem("\(value.name.quoted) is not a list or a record; give it the default [] or {}")
+    }
+    value.takesJSON = true
+    unreadRecords[value.name] = nil
+  }
+
   /// A misspelt name in a scene that extends another would otherwise just declare a new value.
-  func reportUnusedAdditions() {
+  /// A declaration with only unknown keys would likewise just be a record.
+  func reportUnusedValues() {
+    for record in declaredNames.compactMap({ unreadRecords[$0] }) {
+      _ = try? Fields(record, of: "a value", keys: Self.keys, reader)
+    }
     let known = declaredNames.filter { unusedAdditions[$0] == nil }
     for name in declaredNames {
       guard let key = unusedAdditions[name], !reader.report.isFull else { continue }
@@ -58,11 +100,19 @@ final class ValueTable {
   }
 
   private func declare(_ key: Value, as written: Value, isAddition: Bool) {
-    guard key.text.utf8.first?.isDigit == false, key.text.utf8.allSatisfy({ $0.isInName }) else {
+    guard key.text.utf8.first?.startsName == true, key.text.utf8.last?.isInName == true,
+      key.text.utf8.allSatisfy({ $0.isInName || $0 == UInt8(ascii: ".") })
+    else {
       return reader.report.add(
         key.expected("a name of letters, digits and underscores that does not start with a digit"))
     }
-    let isFull = written.isRecord && !ExpressionCompiler.isBinding(written) && written["color"] == nil
+    var isFull = written.isRecord && !ExpressionCompiler.isBinding(written) && written["color"] == nil
+    if isFull, case let known = Self.keys.flatMap({ $0.words() }), !written.fields.isEmpty,
+      !written.fields.contains(where: { known.contains($0.key.text) })
+    {
+      isFull = false
+      unreadRecords[key.text] = written
+    }
     let full = isFull ? written : Value(record: [written.field("default", written)], at: written.place)
     if let inherited = declarations[key.text] {
       // Its type stays as it was, even if the new default looks like another.
@@ -100,12 +150,16 @@ final class ValueTable {
 
   private func implicitDeclaration(of name: String, at site: Value) -> Value? {
     if name == "state" { return Value(record: [], at: site.place) }
+    if name == Instant.clockName {
+      let keys = [("source", "clock"), ("format", Instant.clockFormat)]
+      return Value(record: keys.map { site.field($0, Value($1, at: site.place)) }, at: site.place)
+    }
     guard let sensor = SourceDeclaration.Sensor(rawValue: name), sensor != .file else { return nil }
     return Value(record: [site.field("source", Value(name, at: site.place))], at: site.place)
   }
 
   private func read(_ name: String, _ fields: Fields) throws(Problem) -> Declaration {
-    let source = try SourceDeclaration(fields, reader)
+    let source = try SourceDeclaration(fields, locale: scope.locale, reader)
     let options = try readOptions(of: name, fields)
     let hasBounds = fields["min"] != nil || fields["max"] != nil
     let isNumber =

@@ -47,18 +47,26 @@ extension String {
     }
   }
 
-  /// The one of `known` that this could be a slip for.
-  func nearest(among known: [String]) -> String? {
+  /// The one of `known` that this could be a slip for. One slip is allowed for each four letters. Two slips also need
+  /// the first letter to be right, or else `locale` would be one for `scale`.
+  func slip(among known: [String]) -> String? {
     guard utf8.count <= 64 else { return nil }
     let own = Array(folded.utf8)
-    var best: (word: String?, distance: Int) = (nil, Swift.max(1, own.count / 3) + 1)
+    var best: (word: String?, distance: Int) = (nil, (own.count < 3 ? 0 : Swift.max(1, own.count / 4)) + 1)
     for word in known.prefix(1000) where word.utf8.count <= 64 {
-      let distance = editDistance(own, Array(word.folded.utf8))
-      if distance < best.distance { best = (word, distance) }
+      let other = Array(word.folded.utf8)
+      let distance = editDistance(own, other)
+      // In a short word, another first letter makes another word: `fill` is no slip for `kill`.
+      let isPlausible = own.first == other.first || (distance == 1 && (own.count > 4 || own.sorted() == other.sorted() || own.count != other.count))
+      if distance < best.distance && isPlausible { best = (word, distance) }
     }
-    // `color` is no slip for `backgroundColor`, but it is a likely guess at it.
     return best.word
-      ?? (own.count < 4 ? nil : known.first { $0.folded.hasSuffix(folded) || $0.folded.hasPrefix(folded) })
+  }
+
+  /// The one of `known` that this could be a slip for, or a guess at, as `color` is at `backgroundColor`.
+  func nearest(among known: [String]) -> String? {
+    slip(among: known)
+      ?? (!(4...64).contains(utf8.count) ? nil : known.first { $0.folded.hasSuffix(folded) || $0.folded.hasPrefix(folded) })
   }
 
   /// The end of a message that says that this is none of `known`.
@@ -91,6 +99,7 @@ extension UInt8 {
   var isHexDigit: Bool { isDigit || lowercased.isBetween("a", "f") }
   /// Whether it can be part of a value's name.
   var isInName: Bool { isLetter || isDigit || self == UInt8(ascii: "_") }
+  var startsName: Bool { isInName && !isDigit }
   var lowercased: UInt8 { isBetween("A", "Z") ? self - UInt8(ascii: "A") + UInt8(ascii: "a") : self }
 
   @inline(__always) private func isBetween(_ first: Unicode.Scalar, _ last: Unicode.Scalar) -> Bool {

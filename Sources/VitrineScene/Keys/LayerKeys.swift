@@ -12,6 +12,12 @@ enum LayerKeys {
     return table.animatable("visibility", .number)
   }
 
+  /// What reads an expression in `when`. It gives the layer nothing.
+  static func condition() -> SceneKey {
+    var table = KeyTable<Layer>()
+    return table.add("when", .flag, get: { _ in false }, set: { _, _ in })
+  }
+
   private static var color: Kind<Color?> { Kind<Color>.color.optional }
 
   static var gravity: Kind<ContentsGravity> {
@@ -206,6 +212,20 @@ enum LayerKeys {
     table.add("spacing", .length, get: { $0.spacing }, set: { $0.spacing = $1 })
     table.add("alignment", .alignment, get: { $0.alignment }, set: { $0.alignment = $1 })
     return table.keys
+  }
+
+  static func list() -> [SceneKey] {
+    var table = KeyTable<RecordList>()
+    let items = Kind<[Value]>(
+      "items",
+      fixed: { value, _ throws(Problem) in
+        if value.isList || value.isUnknown || (value.isScalar && value.shownText.isEmpty) { return value.items }
+        throw value.expected("a list in [ ]")
+      })
+    table.add("items", items, get: { $0.items }, set: { $0.items = $1 }).taking(.reading).with(.listsItems)
+    table.add("alignsColumns", .flag, get: { $0.alignsColumns }, set: { $0.alignsColumns = $1 })
+    table.add("pageInterval", Kind<Double>.interval.optional, get: { $0.pageInterval }, set: { $0.pageInterval = $1 })
+    return stack() + table.keys
   }
 }
 

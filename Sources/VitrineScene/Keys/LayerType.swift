@@ -24,6 +24,8 @@ final class LayerType {
     static var isBackdrop: Traits { Traits(rawValue: 1 << 7) }
     /// It has a preferred size, as text does.
     static var hasOwnSize: Traits { Traits(rawValue: 1 << 8) }
+    /// It makes its members from a template, and takes `LayerType.listKeys`.
+    static var isList: Traits { Traits(rawValue: 1 << 14) }
   }
 
   /// The layers that a widget holds besides its `sublayers` and its `mask`.
@@ -59,7 +61,7 @@ final class LayerType {
   enum Meaning {
     /// An index into `keys`.
     case property(Int)
-    case type, sublayers, mask, members, placement, when, visibleIn
+    case type, sublayers, mask, members, placement, when, visibleIn, list
   }
 
   /// The keys of every layer that are not properties.
@@ -69,6 +71,9 @@ final class LayerType {
       ("visibleIn", .visibleIn),
     ]
   }
+
+  /// The keys of a list that are not properties.
+  static var listKeys: [String] { ["template", "key", "as"] }
 
   let definition: Definition
   /// Where keys share storage, a later one has the last word.
@@ -97,6 +102,7 @@ final class LayerType {
   /// Every word that has a meaning.
   var spellings: [String] {
     keys.flatMap { $0.names } + Self.structuralKeys.map { $0.name } + (definition.members.map { [$0.key] } ?? [])
+      + (traits.contains(.isList) ? Self.listKeys : [])
   }
 
   /// The index of the first key that has the same storage as the one at `index`.
@@ -108,6 +114,7 @@ final class LayerType {
 
   func meaning(of word: String) -> Meaning? {
     if let known = meanings[word] { return known }
+    if traits.contains(.isList) && Self.listKeys.contains(word) { return .list }
     // A type's own spelling wins over a common one.
     let meaning =
       word == definition.members?.key

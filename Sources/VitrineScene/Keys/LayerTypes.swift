@@ -17,6 +17,7 @@ final class LayerTypes {
         "stack vstack column", [.isStack, .hasOwnSize], make: { StackLayer(.vertical) }, keys: LayerKeys.stack),
       Definition("hstack row", [.isStack, .hasOwnSize], make: { StackLayer(.horizontal) }, keys: LayerKeys.stack),
       Definition("zstack", [.isStack, .hasOwnSize], make: { StackLayer(.overlay) }, keys: LayerKeys.stack),
+      Definition("list", [.isStack, .hasOwnSize, .isList], make: { RecordList() }, keys: LayerKeys.list),
       Definition("retroProgressBar", make: { RetroProgressBar() }, keys: WidgetKeys.retroProgressBar),
       Definition("circularLoader", make: { CircularLoader() }, keys: WidgetKeys.circularLoader, members: loaderContent),
       Definition("progressRing ring", .isRound, make: { ProgressRing() }, keys: WidgetKeys.progressRing),

@@ -14,6 +14,8 @@ final class SceneKey {
     case value
     /// The value as text, which is never taken for anything else.
     case text
+    /// The value, or while that is stale nothing at all, and not its default.
+    case reading
     /// The list of what the value has been.
     case history(History)
   }
@@ -44,6 +46,8 @@ final class SceneKey {
     static var isDrawnText: Traits { Traits(rawValue: 1 << 8) }
     /// It makes the layer draw text, so its key `font` is the document's when it is left out.
     static var needsFont: Traits { Traits(rawValue: 1 << 9) }
+    /// It is the items of a list.
+    static var listsItems: Traits { Traits(rawValue: 1 << 14) }
   }
 
   /// What the parts of an animatable value are, such as `position.x`.

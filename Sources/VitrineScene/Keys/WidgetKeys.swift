@@ -12,7 +12,7 @@ enum WidgetKeys {
 
   static func retroProgressBar() -> [SceneKey] {
     var table = KeyTable<RetroProgressBar>()
-    table.add("value progress", .share, get: { $0.value }, set: { $0.value = $1 })
+    table.addReading("value progress", .share, get: { $0.value }) { ($0.value, $0.isStale) = ($1, $2) }
       .animating(Property.barValue.key, .number)
     table.add("progressColor color", .color, get: { $0.progressColor }, set: { $0.progressColor = $1 })
     table.add("borderColors", Kind<Color>.color.list, get: { $0.borderColors }, set: { $0.borderColors = $1 })
@@ -45,7 +45,7 @@ enum WidgetKeys {
   static func progressRing() -> [SceneKey] {
     var table = KeyTable<ProgressRing>()
     table.add("animationDuration", .duration, get: { $0.animationDuration }, set: { $0.animationDuration = $1 })
-    table.add("progress value", .share, get: { $0.progress }, set: { $0.progress = $1 })
+    table.addReading("progress value", .share, get: { $0.progress }) { ($0.progress, $0.isStale) = ($1, $2) }
       .animating(Property.ringProgress.key, .number)
     table.add("gradient colors", .gradient, get: { $0.gradient }, set: { $0.gradient = $1 })
     table.add("startAngle", .angle, get: { $0.startAngle }, set: { $0.startAngle = $1 })
@@ -76,7 +76,7 @@ enum WidgetKeys {
     var table = KeyTable<Gauge>()
     table.add("minimumValue min", .number, get: { $0.minimumValue }, set: { $0.minimumValue = $1 })
     table.add("maximumValue max", .number, get: { $0.maximumValue }, set: { $0.maximumValue = $1 })
-    table.add("value progress", .number, get: { $0.value }, set: { $0.value = $1 })
+    table.addReading("value progress", .number, get: { $0.value }) { ($0.value, $0.isStale) = ($1, $2) }
       .animating(Property.barValue.key, .number)
     table.add("sweep", .angle, get: { $0.sweep }, set: { $0.sweep = $1 })
     return arc() + table.keys
@@ -84,7 +84,7 @@ enum WidgetKeys {
 
   static func bar() -> [SceneKey] {
     var table = KeyTable<ProgressBar>()
-    table.add("value progress", .share, get: { $0.value }, set: { $0.value = $1 })
+    table.addReading("value progress", .share, get: { $0.value }) { ($0.value, $0.isStale) = ($1, $2) }
       .animating(Property.barValue.key, .number)
     table.add("progressColor color", .color, get: { $0.progressColor }, set: { $0.progressColor = $1 })
     table.animatable("trackColor", optionalColor, keyPath: "backgroundColor")
@@ -166,6 +166,18 @@ enum WidgetKeys {
     table.add("foregroundColor color", .color, get: { $0.foregroundColor }, set: { $0.foregroundColor = $1 })
     table.add("quietZone", .count(0...16), get: { $0.quietZone }, set: { $0.quietZone = $1 })
     return table.keys
+  }
+}
+
+extension KeyTable {
+  /// Adds the key for what a bar or a dial shows, which must not look like zero when it is stale.
+  fileprivate mutating func addReading(
+    _ names: String, _ kind: Kind<Double>, get: @escaping (Target) -> Double,
+    set: @escaping (Target, Double, _ isStale: Bool) -> Void
+  ) -> SceneKey {
+    let reading = Kind<Double?>(
+      kind.name, fixed: { value, reader throws(Problem) in value.isUnknown ? nil : try kind.readFixed(value, reader) })
+    return add(names, reading, get: get, set: { set($0, $1 ?? 0, $1 == nil) }).taking(.reading)
   }
 }
 

@@ -30,6 +30,9 @@ final class Assets {
 
   var fontFinder: FontFinder { options.fontFinder }
 
+  /// Whether the scene reads the device, and so may use its time zone.
+  var isLive: Bool { !options.usesSamples }
+
   func noteReading(of file: SourceFile) { files.append(file) }
 
   /// The artwork that `value` names. What it leaves undrawn is a warning.

@@ -36,6 +36,8 @@ final class Declaration {
   var isNumber = false
   /// Whether it takes lists and records, as JSON. It does if its default is one, or if the scene reads its parts.
   var takesJSON = false
+  /// Whether it is the record or the position of a list's member. It is stale but in that member's own scope.
+  var isItem = false
   var range = -Double.infinity...Double.infinity
   /// The only texts that it may have, if there are any.
   var options: [String] = []
@@ -63,11 +65,11 @@ final class Declaration {
   var isFreeText: Bool { !isNumber && options.isEmpty }
 
   /// Its state before anything has been set or read.
-  var startingState: ValueState { ValueState(value: initial.withColorsRead, isStale: source != nil) }
+  var startingState: ValueState { ValueState(value: initial.withColorsRead, isStale: source != nil || isItem) }
 
   /// What keys other than text get while it is stale.
   var standIn: Value {
-    staleValue ?? (isNumber || (!hasDefault && options.isEmpty) ? .unknown(at: initial.place) : initial)
+    staleValue ?? (isNumber || isItem || formula != nil || (!hasDefault && options.isEmpty) ? .unknown(at: initial.place) : initial)
   }
 
   /// Refuses what the declaration rules out.

@@ -9,10 +9,34 @@ struct Scope {
   private var states: [ValueState] = []
   private(set) var edits: [Int: ValueState] = [:]
 
+  let locale: SceneLocale
+  /// Whether text gets the locale's separators. Only text that is drawn does, since other keys read theirs again.
+  var isLocalized = false
+
+  /// What the values with formulas have come to. Without it, a chain of them would cost twice as much with each link.
+  private final class Results {
+    var byIndex: [Int: Operand] = [:]
+  }
+  private var results = Results()
+
+  init(locale: SceneLocale) { self.locale = locale }
+
   subscript(declaration: Declaration) -> ValueState {
     get { edits[declaration.index] ?? states[declaration.index] }
-    set { edits[declaration.index] = newValue }
+    set {
+      edits[declaration.index] = newValue
+      results = Results()
+    }
   }
+
+  func localized(_ isLocalized: Bool) -> Scope {
+    var scope = self
+    scope.isLocalized = isLocalized
+    return scope
+  }
+
+  /// How many values there are, with the items of lists.
+  var count: Int { states.count }
 
   /// Adds a value, and gives `declaration` its index.
   mutating func add(_ declaration: Declaration) {
@@ -22,6 +46,7 @@ struct Scope {
 
   mutating func commit(_ edits: [Int: ValueState]) {
     for (index, state) in edits { states[index] = state }
+    results = Results()
   }
 
   /// The formula that a value still follows.
@@ -43,24 +68,37 @@ struct Scope {
   func value(of declaration: Declaration, branch: Int? = nil) throws(Problem) -> Value {
     let state = self[declaration]
     if state.isStale || (declaration.staleValue != nil && isStale(declaration)) {
-      if declaration.staleValue != nil || formula(of: declaration) == nil { return declaration.standIn }
-      return .unknown(at: declaration.initial.place)
+      return declaration.standIn
     }
     let value = try formula(of: declaration)?.evaluate(in: self, branch: branch) ?? state.value
     guard declaration.isNumber, let number = value.number, !declaration.range.contains(number) else { return value }
     return Value(number: number.clamped(to: declaration.range), at: value.place)
   }
 
+  /// What a calculation gets.
+  func operand(for declaration: Declaration) throws(Problem) -> Operand {
+    if let known = results.byIndex[declaration.index] { return known }
+    let operand = isUnknown(declaration) ? .stale : Operand(try localized(false).value(of: declaration), of: declaration)
+    if declaration.formula != nil { results.byIndex[declaration.index] = operand }
+    return operand
+  }
+
   /// What text gets.
   func text(of declaration: Declaration, format: NumberFormat? = nil, branch: Int? = nil) throws(Problem) -> String {
     if let text = staleText(of: declaration) { return text }
-    if format == nil, declaration.format == nil, case .reference(let followed)? = formula(of: declaration) {
+    let format = format ?? declaration.format
+    if format == nil, case .reference(let followed)? = formula(of: declaration) {
       return try text(of: followed, branch: branch)
     }
-    let value = try value(of: declaration, branch: branch)
-    guard let format = format ?? declaration.format else { return value.shownText }
-    guard let number = value.number else { throw value.expected("a number, to be formatted") }
-    return format.text(for: number)
+    let value = try localized(isLocalized && format == nil).value(of: declaration, branch: branch)
+    let isNumber = declaration.isNumber || (value.isTypedNumber && (declaration.isItem || declaration.formula != nil))
+    return try text(of: value, format: format, isNumber: isNumber)
+  }
+
+  func text(of value: Value, format: NumberFormat?, isNumber: Bool) throws(Problem) -> String {
+    if value.isUnknown { return Value.unknownText }
+    if let format { return try format.text(for: value, in: locale, isLocalized: isLocalized) }
+    return isNumber && isLocalized ? locale.localized(value.shownText) : value.shownText
   }
 
   /// As `vitrine status` lists it: what was given, before any format.

@@ -20,6 +20,8 @@ package struct SourceDeclaration: Equatable {
   /// The value's default, which stands in for a file in a reproducible picture.
   private var fileSample = ""
 
+  private var locale = SceneLocale()
+
   static var keys: [String] { ["source", "path", "interface", "interval"] }
 
   package init(_ sensor: Sensor) {
@@ -36,7 +38,7 @@ package struct SourceDeclaration: Equatable {
   }
 
   /// The source in a value's declaration, if it has one.
-  init?(_ fields: Fields, _ reader: Reader) throws(Problem) {
+  init?(_ fields: Fields, locale: SceneLocale, _ reader: Reader) throws(Problem) {
     func refuse(_ key: String, unless isWanted: Bool) throws(Problem) {
       if !isWanted, let written = fields[key] {
         throw written.problem("\(key.quoted) means nothing with this value's source")
@@ -57,7 +59,8 @@ package struct SourceDeclaration: Equatable {
     maximumAge = fields.fixed("staleAfter", .interval)
     fileSample = fields["default"]?.dataText ?? ""
     if isTime {
-      timeFormat = fields.fixed("format", .text) ?? timeFormat
+      self.locale = locale
+      timeFormat = fields.fixed("format", .text) ?? (sensor == .date ? locale.dateFormat : timeFormat)
       // Two moments in one minute differ only if seconds show.
       if time(at: 0, isLocal: false) != time(at: 1, isLocal: false) { interval = Nanoseconds(seconds: 1) }
     }
@@ -78,24 +81,18 @@ package struct SourceDeclaration: Equatable {
 
   /// A time in seconds since 1970, in `timeFormat`.
   package func time(at seconds: Int64, isLocal: Bool) -> String {
-    var seconds = time_t(seconds)
-    var parts = tm()
-    if isLocal {
-      // The zone may have been set, or the real root mounted, since the last reading.
-      tzset()
-      localtime_r(&seconds, &parts)
-    } else {
-      gmtime_r(&seconds, &parts)
-    }
-    var text = [CChar](repeating: 0, count: 1024)
-    let count = strftime(&text, text.count, timeFormat, &parts)
-    return String(decoding: text.prefix(count).map { UInt8(bitPattern: $0) }, as: UTF8.self)
+    // The zone may have been set, or the real root mounted, since the last reading.
+    if isLocal { tzset() }
+    return locale.text(of: Instant.parts(of: Double(seconds), inDeviceZone: isLocal), format: timeFormat)
   }
+
+  /// The time that samples show, in seconds since 1970.
+  static var sampleTime: Int64 { 1_767_606_060 }
 
   /// A reading that never changes, so that a picture of a scene is the same on every machine.
   var sample: String {
     switch sensor {
-    case .clock, .date: time(at: 1_767_606_060, isLocal: false)
+    case .clock, .date: time(at: Self.sampleTime, isLocal: false)
     case .hostname: "kiosk"
     case .ip: "192.0.2.10"
     case .ipv6: "2001:db8::10"

@@ -107,6 +107,8 @@ extension Value {
   var isList: Bool { if case .list = content { true } else { json?.kind == .list } }
   var isRecord: Bool { if case .record = content { true } else { json?.kind == .record } }
   var isUnknown: Bool { style == .unknown }
+  /// Whether JSON, YAML or a calculation has made it a number. Text such as `1.10` only looks like one.
+  var isTypedNumber: Bool { quantity != nil && (style == .number || style == .plain) }
   var hasUnknown: Bool { style == .unknown || style == .partlyUnknown }
   var isNull: Bool { if case .null = content { true } else { false } }
   var isScalar: Bool { !isList && !isRecord }

@@ -16,7 +16,10 @@ public final class RetroProgressBar: Layer {
   public var borderColors = [Color(white: 0.5), .white] { didSet { applyColors() } }
   /// The seconds between the end of one shimmer and the start of the next.
   public var shimmerPause = 2.9 { didSet { if shimmerPause != oldValue { startShimmer() } } }
+  /// Whether there is no reading. Dots then stand in its track.
+  public var isStale = false { didSet { if isStale != oldValue { setNeedsDisplay() } } }
 
+  private var staleMark = StaleMark()
   let innerShadow = Layer()
   let border = ShapeLayer()
   let fill = GradientLayer()
@@ -94,7 +97,8 @@ public final class RetroProgressBar: Layer {
     // A fill too short for its round ends slides in from the left, instead of being squashed.
     let maskWidth = max(filled, 2 * fillMask.cornerRadius)
     fillMask.frame = Rect(x: edge / 2 + filled - maskWidth, y: edge / 2, width: maskWidth, height: height - edge)
-    fill.isHidden = filled == 0
+    fill.isHidden = filled == 0 || isStale
+    staleMark.show(isStale, inBar: self)
     let highlight = Rect(
       x: (Self.highlightInset + edge) / 2, y: 0, width: max(0, filled - Self.highlightInset),
       height: height / 2)

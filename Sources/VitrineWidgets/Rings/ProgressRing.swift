@@ -18,7 +18,10 @@ public final class ProgressRing: RingLayer {
   public var trackColor: Color? = Color(hex: 0xF2F2F7) { didSet { track.strokeColor = trackColor } }
   /// The seconds that a change of `progress` takes. Zero leaves it to the transaction.
   public var animationDuration = 1.0
+  /// Whether there is no reading. Dots then stand in its track.
+  public var isStale = false { didSet { if isStale != oldValue { setNeedsDisplay() } } }
 
+  private var staleMark = StaleMark()
   let track = ShapeLayer()
   let arc = ShapeLayer()
   let tip = Layer()
@@ -63,7 +66,9 @@ public final class ProgressRing: RingLayer {
     let radius = (diameter - thickness) / 2
     if outline.map({ $0 != (square, thickness) }) ?? true { layOutCircles(in: square, thickness: thickness) }
 
-    let turns = progress.clamped(to: 0...Self.maximumTurns)
+    staleMark.show(along: isStale ? track.pathInSuperlayer : nil, thickness: thickness, in: self)
+
+    let turns = isStale ? 0 : progress.clamped(to: 0...Self.maximumTurns)
     let endAngle = startAngle + 2 * .pi * turns
     arc.isHidden = turns == 0 || gradient.colors.isEmpty
     if turns < 1 {

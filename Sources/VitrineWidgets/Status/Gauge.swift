@@ -14,6 +14,10 @@ public final class Gauge: ArcLayer {
   public var maximumValue = 1.0 { didSet { setNeedsDisplay() } }
   /// The angle of the whole track, which is centred on twelve o'clock. A whole turn starts there instead.
   public var sweep = 1.5 * Double.pi { didSet { setNeedsDisplay() } }
+  /// Whether there is no reading. Dots then stand in its track.
+  public var isStale = false { didSet { if isStale != oldValue { setNeedsDisplay() } } }
+
+  private var staleMark = StaleMark()
 
   /// Makes an empty dial, 160 pixels across.
   public init() { super.init(diameter: 160) }
@@ -22,6 +26,8 @@ public final class Gauge: ArcLayer {
     let whole = sweep.clamped(to: 0...2 * .pi)
     let start = -.pi / 2 - (whole < 2 * .pi ? whole / 2 : 0)
     bend(track, from: start, through: whole)
-    bend(arc, from: start, through: whole * ((value - minimumValue) / (maximumValue - minimumValue)).clamped(to: 0...1))
+    let share = isStale ? 0 : ((value - minimumValue) / (maximumValue - minimumValue)).clamped(to: 0...1)
+    bend(arc, from: start, through: whole * share)
+    staleMark.show(along: isStale ? track.pathInSuperlayer : nil, thickness: track.lineWidth, in: self)
   }
 }

@@ -20,6 +20,10 @@ public final class ProgressBar: Layer {
     set { shimmer.isHidden = !newValue }
   }
 
+  /// Whether there is no reading. Dots then stand in its track.
+  public var isStale = false { didSet { if isStale != oldValue { setNeedsDisplay() } } }
+
+  private var staleMark = StaleMark()
   let fill = Layer()
   let shimmer = GradientLayer()
 
@@ -50,7 +54,8 @@ public final class ProgressBar: Layer {
     // A fill shorter than its two corners shrinks to a dot, and so stays inside the track's round end.
     let inset = max(0, radius - filled / 2)
     fill.frame = Rect(x: bounds.minX, y: bounds.minY + inset, width: filled, height: bounds.height - 2 * inset)
-    fill.isHidden = filled == 0
+    fill.isHidden = filled == 0 || isStale
+    staleMark.show(isStale, inBar: self)
     shimmer.frame = fill.bounds
     fill.cornerRadius = radius
     shimmer.cornerRadius = radius

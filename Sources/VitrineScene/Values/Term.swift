@@ -1,0 +1,98 @@
+import VitrineControl
+import VitrineModel
+
+/// What stands inside `${…}`: a small calculation, with no loops and no side effects.
+indirect enum Term {
+  enum Operator: String {
+    case plus = "+", minus = "-", times = "*", over = "/", remainder = "%"
+    case equal = "==", unequal = "!=", less = "<", atMost = "<=", greater = ">", atLeast = ">="
+    case and, or
+  }
+
+  case constant(Operand)
+  case value(Declaration)
+  /// A record's field, a list's item, or that field of each of a list's records.
+  case part(of: Term, Term)
+  case not(Term)
+  case operation(Term, Operator, Term)
+  case choice(if: Term, Term, else: Term)
+  case call(Function, [Term])
+
+  /// The values that it names, as often as it names them.
+  var inputs: [Declaration] {
+    switch self {
+    case .constant: []
+    case .value(let input): [input]
+    case .not(let inner): inner.inputs
+    case .part(let a, let b), .operation(let a, _, let b): a.inputs + b.inputs
+    case .choice(let test, let a, let b): test.inputs + a.inputs + b.inputs
+    case .call(_, let arguments): arguments.flatMap { $0.inputs }
+    }
+  }
+
+  /// The results that it chooses among and that are written out, so that a check can try each.
+  var constantResults: [Operand] {
+    switch self {
+    case .constant(let result): [result]
+    case .choice(_, let a, let b): a.constantResults + b.constantResults
+    default: []
+    }
+  }
+
+  /// `branch` is as for `Expression.evaluate`.
+  func evaluate(in scope: Scope, at place: Place, branch: Int?) throws(Problem) -> Operand {
+    if let branch, case let results = constantResults, results.indices.contains(branch) { return results[branch] }
+    return try evaluate(in: scope, at: place)
+  }
+
+  private func evaluate(in scope: Scope, at place: Place) throws(Problem) -> Operand {
+    func operand(_ term: Term) throws(Problem) -> Operand { try term.evaluate(in: scope, at: place) }
+    switch self {
+    case .constant(let operand): return operand
+    case .value(let input): return try scope.operand(for: input)
+    case .part(let whole, let name): return try operand(whole).part(operand(name), at: place)
+    case .not(let inner): return try operand(inner).truth.map { .flag(!$0) } ?? .stale
+    case .choice(let test, let a, let b):
+      guard let truth = try operand(test).truth else { return .stale }
+      return try operand(truth ? a : b)
+    case .operation(let a, let sign, let b):
+      let left = try operand(a)
+      // The right side is not read once the left has decided, so that the left can guard it.
+      if (sign == .and && left.truth == false) || (sign == .or && left.truth == true) { return .flag(sign == .or) }
+      let right = try operand(b)
+      return left.isStale || right.isStale ? .stale : try sign.apply(left, right, in: scope, at: place)
+    case .call(let function, let arguments):
+      return try function.apply(to: arguments.map(operand), in: scope, at: place)
+    }
+  }
+}
+
+extension Term.Operator {
+  fileprivate func apply(_ left: Operand, _ right: Operand, in scope: Scope, at place: Place) throws(Problem) -> Operand {
+    func numbers(_ combine: (Double, Double) -> Double) throws(Problem) -> Operand {
+      guard let a = try left.number(at: place), let b = try right.number(at: place) else { return .stale }
+      return Operand(combine(a, b))
+    }
+    func order(_ holds: (Int) -> Bool) throws(Problem) -> Operand {
+      try left.order(against: right, isEquality: self == .equal || self == .unequal, at: place).map { .flag(holds($0)) } ?? .stale
+    }
+    switch self {
+    case .and, .or: return .flag(right.truth == true)
+    case .plus where left.isWrittenText || right.isWrittenText:
+      let joined = try left.text(in: scope, at: place) + right.text(in: scope, at: place)
+      guard joined.utf8.count <= Limits.text else { throw place.textTooLong }
+      return .text(joined)
+    case .plus: return try numbers(+)
+    case .minus: return try numbers(-)
+    case .times: return try numbers(*)
+    case .over: return try numbers(/)
+    case .remainder: return try numbers { $0 - $1 * ($0 / $1).rounded(.down) }
+    case .equal: return try order { $0 == 0 }
+    case .unequal: return try order { $0 != 0 }
+    case .less: return try order { $0 < 0 }
+    case .atMost: return try order { $0 <= 0 }
+    case .greater: return try order { $0 > 0 }
+    case .atLeast: return try order { $0 >= 0 }
+    }
+  }
+}
