@@ -21,6 +21,13 @@ package final class Daemon {
   /// Whether the daemon has quit, and stays only for its picture's sake.
   package private(set) var isLingering = false
 
+  /// While it is set, no input device is read, so that no key of an answer reaches the scene.
+  package var isPrompting: Bool {
+    get { buttons.isPrompting }
+    set { buttons.isPrompting = newValue }
+  }
+
+  private let buttons: ButtonGate
   private let server: ControlServer?
   private let loader: SceneLoader
   private let configuration: Configuration
@@ -49,6 +56,7 @@ package final class Daemon {
     loader = SceneLoader(request: request, loop: loop, watchesFiles: options.watchesFiles)
     let first = try Self.loadFirstScene(request, fallback: options.fallbackScene, with: loader, on: loop)
     player = ScenePlayer(first) { Runtime(options: options.display, loop: loop, content: $0) }
+    buttons = ButtonGate(player: player)
     if !options.waitsForDisplay { runtime.display.finishChanging(within: .seconds(5)) }
     if !options.waitsForDisplay && runtime.display.outputs.isEmpty {
       throw runtime.failure ?? VitrineError("there is no free display")
@@ -147,16 +155,20 @@ package final class Daemon {
     }
   }
 
-  private func handle(_ request: Request, reply: @escaping (Reply) -> Void) {
+  private func handle(_ request: Request, age: Nanoseconds = 0, reply: @escaping (Reply) -> Void) {
     switch request {
     case .set(let values):
-      reply(Reply { () throws(VitrineError) in try player.set(values) })
+      reply(Reply { () throws(VitrineError) in try player.set(values, age: age) })
+    case .json(let update):
+      reply(Reply { () throws(VitrineError) in try player.set(update, age: age) })
+    case .aged(let age, let change):
+      handle(change, age: age, reply: reply)
     case .step(let step):
       reply(Reply { () throws(VitrineError) in try player.step(step.name, backwards: step.isBackwards) })
     case .press(let key):
       reply(Reply { () throws(VitrineError) in try player.press(key) })
     case .status(let json):
-      let report = StatusReport(player: player, isCovered: isCovered)
+      let report = StatusReport(player: player, isCovered: isCovered, buttonProblems: buttons.problems)
       reply(.ok(json ? [report.json] : report.lines))
     case .screenshot(let output):
       reply(runtime.snapshot(of: output).map { .image($0) } ?? .error("nothing is on \(output ?? "screen")"))
@@ -188,6 +200,7 @@ package final class Daemon {
       sources.detachUnused(by: loaded.scene, from: player)
       player.replaceScene(by: loaded)
       sources.attach(to: player)
+      buttons.sceneChanged()
       Log.write("\(verb) \(player.sceneName)")
     case .failure(let failure):
       Log.write("keeping the old scene:")
@@ -251,6 +264,7 @@ package final class Daemon {
 
   private func stateChanged() {
     onStateChange()
+    buttons.update()
     if runtime.state == .showing || runtime.state == .waiting { answerResumers(.ok()) }
     if isLingering && !runtime.retainsPicture { stopLingering() }
   }

@@ -10,6 +10,8 @@ struct StatusReport {
   let player: ScenePlayer
   /// Whether the console has been put over the picture, which the runtime cannot know.
   var isCovered = false
+  /// Why input devices cannot be read.
+  var buttonProblems: [String] = []
 
   private var runtime: Runtime { player.runtime }
   private var state: Runtime.State { isCovered ? .busy : runtime.state }
@@ -36,17 +38,19 @@ struct StatusReport {
   }
 
   var json: String {
-    object([
+    JSONText.record([
       ("state", state.rawValue.jsonQuoted), ("moving", "\(runtime.isMoving)"),
       ("picture_retained", "\(runtime.retainsPicture)"), ("scene", player.sceneName.jsonQuoted),
-      ("wake_ups", "\(runtime.loop.wakeUps)"), ("outputs", array(runtime.screens.compactMap(json(of:)))),
-      ("values", object(player.scene.values.map { ($0.name, $0.text.jsonQuoted) })),
-      ("warnings", array(warnings.map { $0.jsonQuoted })),
-      ("notes", array(notes.map { $0.jsonQuoted })),
+      ("wake_ups", "\(runtime.loop.wakeUps)"), ("outputs", JSONText.list(runtime.screens.compactMap(json(of:)))),
+      ("values", JSONText.record(player.scene.values.map { ($0.name, $0.text.jsonQuoted) })),
+      ("warnings", JSONText.list(warnings.map { $0.jsonQuoted })),
+      ("notes", JSONText.list(notes.map { $0.jsonQuoted })),
     ])
   }
 
-  private var warnings: [String] { player.warnings + player.scene.layoutProblems.map { $0.description } }
+  private var warnings: [String] {
+    player.warnings + buttonProblems + player.scene.layoutProblems.map { $0.description }
+  }
 
   /// The notes date from the last scan, and there are no scans while the display is released or blanked.
   private var notes: [String] {
@@ -58,21 +62,15 @@ struct StatusReport {
     guard let info = screen.info else { return nil }
     let frames = screen.statistics
     let times = [("last", frames.lastTime), ("mean", frames.meanTime), ("longest", frames.longestTime)]
-    return object([
+    return JSONText.record([
       ("name", info.name.jsonQuoted), ("device", info.device.jsonQuoted), ("driver", info.driver.jsonQuoted),
       ("width", "\(info.size.width)"), ("height", "\(info.size.height)"), ("format", info.format.name.jsonQuoted),
       ("rotation", "\(info.rotation.rawValue)"), ("buffers", "\(info.bufferCount)"),
       ("refresh_hz", info.refreshPeriod.map { (1e9 / Double(max($0, 1))).decimalText(decimals: 3) } ?? "null"),
       ("vblank", "\(screen.followsVblank)"), ("frames_shown", "\(frames.shown)"), ("frames_missed", "\(frames.missed)"),
-      ("frame_ms", object(times.map { ($0.0, milliseconds($0.1)) })),
+      ("frame_ms", JSONText.record(times.map { ($0.0, milliseconds($0.1)) })),
     ])
   }
-
-  private func object(_ members: [(String, String)]) -> String {
-    "{" + members.map { "\($0.0.jsonQuoted): \($0.1)" }.joined(separator: ", ") + "}"
-  }
-
-  private func array(_ elements: [String]) -> String { "[" + elements.joined(separator: ", ") + "]" }
 
   private func milliseconds(_ time: Nanoseconds) -> String { time.millisecondsText(decimals: 3) }
 }

@@ -60,12 +60,22 @@ public final class ScenePlayer {
   // MARK: Values
 
   /// Changes all of the values or none. A value that is set loses its source.
-  public func set(_ values: [(name: String, text: String)]) throws(VitrineError) {
+  public func set(_ values: [(name: String, text: String)]) throws(VitrineError) { try set(values, age: 0) }
+
+  /// Sets the values that a document has something for. One with nothing for this scene does not even wake the screen.
+  package func set(_ update: JSONUpdate, age: Nanoseconds = 0) throws(VitrineError) {
+    let values = try scene.assignments(for: update)
+    if !values.isEmpty { try set(values, age: age) }
+  }
+
+  /// `age` is how long ago the values were true, which counts towards their going stale.
+  package func set(_ values: [Assignment], age: Nanoseconds) throws(VitrineError) {
     // While another program has the screen, a change is over at once. Our next frame would otherwise show the old values.
     try scene.set(values, animated: runtime.state != .released || !runtime.screens.isEmpty)
     for (name, text) in values {
       assigned[name] = text
       detachSource(from: name)
+      scene.backdate(name, by: age)
     }
     hasChanged = true
     onSet?(values)

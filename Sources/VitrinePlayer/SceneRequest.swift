@@ -18,6 +18,8 @@ package struct SceneRequest {
   package var offeredValues: [ConfiguredValue] = []
   /// Values that the scene must take.
   package var values: [Assignment] = []
+  /// Documents that the scene must take, before `values`.
+  package var documents: [JSONUpdate] = []
   /// Whether the player keeps refusals and warnings out of the log, as for a scene that has been played before.
   package var isQuiet = false
   /// What an earlier scene was set to while it played. These are set last, and may be refused too.
@@ -37,7 +39,10 @@ package struct SceneRequest {
       throw LoadFailure(description: error.description, files: files)
     }
     for value in offeredValues { loaded.offer(configured: value) }
-    do { try loaded.scene.set(values, animated: false) } catch {
+    do throws(VitrineError) {
+      for update in documents { try loaded.scene.set(try loaded.scene.assignments(for: update), animated: false) }
+      try loaded.scene.set(values, animated: false)
+    } catch {
       throw LoadFailure(description: error.description, files: loaded.scene.sourceFiles.map { $0.path })
     }
     // Carried values come from clients, who must not choose the files that we read. What was text to the earlier scene

@@ -152,6 +152,9 @@ public final class Scene {
     program.root.readFilesOfItems(in: LiveContext(program, current, screen: Metrics.Screen(output: .zero, design: .zero)))
   }
 
+  /// Has a value that has just been set go stale as if that had been `age` ago.
+  package func backdate(_ name: String, by age: Nanoseconds) { expiries.backdate(name, by: age) }
+
   /// From now on, values can only choose among the pictures and fonts that have been read.
   package func stopReadingFiles() { program.assets.isSealed = true }
 
@@ -179,7 +182,7 @@ public final class Scene {
   /// The values that await readings from the device: those that have a source, and have not been set.
   package var sources: [(name: String, declaration: SourceDeclaration)] {
     program.declarations.compactMap { declaration in
-      declaration.source.flatMap { scope[declaration].isSet ? nil : (declaration.name, $0) }
+      declaration.source.flatMap { scope[declaration].isSet ? nil : (declaration.name, $0.fitted(to: declaration)) }
     }
   }
 

@@ -35,10 +35,15 @@ struct ProtocolTests {
   @Test func otherCommandsAreExact() {
     for line in [
       "status", "status json", "screenshot DP-1", "reload", "release", "release now", "resume", "quit", "quit retain",
+      "step page", "step page back", "press tap", "press KEY_F1", #"json {"a":[1]}"#, "json a.b=[1]",
+      #"json "a/b c" 1"#, #"ago 1.5 set a="1""#,
     ] {
       #expect((try? Request(line: Array(line.utf8)[...]))?.line == line)
     }
-    for line in ["QUIT", "quit now", "status json please", "sett a=1"] {
+    for line in [
+      "QUIT", "quit now", "status json please", "sett a=1", "step", "step a b", "step a back 2", "press", "press F1",
+      "json", "json [1]", "json a=", "json {", "json {} {}", "ago 1 quit", "ago -1 set a=1", "ago 1 ago 1 set a=1",
+    ] {
       #expect((try? Request(line: Array(line.utf8)[...])) == nil, "\(line)")
     }
   }

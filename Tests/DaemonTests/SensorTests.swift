@@ -26,6 +26,36 @@ import VitrineScene
     #expect(sensors[2].read(at: 0) == .text("0.9") && sensors[3].read(at: 0) == .missing(cause: nil))
   }
 
+  @Test func eachFileSystemOnTheMachinesOwnStorageIsListedOnce() {
+    let table = #"""
+      20 1 179:2 / / rw shared:1 - ext4 /dev/root rw
+      21 20 0:20 / /run rw - tmpfs tmpfs rw
+      22 20 8:1 /www /srv/www rw shared:2 master:1 - xfs /dev/sda1 rw
+      23 20 8:1 / /data rw - xfs /dev/sda1 rw
+      24 20 8:17 / /media/My\040Stick rw - vfat /dev/sdb1 rw
+      25 20 7:0 / /snap/core ro - squashfs /dev/loop0 ro
+      26 20 0:40 / /mnt/nas rw - nfs4 nas:/export rw
+      27 20 8:33 / /hidden rw - ext4 /dev/sdc1 rw
+      28 27 0:41 / /hidden rw - tmpfs  rw
+      29 20 0:42 / /tank rw - zfs tank rw
+      """#
+    #expect(Mount.disks(in: Array(table.utf8)[...]).map { $0.path } == ["/", "/data", "/media/My Stick", "/tank"])
+  }
+
+  @Test func trafficIsCountedSinceTheLastReading() throws {
+    var network = Network(root: root.path)
+    network.all = ["lo", "eth0", "eth0:1"].map { .init(name: $0, isTunnel: false) }
+    var list = InterfaceList()
+    let rates = try [(1000, 1), (9000, 5), (10, 9)].map { count, time in
+      try root.write("\(count)\n", to: "sys/class/net/eth0/statistics/rx_bytes")
+      let text = list.read(network, at: Int64(time) * second)
+      return try #require(JSONSerialization.jsonObject(with: Data(text.utf8)) as? [[String: Any]]).map {
+        $0["receiving"] as? Int
+      }
+    }
+    #expect(rates == [[nil], [2000], [nil]])
+  }
+
   /// `hardware` has the entries of /sys/class/net, and `routes` the default routes' interfaces and metrics.
   private func uplinks(running: String, hardware: [String], routes: [(String, Int)] = []) throws -> String {
     let root = ScratchFolder()
@@ -35,7 +65,7 @@ import VitrineScene
     try root.write(
       "docker0\t000011AC\t00000000\t0001\t0\t0\t0\t0000FFFF\t0\t0\t0\n" + table.joined(), to: "proc/net/route")
     var network = Network(root: root.path)
-    network.running = running.split(separator: " ").map { .init(name: String($0), isTunnel: $0.hasPrefix("wg")) }
+    network.all = running.split(separator: " ").map { .init(name: String($0), isTunnel: $0.hasPrefix("wg")) }
     return network.uplinks.map { $0.name }.joined(separator: " ")
   }
 

@@ -25,6 +25,57 @@ private final class PushedSource: ValueSource {
     #expect(kiosk.value("job") == "given")
   }
 
+  @Test func aJSONFileIsReadAtEachChangeAndCostsNothingInBetween() throws {
+    let kiosk = try Kiosk("values: {job: {source: file, path: run/jobs/now.json, default: {}}}")
+    let folder = kiosk.folder.path + "/run/jobs"
+    func expect(_ text: String, within span: Nanoseconds = second / 10, line: Int = #line) throws {
+      kiosk.run(for: span)
+      #expect(kiosk.value("job") == text, "line \(line)")
+      let wakeUps = kiosk.loop.wakeUps
+      kiosk.run(for: day)
+      #expect(kiosk.loop.wakeUps == wakeUps + 1, "line \(line)")
+    }
+    try expect("--")
+    try kiosk.write("\u{FEFF}{\r\n  \"n\": 1\r\n}\r\n", to: "run/jobs/now.json")
+    try expect(#"{"n":1}"#)
+    for number in 2...3 {
+      try kiosk.write(#"{"n":\#(number)}"#, to: "run/jobs/new")
+      rename(folder + "/new", folder + "/now.json")
+      try expect(#"{"n":\#(number)}"#)
+    }
+
+    // A writer that is slow to fill the file has two seconds, in which the old value stays.
+    let writer = try #require(FileHandle(forWritingAtPath: folder + "/now.json"))
+    try writer.truncate(atOffset: 0)
+    kiosk.run(for: second)
+    #expect(kiosk.value("job") == #"{"n":3}"#)
+    try writer.write(contentsOf: Data(#"{"n":4}"#.utf8))
+    try expect(#"{"n":4}"#, within: 2 * second)
+
+    try FileManager.default.removeItem(atPath: folder)
+    try expect("--")
+    try kiosk.write("<html>", to: "run/jobs/now.json")
+    try expect("--")
+    #expect(kiosk.player.warnings.joined().contains("now.json: bad JSON at line 1, column 1"))
+    try kiosk.write("[5]", to: "run/jobs/now.json")
+    try expect("[5]")
+    try writer.close()
+  }
+
+  @Test func aFileGoesStaleOnTimeAndKernelFilesArePolled() throws {
+    let kiosk = try Kiosk(
+      "values: {job: {source: file, path: job, staleAfter: 1min}, id: {source: file, path: /proc/sys/kernel/random/uuid}}"
+    )
+    try kiosk.write("busy", to: "job")
+    let ids = [25, 25].map { span in
+      kiosk.run(for: Int64(span) * second)
+      return kiosk.value("id")
+    }
+    #expect(kiosk.value("job") == "busy" && ids[0] != ids[1])
+    kiosk.run(for: 20 * second)
+    #expect(kiosk.value("job") == "--")
+  }
+
   @Test func aMinuteClockWakesOnlyAsEachMinuteTurns() throws {
     let kiosk = try Kiosk("values: {now: {source: clock, format: '%M'}}", wallTime: 6015 * second)
     kiosk.run(for: second)

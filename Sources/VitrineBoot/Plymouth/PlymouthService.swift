@@ -44,7 +44,10 @@ final class PlymouthService {
     server = PlymouthServer(listener: listener, loop: daemon.player.runtime.loop)
     server.handler = { [unowned(unsafe) self] in handle($0, from: $1) }
     server.onHangUp = { [unowned(unsafe) self] in forget($0) }
-    prompter.onAsking = { progress.setHold(.prompt, $0) }
+    prompter.onAsking = {
+      progress.setHold(.prompt, $0)
+      daemon.isPrompting = $0
+    }
     prompter.onAnswer = { [unowned(unsafe) self] in
       // cryptsetup never hides its "bad password", which would now seem to be said of this answer.
       if let verdict = messages.noteAnswer() { changeMessages { $0.hide(verdict) } }

@@ -1,3 +1,4 @@
+import VitrineDaemon
 import VitrineSystem
 
 /// Asks systemd how far the boot has come, over its private socket, which needs no D-Bus daemon. It never waits.
@@ -56,7 +57,7 @@ final class SystemdManager {
     return fraction == 1 ? nil : .progress(fraction * (isInitrd ? Self.initrdShare : 1))
   }
 
-  private func read(_ reply: borrowing BusMessage) -> Reading? {
+  private func read(_ reply: BusMessage) -> Reading? {
     guard reply.enter("v") else { return nil }
     if let bits = reply.readBits("d") { return .progress(Double(bitPattern: bits)) }
     return reply.readBits("t") ?? 0 != 0 ? .finished : nil

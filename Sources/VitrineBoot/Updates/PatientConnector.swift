@@ -68,7 +68,7 @@ struct PatientConnector {
       pollfd(fd: watch.descriptor, events: Int16(POLLIN), revents: 0),
       pollfd(fd: mounts?.number ?? -1, events: Int16(POLLPRI), revents: 0),
     ]
-    repeat { poll(&requests, 2, -1) } while requests[1].revents == 0 && !watch.readChanges()
+    repeat { poll(&requests, 2, -1) } while requests[1].revents == 0 && watch.readChanges() == nil
     withExtendedLifetime(mounts) {}
   }
 

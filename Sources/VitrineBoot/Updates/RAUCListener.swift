@@ -3,6 +3,7 @@
 // moves while a bundle is only inspected, so it counts only during an installation.
 
 import CSystem
+import VitrineDaemon
 import VitrineSystem
 
 /// Turns what one connection to the system bus brings into changes to a report. It never starts RAUC.
@@ -59,7 +60,7 @@ final class RAUCListener {
       && library.send(bus, call, &cookie) >= 0
   }
 
-  private func take(_ message: borrowing BusMessage) {
+  private func take(_ message: BusMessage) {
     if message.isReply {
       takeProperties(in: message)
     } else if message.isBroadcast(Self.properties, "PropertiesChanged") {
@@ -72,7 +73,7 @@ final class RAUCListener {
     }
   }
 
-  private func takeProperties(in message: borrowing BusMessage) {
+  private func takeProperties(in message: BusMessage) {
     var isInstalling = false
     var step: (percent: Int32, text: String)?
     var error: String?

@@ -11,6 +11,7 @@ extension Command {
     let duration = Option(
       name: "duration", value: "SECONDS", help: "How long an animation lasts (default: to the script's end)")
     let fps = Option(name: "fps", value: "N", help: "An animation's frames a second (default: 30)")
+    let json = Option(name: "json", value: "TEXT|-", help: "Starting values as JSON; - is standard input")
     return Command(
       name: "render", operands: "[SCENE]", operandCount: 0...1, summary: "Draw a scene into pictures, with no display",
       details: """
@@ -21,14 +22,15 @@ extension Command {
           -o frame%04d.png --duration 5   a picture for each frame, numbered from 0
           -o %s.png --script FILE         a picture for each snapshot that the script lists
         """,
-      options: [output, .size, at, .set, .background, .rotate, .format, .script, duration, fps, .overlay]
+      options: [output, .size, at, .set, json, .background, .rotate, .format, .script, duration, fps, .overlay]
     ) { arguments throws(Failure) in
       guard let name = arguments.text(output) else { throw .usage("render needs -o FILE") }
       let path = try Destination.path(for: name, format: "png")
       let start = try arguments.value(at, .stageTime)
       let length = try arguments.value(duration, .stageTime)
       let rate = try arguments.value(fps, .frameRate)
-      let playback = try arguments.playback()
+      var playback = try arguments.playback()
+      for text in arguments.texts(json) { playback.script.documents += try readJSON(text) }
       let script = playback.script
       let pattern = FilePattern(path)
       let isMoving = length != nil || rate != nil || pattern?.isNumbered == true
@@ -60,6 +62,17 @@ extension Command {
       }
     }
   }
+}
+
+private func readJSON(_ text: String) throws(Failure) -> [JSONUpdate] {
+  var bytes = text == "-" ? [] : Array(text.utf8)
+  if text == "-" {
+    let input = try Failure.wrapping { () throws(Errno) in try FileDescriptor(duplicating: STDIN_FILENO) }
+    while try Failure.wrapping({ () throws(Errno) in try input.read(upTo: 64 << 10, appendingTo: &bytes) }) > 0 {
+      guard bytes.count <= Script.sizeLimit else { throw .job("the JSON is over \(describeSize(Script.sizeLimit))") }
+    }
+  }
+  return try Failure.wrapping { () throws(VitrineError) in try JSONUpdate.all(in: bytes) }
 }
 
 /// An animation that is cut short writes no file at all, so the user is told, and the job counts as failed.

@@ -39,8 +39,10 @@ extension Option {
 extension Arguments {
   var socketPath: String? { text(.socket) ?? Environment["VITRINE_SOCKET"] }
 
+  func waitingTime() throws(Failure) -> Nanoseconds? { try value(.wait, .time(atMost: 3600)) }
+
   func connect() throws(Failure) -> ControlClient {
-    let patience = try value(.wait, .time(atMost: 3600)) ?? 0
+    let patience = try waitingTime() ?? 0
     return try Failure.wrapping { () throws(VitrineError) in
       try ControlClient.connect(to: socketPath, within: patience)
     }

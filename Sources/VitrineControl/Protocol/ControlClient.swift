@@ -4,6 +4,20 @@ import VitrineSystem
 
 /// The other end of the control socket. It waits for the daemon, but never for long.
 package final class ControlClient {
+  /// Tells one daemon from the next, by its socket's file.
+  struct DaemonIdentity: Equatable {
+    private let numbers: [Int64]
+
+    fileprivate init(socketPath: String) {
+      var status = stat()
+      stat(socketPath, &status)
+      numbers = [Int64(truncatingIfNeeded: status.st_ino), Int64(status.st_mtim.tv_sec), Int64(status.st_mtim.tv_nsec)]
+    }
+  }
+
+  let daemon: DaemonIdentity
+  var descriptor: Int32 { socket.number }
+
   private let socket: FileDescriptor
   /// `status json` puts every value on one line.
   private var input = LineBuffer(limit: 256 << 20)
@@ -17,6 +31,7 @@ package final class ControlClient {
     for path in path.map({ [$0] }) ?? ControlSocket.defaultPaths {
       do throws(Errno) {
         socket = try UnixSocket.connect(to: path, patience: Self.patience)
+        daemon = DaemonIdentity(socketPath: path)
         return
       } catch {
         let isAbsent = error.code == ENOENT || error.code == ECONNREFUSED
@@ -35,44 +50,17 @@ package final class ControlClient {
     return reply
   }
 
-  /// Sends a `set` for each line of `file`, as they come. Reports each that fails, and goes on.
-  package func feed(from file: FileDescriptor, onFailure: (_ line: Int, _ message: String) -> Void) throws(VitrineError)
-  {
-    var lines = LineBuffer(limit: Request.lengthLimit)
-    var number = 0
-    while !lines.isAtEnd {
-      do { try lines.fill(from: file) } catch { throw VitrineError("cannot read the values: \(error.description)") }
-      // A batch is smaller than the socket's buffer, so sending it never waits for the replies to be read.
-      var batch: [UInt8] = []
-      var numbers: [Int] = []
-      while let line = lines.next() {
-        number += 1
-        guard case .text(let text) = line else {
-          onFailure(number, Request.tooLong.description)
-          continue
-        }
-        guard let assignments = text.commandText else { continue }
-        batch += "set ".utf8
-        batch += assignments
-        batch.append(UInt8(ascii: "\n"))
-        numbers.append(number)
-      }
-      try send(batch)
-      for number in numbers { if case .error(let message) = try receive() { onFailure(number, message) } }
-    }
-  }
-
   /// Returns when the daemon has closed its end.
   package func waitForHangUp() {
     while (try? socket.read(upTo: 64))?.isEmpty == false {}
   }
 
-  private func send(_ bytes: [UInt8]) throws(VitrineError) {
+  func send(_ bytes: [UInt8]) throws(VitrineError) {
     var rest = bytes[...]
     do { while !rest.isEmpty { rest = rest.dropFirst(try socket.send(rest)) } } catch { throw Self.explain(error) }
   }
 
-  private func receive() throws(VitrineError) -> Reply {
+  func receive() throws(VitrineError) -> Reply {
     var lines: [String] = []
     var image: Image?
     while true {

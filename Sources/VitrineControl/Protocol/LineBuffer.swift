@@ -11,20 +11,24 @@ package struct LineBuffer {
 
   package private(set) var isAtEnd = false
 
-  private let limit: Int
+  private let limit: (_ start: ArraySlice<UInt8>) -> Int
   private var bytes: [UInt8] = []
   private var start = 0
   /// There is no newline from `start` up to here.
   private var searched = 0
   private var isDropping = false
 
-  package init(limit: Int) { self.limit = limit }
+  package init(limit: Int) { self.init { _ in limit } }
+
+  /// `limit` gives the most bytes in a line, from its start.
+  package init(limit: @escaping (_ start: ArraySlice<UInt8>) -> Int) { self.limit = limit }
+
+  /// How many bytes it holds.
+  package var size: Int { bytes.count }
 
   /// Reads once. Call it when `next` has returned nil.
   package mutating func fill(from file: FileDescriptor) throws(Errno) {
-    bytes.removeFirst(start)
-    searched -= start
-    start = 0
+    dropTakenBytes()
     isAtEnd = try file.read(upTo: 16 << 10, appendingTo: &bytes) == 0
   }
 
@@ -34,13 +38,23 @@ package struct LineBuffer {
       let newline = bytes[searched...].firstIndex(of: UInt8(ascii: "\n"))
       let line = bytes[start..<(newline ?? bytes.count)]
       searched = newline.map { $0 + 1 } ?? bytes.count
-      guard newline != nil || isAtEnd || isDropping || line.count > limit else { return nil }
+      let isTooLong = line.count > limit(line)
+      guard newline != nil || isAtEnd || isDropping || isTooLong else { break }
       let wasDropping = isDropping
       start = searched
       isDropping = newline == nil
-      if !wasDropping { return line.count > limit ? .tooLong : .text(line) }
+      if !wasDropping { return isTooLong ? .tooLong : .text(line) }
     }
+    dropTakenBytes()
     return nil
+  }
+
+  /// A new array is made, so that the room for a long line is not kept.
+  private mutating func dropTakenBytes() {
+    guard start > 0 else { return }
+    bytes = Array(bytes[start...])
+    searched -= start
+    start = 0
   }
 
   /// Takes up to `count` bytes that have been read already, whatever they are.

@@ -14,13 +14,31 @@ package struct LineScanner {
   /// Reads up to the next space. The word is empty at the end of the line.
   package mutating func word() -> String { take(rest.prefix { !$0.isSpace }) }
 
-  /// Reads `NAME=VALUE`.
-  package mutating func assignment() throws(VitrineError) -> Assignment {
-    guard let nameEnd = endOfName(from: rest.startIndex) else {
+  var nextByte: UInt8? { rest.first }
+
+  mutating func takeRest() -> ArraySlice<UInt8> {
+    defer { rest = [] }
+    return rest
+  }
+
+  /// Reads `NAME=`, if that comes next.
+  mutating func nameBeforeEquals() -> String? {
+    guard let end = endOfName(from: rest.startIndex) else { return nil }
+    defer { rest = rest[(end + 1)...] }
+    return rest[..<end].text
+  }
+
+  /// Reads `NAME=VALUE` up to the end of the line, and at least once.
+  package mutating func assignments() throws(VitrineError) -> [Assignment] {
+    var assignments: [Assignment] = []
+    repeat { assignments.append(try assignment()) } while !isAtEnd
+    return assignments
+  }
+
+  private mutating func assignment() throws(VitrineError) -> Assignment {
+    guard let name = nameBeforeEquals() else {
       throw VitrineError("expected NAME=VALUE, not \(String(word().prefix(40)).jsonQuoted)")
     }
-    let name = rest[..<nameEnd].text
-    rest = rest[(nameEnd + 1)...]
     return (name, try value(of: name))
   }
 

@@ -7,6 +7,9 @@ package typealias Assignment = (name: String, text: String)
 /// One command of the control protocol.
 package enum Request {
   case set([Assignment])
+  case json(JSONUpdate)
+  /// A `set` or a `json` whose values are this old already.
+  indirect case aged(Nanoseconds, Request)
   case step(Step)
   case press(InputKey)
   case status(json: Bool)
@@ -20,18 +23,34 @@ package enum Request {
   case quit(retain: Bool)
   case handOver(HandOverStep, subject: String)
 
-  /// The most bytes in a line.
+  /// The most bytes in a line that carries values.
+  package static var dataLimit: Int { 8 << 20 }
+  /// The most bytes in any other.
   package static var lengthLimit: Int { 64 << 10 }
-  package static var tooLong: VitrineError { VitrineError("a command may be at most 64 KiB") }
+  package static var tooLong: VitrineError {
+    VitrineError("values may take at most 8 MiB, and any other command 64 KiB")
+  }
+
+  /// The most bytes in a line that starts in this way.
+  package static func limit(forLine start: ArraySlice<UInt8>) -> Int {
+    let head = start.prefix(64).withoutByteOrderMark.trimmed
+    return ["set ", "json ", "ago "].contains { head.starts(with: $0.utf8) } ? dataLimit : lengthLimit
+  }
 
   /// Reads a line without its newline.
   package init(line: ArraySlice<UInt8>) throws(VitrineError) {
     var scanner = LineScanner(line)
     let verb = scanner.word()
-    if verb == "set" {
-      var assignments: [Assignment] = []
-      repeat { assignments.append(try scanner.assignment()) } while !scanner.isAtEnd
-      self = .set(assignments)
+    if let change = try Self.change(verb, &scanner) {
+      self = change
+      return
+    }
+    if verb == "ago" {
+      guard let seconds = DecimalScanner.number(scanner.word()), seconds >= 0,
+        let change = try Self.change(scanner.word(), &scanner)
+      else { throw VitrineError("expected ago SECONDS, and then set or json") }
+      // No value stays fresh for longer than 10,000 hours.
+      self = .aged(Nanoseconds((min(seconds, 36e6) * 1e3).rounded()) * .milliseconds(1), change)
       return
     }
     if verb == "step" {
@@ -67,10 +86,19 @@ package enum Request {
     guard scanner.isAtEnd else { throw Self.unknown }
   }
 
+  /// Reads the rest of a request that changes values. Returns nil for another verb.
+  private static func change(_ verb: String, _ scanner: inout LineScanner) throws(VitrineError) -> Request? {
+    verb == "set" ? .set(try scanner.assignments()) : verb == "json" ? .json(try scanner.jsonUpdate()) : nil
+  }
+
+  static func prefix(forAge age: Nanoseconds) -> String { "ago \(age.secondsText) " }
+
   /// The line that sends it, without a newline.
   package var line: String {
     switch self {
     case .set(let assignments): "set " + assignments.map { "\($0.name)=\($0.text.jsonQuoted)" }.joined(separator: " ")
+    case .json(let update): "json " + update.target.prefix + update.document.text
+    case .aged(let age, let request): Self.prefix(forAge: age) + request.line
     case .step(let step): "step " + step.name + (step.isBackwards ? " back" : "")
     case .press(let key): "press " + key.name
     case .status(let json): json ? "status json" : "status"
@@ -90,8 +118,8 @@ package enum Request {
 
   private static var unknown: VitrineError {
     VitrineError(
-      "expected set NAME=VALUE..., step NAME [back], press KEY, status [json], screenshot [OUTPUT], reload, "
-        + "switch NAME, release [now], resume, hand-over STEP [NAME], invite UID or quit [retain]")
+      "expected set NAME=VALUE..., json [NAME=]JSON, step NAME [back], press KEY, status [json], screenshot [OUTPUT], "
+        + "reload, switch NAME, release [now], resume, hand-over STEP [NAME], invite UID or quit [retain]")
   }
 }
 

@@ -9,12 +9,14 @@ final class ControlConnection {
   /// When it connected.
   let start: Nanoseconds
   var watch: EventLoop.Watch?
-  /// When it last sent a command or took part of a picture; nil if it never has.
+  /// When it last sent a command or part of a long one, or took part of a picture; nil if it never has.
   private(set) var lastActivity: Nanoseconds?
+  /// How many bytes of its requests we hold.
+  var inputSize: Int { input.size }
   var isSendingImage: Bool { image != nil }
 
   private let loop: EventLoop
-  private var input = LineBuffer(limit: Request.lengthLimit)
+  private var input = LineBuffer(limit: Request.limit)
   private var mayHaveLines = false
   private var awaitsReply = false
   private var output: [UInt8] = []
@@ -33,6 +35,7 @@ final class ControlConnection {
     if output.isEmpty && image == nil && !awaitsReply {
       do throws(Errno) {
         if !mayHaveLines { try input.fill(from: socket) }
+        if inputSize > Request.lengthLimit { lastActivity = loop.now }
       } catch {
         if error.code != EAGAIN { return false }
       }

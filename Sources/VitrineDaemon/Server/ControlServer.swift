@@ -12,6 +12,8 @@ package final class ControlServer {
   /// How long a connection counts as new.
   private static var trialPeriod: Nanoseconds { .seconds(1) }
   private static var screenshotLimit: Int { 4 }
+  /// Of all the long requests that are on their way, in bytes.
+  private static var inputLimit: Int { 4 * Request.dataLimit }
 
   private let loop: EventLoop
   private var listener: SocketListener?
@@ -56,6 +58,7 @@ package final class ControlServer {
       }
       handler(request, reply)
     }
+    if connection.inputSize > Request.lengthLimit { limitInput() }
     guard !isOpen else { return }
     drop(connection)
     applyLimits()
@@ -69,6 +72,12 @@ package final class ControlServer {
     acceptor?.isFull = new.count >= Self.connectionLimit
     limitTimer?.deadline =
       connections.count < Self.connectionLimit ? nil : new.first.map { $0.start + Self.trialPeriod }
+  }
+
+  private func limitInput() {
+    let senders = connections.filter { $0.inputSize > Request.lengthLimit }
+    guard senders.reduce(0, { $0 + $1.inputSize }) > Self.inputLimit else { return }
+    dropQuietest(of: senders, keeping: senders.count - 1)
   }
 
   /// Hangs up on those who have been quiet the longest, so that stuck clients cannot lock others out.

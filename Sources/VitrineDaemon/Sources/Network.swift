@@ -10,18 +10,30 @@ struct Network {
   struct Interface {
     let name: String
     let isTunnel: Bool
+    /// Whether it is up and has a carrier.
+    var isRunning = true
+    /// Whether it is only a name such as eth0:1, for some of another's addresses.
+    var isLabel: Bool { name.utf8.contains(UInt8(ascii: ":")) }
     var ipv4Addresses: [String] = []
     /// Link-local ones are left out.
     var ipv6Addresses: [String] = []
   }
 
-  /// The interfaces that are up and have a carrier, in the kernel's order.
-  var running = Self.listRunning()
+  /// In the kernel's order.
+  var all = Self.listInterfaces()
   /// The folder that holds `proc` and `sys`.
   let root: String
 
+  var running: [Interface] { all.filter { $0.isRunning } }
+
+  /// What sysfs says of an interface, unless that is nothing.
+  func attribute(_ name: String, of interface: Interface) -> String? {
+    table(at: FilePath.join(root, "sys/class/net/\(interface.name)/\(name)")).first?.first
+  }
+
   /// The interfaces that lead out of the machine. Those with a default route come first, and tunnels through them last.
   var uplinks: [Interface] {
+    let running = running
     let routed = defaultRouteInterfaces
     let connected = running.filter { interface in
       let hardware = hardware(behind: interface.name)
@@ -65,13 +77,13 @@ struct Network {
     ((try? Files.read(path, limit: 1 << 20)) ?? [])[...].lines.map { $0.words }
   }
 
-  private static func listRunning() -> [Interface] {
+  private static func listInterfaces() -> [Interface] {
     var list: UnsafeMutablePointer<ifaddrs>?
     guard getifaddrs(&list) == 0, let first = list else { return [] }
     defer { freeifaddrs(first) }
     var interfaces: [Interface] = []
-    for entry in sequence(first: first.pointee, next: { $0.ifa_next?.pointee })
-    where entry.ifa_flags & UInt32(IFF_RUNNING) != 0 {
+    for entry in sequence(first: first.pointee, next: { $0.ifa_next?.pointee }) {
+      let isRunning = entry.ifa_flags & UInt32(IFF_RUNNING) != 0
       // An address may carry a label such as eth0:1, by which a scene can name it too.
       let label = String(cString: entry.ifa_name)
       let name = String(label.prefix { $0 != ":" })
@@ -79,7 +91,9 @@ struct Network {
       let isTunnel = entry.ifa_flags & UInt32(IFF_POINTOPOINT) != 0 && !name.hasPrefix("ppp")
       for name in label == name ? [name] : [name, label] {
         let index = interfaces.firstIndex { $0.name == name } ?? interfaces.count
-        if index == interfaces.count { interfaces.append(Interface(name: name, isTunnel: isTunnel)) }
+        if index == interfaces.count {
+          interfaces.append(Interface(name: name, isTunnel: isTunnel, isRunning: isRunning))
+        }
         if let address = text(of: entry.ifa_addr, family: AF_INET) { interfaces[index].ipv4Addresses.append(address) }
         if let address = text(of: entry.ifa_addr, family: AF_INET6), !address.hasPrefix("fe80:") {
           interfaces[index].ipv6Addresses.append(address)

@@ -1,4 +1,5 @@
 import CSystem
+import VitrineControl
 import VitrineModel
 import VitrinePlayer
 import VitrineScene
@@ -11,8 +12,9 @@ final class Sensor {
   private let root: String
   /// The processors' time at the last reading, in ticks.
   private var lastTicks = (busy: 0.0, total: 0.0)
+  private var interfaceList = InterfaceList()
 
-  /// The most bytes that a value's file may hold, which is the most that a value may.
+  /// The most bytes that a file of text may hold, which is the most that a text may.
   private static var fileLimit: Int { 64 << 10 }
 
   init(_ declaration: SourceDeclaration, root: String = "/") {
@@ -39,7 +41,11 @@ final class Sensor {
     case .uptime: try uptime()
     case .cpu: share(try processorLoad())
     case .memory: share(try memoryUse())
-    case .disk: share(try diskUse(at: declaration.path ?? root))
+    case .disk: share(try DiskUse(at: declaration.path ?? root).share)
+    case .disks: try disks()
+    case .interfaces: interfaceList.read(Network(root: root), at: SystemClock.monotonic)
+    case .wifiSignal: WiFi()?.signal(of: declaration.interface).map { "\($0)" }
+    case .failedUnits: try failedUnits()
     case .temperature: try temperature()
     case .file: try file(at: declaration.path ?? "", wallTime: wallTime)
     }
@@ -47,13 +53,30 @@ final class Sensor {
 
   // MARK: Files
 
-  private func file(at path: String, wallTime: Nanoseconds) throws(VitrineError) -> String? {
-    let text = try contents(of: path).text
+  /// The wall times at which a file is young enough, if its value has a `staleAfter`.
+  ///
+  /// A file from the future was written before the clock was put back, and would otherwise stay fresh until then.
+  func freshTimes(of path: String) -> Range<Nanoseconds>? {
     var status = stat()
-    guard let maximumAge = declaration.maximumAge, stat(path, &status) == 0 else { return text }
-    let written = Double(status.st_mtim.tv_sec) + Double(status.st_mtim.tv_nsec) / 1e9
-    // A file from the future was written before the clock was put back, and would otherwise stay fresh until then.
-    return abs(Double(wallTime) / 1e9 - written) < maximumAge ? text : nil
+    guard let maximumAge = declaration.maximumAge, stat(path, &status) == 0 else { return nil }
+    // Nanoseconds reach to the year 2262, and a file's time may be anything.
+    let seconds = min(max(Int64(status.st_mtim.tv_sec), 0), 9_000_000_000)
+    let written = Nanoseconds.seconds(seconds) + Int64(status.st_mtim.tv_nsec)
+    return written - maximumAge..<written + maximumAge
+  }
+
+  private func file(at path: String, wallTime: Nanoseconds) throws(VitrineError) -> String? {
+    let text = declaration.holdsJSON ? try json(in: path) : try contents(of: path).text
+    return freshTimes(of: path)?.contains(wallTime) == false ? nil : text
+  }
+
+  private func json(in path: String) throws(VitrineError) -> String? {
+    let bytes = try VitrineError.wrapping { () throws(FileError) in try Files.read(path, limit: Request.dataLimit) }
+    let document: JSON
+    do { document = try JSON(checkingUTF8: bytes) } catch {
+      throw VitrineError("\(path): bad JSON at \(error.description)")
+    }
+    return document.kind == .null ? nil : document.string ?? bytes[...].withoutByteOrderMark.trimmed.text
   }
 
   private func temperature() throws(VitrineError) -> String {
@@ -108,12 +131,26 @@ final class Sensor {
     return 1 - available / total
   }
 
-  /// It is reckoned as `df` does, leaving out the blocks that are reserved for root.
-  private func diskUse(at path: String) throws(VitrineError) -> Double {
-    var disk = statvfs()
-    guard statvfs(path, &disk) == 0 else { throw VitrineError("\(path): \(Errno.current.description)") }
-    let used = Double(disk.f_blocks) - Double(disk.f_bfree)
-    return used / (used + Double(disk.f_bavail))
+  private func disks() throws(VitrineError) -> String {
+    JSONText.list(
+      Mount.disks(in: try kernelFile("proc/self/mountinfo")).compactMap { mount in
+        // Containers have single files mounted into them.
+        guard Files.kind(at: mount.path) == .folder, let use = try? DiskUse(at: mount.path), use.size > 0 else {
+          return nil
+        }
+        return JSONText.record([
+          ("path", mount.path.jsonQuoted), ("device", mount.device.jsonQuoted), ("type", mount.type.jsonQuoted),
+          ("size", "\(use.size)"), ("used", "\(use.used)"), ("free", "\(use.free)"),
+          ("share", share(use.share) ?? "null"),
+        ])
+      })
+  }
+
+  private func failedUnits() throws(VitrineError) -> String {
+    JSONText.list(
+      try FailedUnit.list().map {
+        JSONText.record([("name", $0.name.jsonQuoted), ("description", $0.description.jsonQuoted)])
+      })
   }
 
   private func numbers(in line: ArraySlice<UInt8>) -> [Double] { line.words.compactMap { DecimalScanner.number($0) } }

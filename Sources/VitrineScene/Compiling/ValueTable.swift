@@ -165,8 +165,10 @@ final class ValueTable {
     let isNumber =
       fields.fixed("type", .choice([("number", true), ("text", false)]))
       ?? (hasBounds || source?.isNumber == true || (options.isEmpty && Self.looksLikeNumber(fields["default"])))
-    let value = Declaration(
-      name: name, initial: fields["default"] ?? Value(options.first ?? (isNumber ? "0" : ""), at: fields.record.place))
+    let place = fields.record.place
+    let blank =
+      source?.isList == true ? Value(list: [], at: place) : Value(options.first ?? (isNumber ? "0" : ""), at: place)
+    let value = Declaration(name: name, initial: fields["default"] ?? blank)
     value.hasDefault = fields["default"] != nil
     value.source = source
     value.options = options

@@ -9,7 +9,7 @@ struct Expiries {
   /// The time of each entry of the queue, by the value's name.
   private var times: [String: Nanoseconds] = [:]
   /// The values that have been set since the last `advance(to:)`, which will say when that was.
-  private var renewed: [String: Declaration] = [:]
+  private var renewed: [String: (declaration: Declaration, age: Nanoseconds)] = [:]
 
   /// A value that has a source goes stale when its reader says so, until it is set.
   init(_ declarations: [Declaration]) {
@@ -22,12 +22,14 @@ struct Expiries {
   func next(after now: Nanoseconds) -> Nanoseconds? { renewed.isEmpty ? queue.last?.time : now }
 
   mutating func renew(_ declaration: Declaration) {
-    if declaration.staleAfter != nil { renewed[declaration.name] = declaration }
+    if declaration.staleAfter != nil { renewed[declaration.name] = (declaration, 0) }
   }
+
+  mutating func backdate(_ name: String, by age: Nanoseconds) { renewed[name]?.age = age }
 
   /// Setting a value again after a reload is no sign of life from its feeder.
   mutating func takeOver(from old: Expiries, hadExpiry: (_ name: String) -> Bool) {
-    for (name, declaration) in renewed where hadExpiry(name) && old.renewed[name] == nil {
+    for (name, (declaration, _)) in renewed where hadExpiry(name) && old.renewed[name] == nil {
       schedule(declaration, at: old.times[name] ?? 0)
       renewed[name] = nil
     }
@@ -35,7 +37,7 @@ struct Expiries {
 
   /// Returns the values that have gone stale.
   mutating func advance(to now: Nanoseconds) -> [Declaration] {
-    for declaration in renewed.values { schedule(declaration, at: now + (declaration.staleAfter ?? 0)) }
+    for (declaration, age) in renewed.values { schedule(declaration, at: now - age + (declaration.staleAfter ?? 0)) }
     renewed = [:]
     var stale: [Declaration] = []
     while let (time, declaration) = queue.last, time <= now {

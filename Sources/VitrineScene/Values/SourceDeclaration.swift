@@ -5,6 +5,7 @@ import VitrineModel
 package struct SourceDeclaration: Equatable {
   package enum Sensor: String, CaseIterable {
     case clock, date, hostname, ip, ipv6, addresses, link, uptime, cpu, memory, disk, temperature, file
+    case wifiSignal, interfaces, disks, failedUnits
   }
 
   package let sensor: Sensor
@@ -15,8 +16,12 @@ package struct SourceDeclaration: Equatable {
   /// The format is that of `strftime`.
   package var timeFormat = ""
   package var interval: Nanoseconds
-  /// A file that has not been written for this many seconds counts as missing.
-  package var maximumAge: Double?
+  /// A file that has not been written for this long counts as missing.
+  package var maximumAge: Nanoseconds?
+  /// Whether a file is read only when it changes, where the kernel tells of that, and not at every interval.
+  package var followsChanges = false
+  /// Whether a file is for a list or a record.
+  package var holdsJSON = false
   /// The value's default, which stands in for a file in a reproducible picture.
   private var fileSample = ""
 
@@ -30,8 +35,8 @@ package struct SourceDeclaration: Equatable {
     let seconds: Double =
       switch sensor {
       case .cpu, .memory, .temperature, .file: 2
-      case .ip, .ipv6, .addresses, .link: 4
-      case .hostname, .disk: 20
+      case .ip, .ipv6, .addresses, .link, .wifiSignal, .interfaces, .failedUnits: 4
+      case .hostname, .disk, .disks: 20
       case .clock, .date, .uptime: 60
       }
     interval = Nanoseconds(seconds: seconds)
@@ -50,13 +55,14 @@ package struct SourceDeclaration: Equatable {
     }
     self.init(try fields.require("source", .choice(Sensor.allCases.map { ($0.rawValue, $0) })).typical)
     try refuse("path", unless: [.file, .disk, .temperature].contains(sensor))
-    try refuse("interface", unless: [.ip, .ipv6, .addresses, .link].contains(sensor))
+    try refuse("interface", unless: [.ip, .ipv6, .addresses, .link, .wifiSignal].contains(sensor))
     if sensor == .file || fields["path"] != nil {
       _ = try fields.require("path", Kind<String>.text.requiring("a path") { !$0.isEmpty })
       path = fields["path"]?.file.path
     }
     interface = fields.fixed("interface", .text)
-    maximumAge = fields.fixed("staleAfter", .interval)
+    maximumAge = fields.fixed("staleAfter", .interval).map { Nanoseconds(seconds: $0) }
+    followsChanges = sensor == .file && fields["interval"] == nil
     fileSample = fields["default"]?.dataText ?? ""
     if isTime {
       self.locale = locale
@@ -67,15 +73,25 @@ package struct SourceDeclaration: Equatable {
     if let seconds = fields.fixed("interval", .interval) { interval = Nanoseconds(seconds: seconds) }
   }
 
+  /// The source as it must be read for all that the scene does with `value`.
+  func fitted(to value: Declaration) -> SourceDeclaration {
+    var fitted = self
+    fitted.holdsJSON = value.takesJSON
+    // A chart's width is time, so it needs a sample at each interval.
+    fitted.followsChanges = followsChanges && value.sampleLimit == 0
+    return fitted
+  }
+
+  var isList: Bool { [.interfaces, .disks, .failedUnits].contains(sensor) }
   var isTime: Bool { sensor == .clock || sensor == .date }
   var isNumber: Bool { numberFormat != nil }
 
   var numberFormat: NumberFormat? {
     switch sensor {
     case .cpu, .memory, .disk: NumberFormat("0%")
-    case .temperature: NumberFormat("0")
+    case .temperature, .wifiSignal: NumberFormat("0")
     case .uptime: .duration
-    case .clock, .date, .hostname, .ip, .ipv6, .addresses, .link, .file: nil
+    case .clock, .date, .hostname, .ip, .ipv6, .addresses, .link, .file, .interfaces, .disks, .failedUnits: nil
     }
   }
 
@@ -104,6 +120,25 @@ package struct SourceDeclaration: Equatable {
     case .disk: "0.62"
     case .temperature: "48"
     case .file: fileSample
+    case .wifiSignal: "-58"
+    case .interfaces:
+      """
+      [{"name": "eth0", "link": "up", "ip": "192.0.2.10", "ipv6": "2001:db8::10", "mac": "00:00:5e:00:53:01",
+        "receiving": 1250000, "sending": 86000},
+       {"name": "wlan0", "link": "down", "ip": null, "ipv6": null, "mac": "00:00:5e:00:53:02",
+        "receiving": 0, "sending": 0}]
+      """
+    case .disks:
+      """
+      [{"path": "/", "device": "/dev/mmcblk0p2", "type": "ext4",
+        "size": 32000000000, "used": 18600000000, "free": 11400000000, "share": 0.62},
+       {"path": "/data", "device": "/dev/sda1", "type": "ext4",
+        "size": 4000000000000, "used": 3480000000000, "free": 520000000000, "share": 0.87}]
+      """
+    case .failedUnits:
+      """
+      [{"name": "backup.service", "description": "Nightly backup"}]
+      """
     }
   }
 }

@@ -51,8 +51,16 @@ extension Scene {
     let object: JSON
     do { object = try JSON(Array(text.utf8)) } catch { throw VitrineError("bad JSON at \(error.description)") }
     guard object.kind == .record else { throw VitrineError("expected a JSON object, such as {\"progress\": 0.5}") }
-    return valueNames.compactMap { name in
-      let member = object.member(atPath: name)
+    return assignments(from: object, under: nil)
+  }
+
+  /// The same for a document that stands for the member `parent` of such an object, if that is given.
+  func assignments(from document: JSON, under parent: String?) -> [(name: String, text: String)] {
+    valueNames.compactMap { name in
+      guard let path = Array(name.utf8)[...].after(parent.map { $0 + "." } ?? "") ?? (name == parent ? [] : nil) else {
+        return nil
+      }
+      let member = path.isEmpty || document.kind == .null ? document : document.member(atPath: path.text)
       return member.exists ? (name, member.kind == .null ? Self.staleText : member.string ?? member.text) : nil
     }
   }

@@ -27,7 +27,7 @@ package struct Playback {
 
   /// Loads the scene and gives it its starting values. The stage has shown no frame yet.
   func load(isQuiet: Bool = false) throws(VitrineError) -> Stage {
-    var request = SceneRequest(name: scene, values: script.values)
+    var request = script.request(for: scene)
     request.offeredValues = configuration?.values ?? []
     request.isQuiet = isQuiet
     return try Stage(loading: request, on: script.setup)

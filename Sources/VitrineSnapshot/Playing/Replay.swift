@@ -12,7 +12,7 @@ package final class Replay {
 
   /// Starts `script` on `scene`, whatever scene it names itself.
   package convenience init(_ script: Script, scene: String) throws(VitrineError) {
-    self.init(script, on: try Stage(loading: SceneRequest(name: scene, values: script.values), on: script.setup))
+    self.init(script, on: try Stage(loading: script.request(for: scene), on: script.setup))
   }
 
   /// Shows the first frame of a stage that has been given the script's starting values.
@@ -37,6 +37,7 @@ package final class Replay {
   private func perform(_ action: Script.Action) throws(VitrineError) {
     switch action {
     case .set(let assignments): try stage.set(assignments: assignments)
+    case .json(let update): try stage.scenePlayer().set(update)
     case .step(let step): try stage.step(step.name, backwards: step.isBackwards)
     case .press(let key): try stage.scenePlayer().press(key)
     case .resize(let size): try stage.resize(to: size)

@@ -189,6 +189,11 @@ public final class Stage {
 
   package func set(assignments: [Assignment]) throws(VitrineError) { try scenePlayer().set(assignments) }
 
+  /// Changes a scene's values as `vitrine set --json` does.
+  public func set(json: String) throws(VitrineError) {
+    for update in try JSONUpdate.all(in: Array(json.utf8)) { try scenePlayer().set(update) }
+  }
+
   /// Moves a value on to its next option, or back to the one before, as `vitrine step` does.
   public func step(_ name: String, backwards: Bool = false) throws(VitrineError) {
     try scenePlayer().step(name, backwards: backwards)

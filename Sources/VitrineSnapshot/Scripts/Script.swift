@@ -1,11 +1,13 @@
 import VitrineControl
 import VitrineDisplay
 import VitrineModel
+import VitrinePlayer
 
 /// Starting conditions, timed commands and display changes, and the moments at which to take pictures.
 package struct Script {
   package enum Action {
     case set([Assignment])
+    case json(JSONUpdate)
     case step(VitrineControl.Step)
     case press(InputKey)
     case resize(PixelSize)
@@ -17,6 +19,7 @@ package struct Script {
     var text: String {
       switch self {
       case .set(let assignments): Request.set(assignments).line
+      case .json(let update): Request.json(update).line
       case .step(let step): Request.step(step).line
       case .press(let key): Request.press(key).line
       case .resize(let size): "resize \(size.description)"
@@ -46,7 +49,7 @@ package struct Script {
   }
 
   /// The most bytes in a script's file.
-  static var sizeLimit: Int { 16 << 20 }
+  package static var sizeLimit: Int { 16 << 20 }
 
   /// The path that it was read from.
   package var file = ""
@@ -57,6 +60,8 @@ package struct Script {
   package var sizes: [PixelSize] = []
   /// The values that the scene starts with.
   package var values: [Assignment] = []
+  /// More starting values, which `values` override.
+  package var documents: [JSONUpdate] = []
   package var tolerance = Tolerance.exact
   /// The steps and the snapshots are each in order of time.
   package var steps: [Step] = []
@@ -66,6 +71,13 @@ package struct Script {
 
   /// A script in which nothing happens.
   package init() {}
+
+  /// The request that loads `scene` with the starting values.
+  func request(for scene: String) -> SceneRequest {
+    var request = SceneRequest(name: scene, values: values)
+    request.documents = documents
+    return request
+  }
 
   /// Every size that the screen has between two times.
   package func sizes(from start: Nanoseconds, to end: Nanoseconds) -> [PixelSize] {

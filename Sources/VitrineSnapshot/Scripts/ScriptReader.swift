@@ -15,9 +15,9 @@ extension Script {
 
   package init(bytes: [UInt8], file: String) throws(VitrineError) {
     if let problem = bytes.encodingProblem { throw VitrineError("\(file): \(problem)") }
-    var reader = ScriptReader(file: file)
-    for line in bytes[...].lines {
-      do { try reader.read(line) } catch { throw VitrineError("\(file):\(reader.lineNumber): \(error.description)") }
+    var reader = ScriptReader(file: file, lines: bytes[...].lines)
+    while !reader.isAtEnd {
+      do { try reader.readItem() } catch { throw VitrineError("\(file):\(reader.lineNumber): \(error.description)") }
     }
     self = reader.script
     setup.size = sizes.first ?? setup.size
@@ -29,17 +29,25 @@ extension Script {
 /// Builds a script from its lines: first settings, which have no time, and then commands.
 private struct ScriptReader {
   private(set) var script = Script()
+  /// Where the item that is being read starts.
   private(set) var lineNumber = 0
+  private var lines: ArraySlice<ArraySlice<UInt8>>
   /// The time of the last command.
   private(set) var lastTime: Nanoseconds?
   private var scanner = LineScanner([])
   private var snapshotNames = Set<String>()
 
-  init(file: String) { script.file = file }
+  init(file: String, lines: [ArraySlice<UInt8>]) {
+    self.lines = lines[...]
+    script.file = file
+  }
 
-  mutating func read(_ line: ArraySlice<UInt8>) throws(VitrineError) {
-    lineNumber += 1
-    guard let text = line.commandText else { return }
+  var isAtEnd: Bool { lines.isEmpty }
+
+  /// Reads one line, or all the lines of a JSON document.
+  mutating func readItem() throws(VitrineError) {
+    lineNumber = lines.startIndex + 1
+    guard let text = lines.removeFirst().commandText else { return }
     if let problem = text.encodingProblem { Log.write("\(script.file):\(lineNumber): \(problem)") }
     scanner = LineScanner(text)
     let first = scanner.word()
@@ -74,7 +82,7 @@ private struct ScriptReader {
       let name = scanner.isAtEnd ? nil : try value(.snapshotName)
       try add(Script.Snapshot(time: time, name: name))
     } else if verb != "end" {
-      throw expected("set, step, press, resize, rotate, format, unplug, plug, snapshot or end", verb)
+      throw expected("set, json, step, press, resize, rotate, format, unplug, plug, snapshot or end", verb)
     }
   }
 
@@ -103,22 +111,25 @@ private struct ScriptReader {
     default:
       switch try action(name) {
       case .set(let assignments): script.values += assignments
+      case .json(let update): script.documents.append(update)
       case .rotate(let rotation): script.setup.rotation = rotation
       case .format(let format): script.setup.format = format.layout
       case .connect(let isPluggedIn): script.setup.isPluggedIn = isPluggedIn
       case .step, .press, .resize, nil:
         throw expected(
-          "a time, or scene, sizes, times, set, rotate, format, background, unplug, tolerance, allow or ignore", name)
+          "a time, or scene, sizes, times, set, json, rotate, format, background, unplug, tolerance, allow or ignore",
+          name)
       }
     }
   }
 
   private mutating func action(_ verb: String) throws(VitrineError) -> Script.Action? {
     switch verb {
-    case "set":
-      var assignments: [Assignment] = []
-      repeat { assignments.append(try scanner.assignment()) } while !scanner.isAtEnd
-      return .set(assignments)
+    case "set": return .set(try scanner.assignments())
+    case "json":
+      var line = scanner
+      defer { scanner = line }
+      return .json(try line.jsonUpdate { lines.popFirst() })
     case "step": return .step(try scanner.step())
     case "press": return .press(try value(.key))
     case "resize": return .resize(try value(.size))

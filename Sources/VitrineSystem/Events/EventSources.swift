@@ -32,7 +32,11 @@ extension EventLoop {
   /// Runs an action whenever a descriptor is ready, has failed or has been hung up.
   public final class Watch {
     /// What a descriptor must be ready for.
-    public enum Interest: Sendable { case reading, writing, nothing }
+    public enum Interest: Sendable {
+      case reading, writing, nothing
+      /// `POLLPRI`, by which files in /proc and /sys tell of a change.
+      case priority
+    }
 
     /// With `nothing`, the watch is paused.
     public var interest: Interest { didSet { if interest != oldValue { isReady = false } } }
@@ -59,8 +63,8 @@ extension EventLoop {
     }
 
     var request: pollfd {
-      pollfd(
-        fd: interest == .nothing ? -1 : descriptor, events: Int16(interest == .writing ? POLLOUT : POLLIN), revents: 0)
+      let events = interest == .writing ? POLLOUT : interest == .priority ? POLLPRI : POLLIN
+      return pollfd(fd: interest == .nothing ? -1 : descriptor, events: Int16(events), revents: 0)
     }
   }
 }

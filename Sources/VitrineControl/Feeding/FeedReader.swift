@@ -1,0 +1,58 @@
+import VitrineSystem
+
+/// Turns a feeder's input into requests.
+package struct FeedReader {
+  package enum Format {
+    /// Each line is what follows `set` in a request.
+    case assignments
+    /// `name` is the value that takes each whole document, if there is one.
+    case json(name: String?)
+  }
+
+  /// A request's text, or why the input at this line gives none.
+  typealias Item = (line: Int, request: Result<[UInt8], VitrineError>)
+
+  private(set) var isAtEnd = false
+
+  private let format: Format
+  private var lines = LineBuffer(limit: Request.dataLimit)
+  private var lineNumber = 0
+  private var documents = JSONStream()
+  private var isAtStart = true
+
+  init(_ format: Format) { self.format = format }
+
+  /// Reads once, and returns what that has completed.
+  mutating func read(from file: FileDescriptor) throws(VitrineError) -> [Item] {
+    guard case .json(let name) = format else {
+      do { try lines.fill(from: file) } catch { throw Self.explain(error) }
+      isAtEnd = lines.isAtEnd
+      return takeLines()
+    }
+    let bytes: [UInt8]
+    do { bytes = try file.read(upTo: 64 << 10) } catch { throw Self.explain(error) }
+    if isAtStart { try JSONStream.checkEncoding(ofStart: bytes) }
+    isAtStart = false
+    isAtEnd = bytes.isEmpty
+    return (isAtEnd ? documents.finish() : documents.read(bytes[...])).map { item in
+      (item.line, Result { () throws(VitrineError) in Array(Request.json(try JSONUpdate(item, name: name)).line.utf8) })
+    }
+  }
+
+  private mutating func takeLines() -> [Item] {
+    var items: [Item] = []
+    while let line = lines.next() {
+      lineNumber += 1
+      guard case .text(let text) = line else {
+        items.append((lineNumber, .failure(Request.tooLong)))
+        continue
+      }
+      if let assignments = text.commandText { items.append((lineNumber, .success(Array("set ".utf8) + assignments))) }
+    }
+    return items
+  }
+
+  private static func explain(_ error: Errno) -> VitrineError {
+    VitrineError("cannot read the values: \(error.description)")
+  }
+}
