@@ -89,6 +89,8 @@ let device: [Target] = [
   onDemand("CGIF", debian: "libgif-dev"),
   onDemand("CLCMS", debian: "liblcms2-dev"),
   library("CHarfBuzz", pkgConfig: "harfbuzz", debian: "libharfbuzz-dev"),
+  // It is loaded on demand. Only pkg-config knows where its headers are, which are the same for every processor.
+  library("CFreeType", pkgConfig: "freetype2", debian: "libfreetype-dev"),
   library("CFriBidi", pkgConfig: "fribidi", debian: "libfribidi-dev"),
   library("CUnibreak", pkgConfig: "libunibreak", debian: "libunibreak-dev"),
   library("CQREncode", pkgConfig: "libqrencode", debian: "libqrencode-dev"),
@@ -104,7 +106,7 @@ let device: [Target] = [
     "VitrineAssets",
     [
       "VitrineModel", "VitrineSystem", "CSystem", "CPNG", "CZlib", "CJPEG", "CWebP", "CGIF", "CLCMS", "CHarfBuzz",
-      "CFriBidi", "CUnibreak", "CQREncode",
+      "CFreeType", "CFriBidi", "CUnibreak", "CQREncode",
     ],
     settings: optimised),
   onDemand("CExpat", debian: "libexpat1-dev"),

@@ -77,9 +77,12 @@ public final class ArtworkLayer: Layer {
   public override func display() {
     if let playhead {
       let shown = value(of: .artworkProgress)
-      playhead.update(box, at: currentTime, position: shown, isEasing: shown != progress)
+      // A loop often starts and ends empty, so its middle stands for it where nothing may move.
+      let poster: Double? = screenTraits.isStill ? (playlist.loops ? 0.5 : 1) : nil
+      playhead.update(box, at: currentTime, position: shown ?? poster, isEasing: shown != progress)
     }
     showTint()
+    drawing.magnificationFilter = magnificationFilter
   }
 
   private func showTint() {

@@ -35,6 +35,9 @@ package struct Bundle {
     let errors = scenes.failures + (replacement == nil ? mistakes : [])
     guard errors.isEmpty else { throw VitrineError(configuration.sortedByLine(errors).joined(separator: "\n")) }
     warnings = mistakes + configuration.warnings + scenes.warnings
+    if configuration.settings.contains(where: { $0.key == "format" && $0.value.lowercased() == "mono" }) {
+      do { try PixelGlyphs.loadLibrary() } catch { warnings.append("crisp text needs \(error.description)") }
+    }
     try addProgram()
     try add(scenes, configuredBy: configuration)
   }

@@ -25,7 +25,7 @@ public final class Compositor {
   public let width: Int, height: Int
   /// How the scene is turned on its way to the framebuffer.
   public let rotation: Rotation
-  /// How the framebuffer packs its pixels.
+  /// How the framebuffer packs its pixels. For a monochrome one, set the tree's `traits` too.
   public let format: PixelFormat
 
   private let resources: RenderResources
@@ -131,7 +131,7 @@ public final class Compositor {
 
   private func lower(_ nodes: RenderTree) {
     Lowering(resources: resources, tree: nodes).update(
-      nodes.root, in: DrawingContext(list: list), isNew: resources.redoesEverything)
+      nodes.root, in: DrawingContext(list: list, isMonochrome: format.isMonochrome), isNew: resources.redoesEverything)
     resources.redoesEverything = false
     resources.feeds.finishUpdate()
     distributeDamage()
@@ -178,7 +178,7 @@ public final class Compositor {
   /// Brings a buffer up to date. Number the buffers as you like; one not seen before is painted whole.
   public func paint(into target: RenderTarget, buffer: Int = 0) {
     let tiles = stale.first { $0.buffer == buffer }?.tiles ?? track(buffer)
-    paint(tiles, into: target)
+    paint(tiles, into: target, as: format)
     tiles.removeAll()
   }
 
@@ -188,8 +188,9 @@ public final class Compositor {
     everything.insertAll()
     return Image(width: width, height: height) { pixels in
       guard let start = pixels.baseAddress else { return }
-      paint(everything, into: RenderTarget(pixels: start, pitch: width * format.bytesPerPixel))
-      if format != .xrgb8888 { format.unpack(inPlace: pixels) }
+      let words = format.isMonochrome ? PixelFormat.xrgb8888.monochrome : format
+      paint(everything, into: RenderTarget(pixels: start, pitch: words.byteCount(ofPixels: width)), as: words)
+      if format != .xrgb8888 && !format.isMonochrome { format.unpack(inPlace: pixels) }
     }
   }
 
@@ -200,14 +201,16 @@ public final class Compositor {
     return tiles
   }
 
-  private func paint(_ tiles: TileGrid, into target: RenderTarget) {
-    precondition(abs(target.pitch) >= width * format.bytesPerPixel, "the pitch is shorter than a row")
+  private func paint(_ tiles: TileGrid, into target: RenderTarget, as format: PixelFormat) {
+    precondition(abs(target.pitch) >= format.byteCount(ofPixels: width), "the pitch is shorter than a row")
     var scanout = Scanout(pixels: target.pixels, pitch: target.pitch, width: width, height: height)
     scanout.quarterTurns = rotation.rawValue / 90
     scanout.bytesPerPixel = format.bytesPerPixel
     scanout.shifts = (format.red.shift, format.green.shift, format.blue.shift)
     scanout.bits = (format.red.bits, format.green.bits, format.blue.bits)
-    resources.paint(list, tiles: tiles, background: background.premultiplied, into: scanout)
+    // Ink needs something opaque to stand out from.
+    let ground = background.premultiplied | (format.isMonochrome ? 0xFF00_0000 : 0)
+    resources.paint(list, tiles: tiles, background: ground, into: scanout, format: format)
   }
 }
 

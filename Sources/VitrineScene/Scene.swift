@@ -41,7 +41,9 @@ public final class Scene {
   /// Problems that do not keep the scene from being shown. They include text that no font covers, as the values stand.
   public var warnings: [String] {
     var seen = Set<Problem>()
-    let all = (report.warnings + textWarnings.all + instances.flatMap { $0.isClosed ? [] : $0.itemProblems }).filter { seen.insert($0).inserted }
+    let all = (report.warnings + textWarnings.all + instances.flatMap { $0.isClosed ? [] : $0.itemProblems }).filter {
+      seen.insert($0).inserted
+    }
     return all.prefix(Limits.problems).map { $0.description }
   }
 
@@ -149,7 +151,8 @@ public final class Scene {
   /// Members are made only as their pages come up, and by then no file may be read.
   private func readFilesOfItems() {
     guard !program.assets.isSealed else { return }
-    program.root.readFilesOfItems(in: LiveContext(program, current, screen: Metrics.Screen(output: .zero, design: .zero)))
+    program.root.readFilesOfItems(
+      in: LiveContext(program, current, screen: Metrics.Screen(output: .zero, design: .zero)))
   }
 
   /// Has a value that has just been set go stale as if that had been `age` ago.
@@ -217,7 +220,8 @@ public final class Scene {
     let step = shiftStep
     time = max(time, min(now, .max / 2))
     if let (name, clock) = sampledClock {
-      try? take(reading: clock.time(at: SourceDeclaration.sampleTime + Int(clamping: time / second), isLocal: false), for: name)
+      try? take(
+        reading: clock.time(at: SourceDeclaration.sampleTime + time / second, isLocal: false), for: name)
     }
     for declaration in expiries.advance(to: time) { makeStale(declaration) }
     for (declaration, steps) in cycles.advance(to: time) { turn(declaration, by: steps) }
@@ -231,7 +235,9 @@ public final class Scene {
 
   /// Where values are samples, the clock of countdowns runs on from its sample with the scene's time.
   private var sampledClock: (name: String, clock: SourceDeclaration)? {
-    guard !program.assets.isLive, let declaration = program[Instant.clockName], !scope[declaration].isSet else { return nil }
+    guard !program.assets.isLive, let declaration = program[Instant.clockName], !scope[declaration].isSet else {
+      return nil
+    }
     return declaration.source.flatMap { $0.isTime ? (declaration.name, $0) : nil }
   }
 

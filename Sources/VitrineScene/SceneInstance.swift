@@ -26,9 +26,11 @@ public final class SceneInstance {
   /// The size of the screen that it is laid out for.
   public var size: Size { screen.output }
 
-  /// Lays the scene out for a screen of another size. Animations that do not depend on the size carry on.
+  /// Lays the scene out for a screen of another size, and for the tree's `traits`. Animations that depend on neither
+  /// carry on.
   public func resize(to size: Size) {
-    guard size != screen.output, !isClosed else { return }
+    guard size != screen.output || context.traits != tree.traits, !isClosed else { return }
+    context.traits = tree.traits
     context.screen = Self.screen(of: size, for: program)
     tree.transaction(disableActions: true) { layers.followScreen() }
     shift(to: shiftStep)
@@ -51,7 +53,9 @@ public final class SceneInstance {
   /// What did not fit at the tree's last frame: stacks whose members spill, and copies past the limit of layers.
   public var layoutProblems: [Problem] {
     var problems: [Problem] = []
-    if tree.isOmittingCopies || (!layers.lists.isEmpty && !tree.hasRoomForCopies) { problems.append(program.root.place.problem(Replication.tooManyLayers)) }
+    if tree.isOmittingCopies || (!layers.lists.isEmpty && !tree.hasRoomForCopies) {
+      problems.append(program.root.place.problem(Replication.tooManyLayers))
+    }
     for (stack, place) in layers.withMembers.flatMap({ $0.stacks }) where problems.count < Limits.problems {
       guard let spill = stack.spill(on: screen.design) else { continue }
       let output = "\(size.width.decimalText(decimals: 0))x\(size.height.decimalText(decimals: 0))"
@@ -72,6 +76,8 @@ public final class SceneInstance {
   func shift(to step: Int64) {
     shiftStep = step
     guard let viewport = program.viewport else { return }
+    // E-paper does not burn in, and each move would be a refresh.
+    let step = traits.isStill ? 0 : step
     tree.transaction(disableActions: true) { viewport.place(layers.all[1], on: screen.output, step: step) }
   }
 
@@ -89,7 +95,10 @@ extension StackLayer {
 
   /// In words, how far the members overrun their room along the axis, or the whole screen across it.
   fileprivate func spill(on screen: Size) -> String? {
-    guard sequence(first: self as Layer, next: { $0.superlayer }).allSatisfy({ !$0.isHidden && $0.visibility > 0 && $0.presence > 0 })
+    guard
+      sequence(first: self as Layer, next: { $0.superlayer }).allSatisfy({
+        !$0.isHidden && $0.visibility > 0 && $0.presence > 0
+      })
     else { return nil }
     let (content, room) = occupancy
     let sides = [

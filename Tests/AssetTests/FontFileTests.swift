@@ -97,7 +97,7 @@ private func collection(of fonts: [[UInt8]]) -> [UInt8] {
     let places = integer(good, at: entry("loca") + 8)
     for index in 0..<integer(good, at: entry("loca") + 12) { blank[places + index] = 0 }
     let noOutlines =
-      "No glyphs that can be drawn: they must be outlines, COLRv0 layers or PNG pictures, not COLRv1 or SVG"
+      "No glyphs that can be drawn: they must be outlines, bitmaps, COLRv0 layers or PNG pictures, not COLRv1 or SVG"
     let cases: [([UInt8], String)] = [
       ([], "Not a TrueType or OpenType font"),
       (Array("wOF2....".utf8), "This is a WOFF2 font, which cannot be read; use the font's .ttf or .otf file"),

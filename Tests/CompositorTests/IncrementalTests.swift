@@ -17,6 +17,15 @@ struct IncrementalTests {
     }
   }
 
+  @Test func randomEditsMatchAFullRepaintInBlackAndWhite() {
+    for seed in 0..<Self.seedCount {
+      let format = [PixelFormat.mono, .xrgb8888.monochrome, .rgb565.monochrome][seed % 3]
+      let hostility = seed % 4 == 3 ? 0.06 : 0
+      guard replay(seed: 3_000_000 + seed, bufferCount: 1 + seed % 2, frames: 15, hostility: hostility, format: format)
+      else { return }
+    }
+  }
+
   @Test func hostileNumbersNeitherTrapNorLeaveStalePixels() {
     for seed in 0..<Self.seedCount {
       guard replay(seed: 1_000_000 + seed, bufferCount: 2, frames: 10, hostility: 0.06) else { return }
@@ -81,14 +90,16 @@ struct IncrementalTests {
   }
 
   private func replay(
-    seed: Int, bufferCount: Int, frames: Int, hostility: Double = 0, size: (Int, Int)? = nil, workers: ThreadPool? = nil
+    seed: Int, bufferCount: Int, frames: Int, hostility: Double = 0, size: (Int, Int)? = nil,
+    workers: ThreadPool? = nil,
+    format: PixelFormat? = nil
   ) -> Bool {
     // The widest has two runs of tiles in a strip.
     let (width, height) = size ?? [(160, 128), (149, 101), (1071, 37), (200, 90)][seed % 4]
     let rotation = seed % 5 == 0 ? Rotation.allCases[seed / 5 % 4] : .upright
-    let format = seed % 7 == 0 ? [PixelFormat.rgb565, .rgb888, .xbgr8888][seed / 7 % 3] : .xrgb8888
-    let rowBytes = width * format.bytesPerPixel
-    let pitch = width * format.bytesPerPixel + seed % 3 * 12
+    let format = format ?? (seed % 7 == 0 ? [PixelFormat.rgb565, .rgb888, .xbgr8888][seed / 7 % 3] : .xrgb8888)
+    let rowBytes = format.byteCount(ofPixels: width)
+    let pitch = rowBytes + seed % 3 * 12
     func paint(_ compositor: Compositor, into bytes: inout [UInt8], buffer: Int = 0) {
       bytes.withUnsafeMutableBytes {
         compositor.paint(into: RenderTarget(pixels: $0.baseAddress!, pitch: pitch), buffer: buffer)
@@ -123,7 +134,8 @@ struct IncrementalTests {
       rendering.compositor.clearDamage()
       for rect in damage {
         for start in stride(from: rect.minY * pitch, to: rect.maxY * pitch, by: pitch) {
-          let range = start + rect.minX * format.bytesPerPixel..<start + rect.maxX * format.bytesPerPixel
+          let first = format.bitLayout == nil ? format.byteCount(ofPixels: rect.minX) : rect.minX / 8
+          let range = start + first..<start + format.byteCount(ofPixels: rect.maxX)
           panel.replaceSubrange(range, with: shown[range])
         }
       }

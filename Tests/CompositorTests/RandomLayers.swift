@@ -190,6 +190,7 @@ struct RandomLayers {
     case 17:
       layer.contents = random.chance(0.2) ? nil : image()
       layer.contentsGravity = random.pick(ContentsGravity.allCases)
+      layer.magnificationFilter = random.pick([.linear, .nearest])
     case 18: layer.zPosition = number(-2...2)
     case 19, 20: layer.filters = (0..<random.whole(0...2)).map { _ in filter() }
     case 21: layer.compositingFilter = random.pick(BlendMode.allCases)
@@ -261,6 +262,7 @@ struct RandomLayers {
     case (let text as TextLayer, _):
       text.string = "Wäg \(random.whole(8...12)) jé" + random.pick(["", "", "✅", "🎉 ✅"])
       text.isWrapped = random.chance(0.3)
+      text.scrolls = random.chance(0.2)
     case (let copies as ReplicatorLayer, _):
       copies.instanceCount = random.whole(0...3)
       copies.instanceTransform = transform()

@@ -18,6 +18,7 @@ final class Rendering {
 
   init(_ compositor: Compositor, _ layers: [Layer] = []) {
     self.compositor = compositor
+    tree.traits.isMonochrome = compositor.format.isMonochrome
     tree.resize(to: compositor.sceneSize)
     tree.root.sublayers = layers
   }

@@ -275,7 +275,7 @@ struct SetUpTests {
       expectShows(gpu, 9)
     }
     // From drm_fourcc.h.
-    #expect(NamedFormat.allCases.map(\.fourCC) == [0x3432_5258, 0x3432_4258, 0x3432_4752, 0x3631_4752])
+    #expect(NamedFormat.colored.map(\.fourCC) == [0x3432_5258, 0x3432_4258, 0x3432_4752, 0x3631_4752])
   }
 
   @Test func rotatesByOptionThenPanelThenCommandLine() {

@@ -52,6 +52,8 @@ package final class FakeGPU {
 
   // What the driver is like.
   package var driver = "fake"
+  /// Its modalias.
+  package var chip: String?
   package var isAtomic = true
   package var hasDumbBuffers = true
   package var hasDamageClips = true

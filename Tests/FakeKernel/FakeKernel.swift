@@ -73,6 +73,8 @@ package final class FakeKernel: Kernel {
 
   package func controller(ofFramebuffer path: String) -> String? { framebuffers[path]?.controller }
 
+  package func chip(ofCard path: String) -> String? { gpus[path]?.chip }
+
   package func displayNodes() -> [String] { gpus.keys.sorted() + framebuffers.keys.sorted() }
 
   package func resolve(_ path: String) -> String? { displayNodes().first { $0 == links[path] ?? path } }

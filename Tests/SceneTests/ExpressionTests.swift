@@ -7,7 +7,9 @@ import VitrineWidgets
 @testable import VitrineScene
 
 /// What `text` shows in a scene with these values, and these further keys of the document.
-private func shown(_ text: String, values: String = "", document: String = "", set: KeyValuePairs<String, String> = [:]) throws -> String? {
+private func shown(_ text: String, values: String = "", document: String = "", set: KeyValuePairs<String, String> = [:])
+  throws -> String?
+{
   let scene = try load("\(document)\nvalues: {\(values)}\nsublayers: [{name: t, type: text, text: \"\(text)\"}]")
   let screen = scene.show()
   try scene.set(set)
@@ -94,7 +96,9 @@ private func refusal(_ text: String, values: String = "a: 1, word: abc") throws 
   }
 
   @Test func aLongChainOfCalculationsIsQuick() throws {
-    let links = (1...15).map { "v\($0): {default: {value: '${v\($0 - 1) + 1}', from: [0, 99], to: [0, 99]}, staleValue: 0}" }
+    let links = (1...15).map {
+      "v\($0): {default: {value: '${v\($0 - 1) + 1}', from: [0, 99], to: [0, 99]}, staleValue: 0}"
+    }
     let text = try shown("${v15:0}", values: "v0: 0, " + links.joined(separator: ", "), set: ["v0": "2"])
     #expect(text == "17")
   }
@@ -124,7 +128,8 @@ private func refusal(_ text: String, values: String = "a: 1, word: abc") throws 
   }
 
   @Test func aResultThatIsNotChosenIsCheckedToo() throws {
-    #expect(try problems(in: "values: {a: 1}\nbackgroundColor: \"${a > 0 ? 'red' : 'gren'}\"").joined().contains("'gren'"))
+    #expect(
+      try problems(in: "values: {a: 1}\nbackgroundColor: \"${a > 0 ? 'red' : 'gren'}\"").joined().contains("'gren'"))
   }
 
   @Test func aKeyThatCannotBeStaleCountsAsLeftOut() throws {
@@ -170,19 +175,24 @@ private func refusal(_ text: String, values: String = "a: 1, word: abc") throws 
   @Test func drawnNumbersGetTheSeparators() throws {
     let values = "n: 1234.5, version: '1.10', car: {kwh: 2.5, id: '3.5'}, cost: '${n * 2}', words: '${n:0.0} kWh'"
     let text = "${n:#,##0.00} $n $version $car.kwh $car.id $cost ${n:bytes} $words 1.5"
-    #expect(try shown(text, values: values, document: "locale: de") == "1.234,50 1234,5 1.10 2,5 3.5 2469 1,2 KiB 1234,5 kWh 1.5")
+    #expect(
+      try shown(text, values: values, document: "locale: de")
+        == "1.234,50 1234,5 1.10 2,5 3.5 2469 1,2 KiB 1234,5 kWh 1.5")
     #expect(try shown("${n:#,##0.0}", values: values, document: "locale: de-CH") == "1’234.5")
   }
 
   @Test func otherKeysStillReadTheirNumbers() throws {
-    let scene = try load("locale: de\nvalues: {a: 0.25}\nsublayers: [{name: l, width: '${a * 50:0.0}%', opacity: '${a:0.00}'}]")
+    let scene = try load(
+      "locale: de\nvalues: {a: 0.25}\nsublayers: [{name: l, width: '${a * 50:0.0}%', opacity: '${a:0.00}'}]")
     #expect(scene.show()["l"].opacity == 0.25)
     #expect(scene.show()["l"].frame.width == 25)
   }
 
   @Test func daysAndMonthsHaveTheirNames() throws {
     #expect(try shown("$date", document: "locale: de_DE.UTF-8") == "Mo 5. Jan 2026")
-    #expect(try shown("$d", values: "d: {source: date, format: '%A %-d %B, 100%%a'}", document: "locale: fr") == "lundi 5 janvier, 100%a")
+    #expect(
+      try shown("$d", values: "d: {source: date, format: '%A %-d %B, 100%%a'}", document: "locale: fr")
+        == "lundi 5 janvier, 100%a")
     #expect(try problems(in: "locale: de_XX").joined().contains("there are de_DE, de_AT"))
   }
 

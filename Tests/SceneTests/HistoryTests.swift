@@ -124,6 +124,7 @@ extension SceneInstance {
   fileprivate func settled(after time: Double) -> Outcome {
     func stopEndlessAnimations(in layer: Layer) {
       let parts = layer.sublayers.filter { $0 !== layer.contentsLayer }
+      (layer as? TextLayer)?.scrollSpeed = 0
       if layer is Spinner { parts[2].removeAllAnimations() }
       if layer is ProgressBar { parts[0].sublayers[0].removeAllAnimations() }
       if layer is RetroProgressBar { parts[1].sublayers[0].removeAllAnimations() }

@@ -19,12 +19,17 @@ extension SceneInstance {
 
 @Suite struct ListTests {
   /// Five of its rows fit the screen.
-  static func scene(_ keys: String = "", template: String = "{type: text, text: $item.name, height: 20}") throws -> Scene {
-    try load("values: {rows: [], unit: m}\nsublayers: [{name: list, type: list, align: topLeft, items: $rows, key: id, \(keys) template: \(template)}]")
+  static func scene(_ keys: String = "", template: String = "{type: text, text: $item.name, height: 20}") throws
+    -> Scene
+  {
+    try load(
+      "values: {rows: [], unit: m}\nsublayers: [{name: list, type: list, align: topLeft, items: $rows, key: id, \(keys) template: \(template)}]"
+    )
   }
 
   @Test func aListLooksLikeTheStackThatItStandsFor() throws {
-    let scene = try Self.scene("spacing: 3,", template: "{type: text, text: '${index + 1}. ${item.name} $unit', fontSize: 12}")
+    let scene = try Self.scene(
+      "spacing: 3,", template: "{type: text, text: '${index + 1}. ${item.name} $unit', fontSize: 12}")
     try scene.set(["rows": records([7, 8])])
     let written = try load(
       """
@@ -77,8 +82,11 @@ extension SceneInstance {
   }
 
   @Test func columnsLineUpWithTheHeading() throws {
-    let cells = "{type: row, spacing: 4, sublayers: [{type: text, fontSize: 10, text: FIRST, hidden: HIDE}, {type: text, fontSize: 10, text: x}]}"
-    func row(_ text: String, hidden: String) -> String { cells.replacing("FIRST", with: text).replacing("HIDE", with: hidden) }
+    let cells =
+      "{type: row, spacing: 4, sublayers: [{type: text, fontSize: 10, text: FIRST, hidden: HIDE}, {type: text, fontSize: 10, text: x}]}"
+    func row(_ text: String, hidden: String) -> String {
+      cells.replacing("FIRST", with: text).replacing("HIDE", with: hidden)
+    }
     for aligns in [true, false] {
       let scene = try Self.scene(
         "alignsColumns: \(aligns), sublayers: [\(row("Name", hidden: "false"))],",
@@ -141,7 +149,9 @@ extension SceneInstance {
   @Test func listsNest() throws {
     let scene = try Self.scene(
       "as: train,",
-      template: "{type: list, axis: horizontal, items: $train.stops, template: {type: text, fontSize: 9, text: '$train.id$item'}}")
+      template:
+        "{type: list, axis: horizontal, items: $train.stops, template: {type: text, fontSize: 9, text: '$train.id$item'}}"
+    )
     let screen = scene.show()
     for (json, texts) in [
       (#"[{"id": 1, "stops": ["a", "b"]}, {"id": 2}]"#, [["1a", "1b"], []]),
@@ -164,7 +174,9 @@ extension SceneInstance {
     let screen = scene.show()
     try scene.set(["rows": records([1, 2]) { $0 == 1 ? "1" : "n/a" }])
     #expect(screen.run(to: 1).names == ["1.0", "--"])
-    #expect(scene.warnings.count == 1 && scene.warnings[0].hasSuffix("item 2, text: expected a number, to be formatted, found 'n/a'"))
+    #expect(
+      scene.warnings.count == 1
+        && scene.warnings[0].hasSuffix("item 2, text: expected a number, to be formatted, found 'n/a'"))
     try scene.set(["rows": "[]"])
     screen.run(to: 2)
     #expect(scene.warnings.isEmpty)
@@ -177,13 +189,20 @@ extension SceneInstance {
   }
 
   @Test func endlessMembersStopAtTheLimitOfLayers() throws {
-    let scene = try Self.scene("pageInterval: none,", template: "{type: list, pageInterval: none, items: $rows, template: {frame: [0, 0, 0, 0]}}")
+    let scene = try Self.scene(
+      "pageInterval: none,", template: "{type: list, pageInterval: none, items: $rows, template: {frame: [0, 0, 0, 0]}}"
+    )
     try scene.set(["rows": records(0..<1000)])
     #expect(scene.show().layoutProblems.contains { $0.message.contains("over the limit of 100,000") })
   }
 
   @Test func aListNeedsItsKeys() throws {
-    #expect(try problems(in: "sublayers: [{type: list, items: []}]") == ["1:13: a list needs `items`, and a `template` for each"])
-    #expect(try problems(in: "sublayers: [{type: list, items: [], tempalte: {}}]").joined().contains("did you mean 'template'"))
+    #expect(
+      try problems(in: "sublayers: [{type: list, items: []}]") == [
+        "1:13: a list needs `items`, and a `template` for each"
+      ])
+    #expect(
+      try problems(in: "sublayers: [{type: list, items: [], tempalte: {}}]").joined().contains(
+        "did you mean 'template'"))
   }
 }

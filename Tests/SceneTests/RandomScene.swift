@@ -119,7 +119,9 @@ struct RandomScene {
   }
 
   private mutating func condition() -> String {
-    random.pick(Self.states + ["busy, alarm", "portrait", "landscape", "small", "alarm portrait", "level > 0.5"] + (isInTemplate ? ["item.n == 1", "index > level"] : []))
+    random.pick(
+      Self.states + ["busy, alarm", "portrait", "landscape", "small", "alarm portrait", "level > 0.5"]
+        + (isInTemplate ? ["item.n == 1", "index > level"] : []))
   }
 
   /// A constant, or one of the ways of following a value.

@@ -32,6 +32,24 @@ import VitrineWidgets
     }
   }
 
+  @Test(arguments: Scene.themes, [false, true]) func noTextsOverlapOnATinyScreen(theme: String, isMono: Bool) throws {
+    let scene = try Scene.load(theme)
+    try scene.set(["message": "Starting the network", "progress": "0.5"])
+    let screen = scene.show()
+    screen.tree.traits.isMonochrome = isMono
+    for (width, height) in [(128.0, 64.0), (256, 64), (160, 80), (128, 128), (296, 128), (240, 135), (80, 160)] {
+      screen.resize(to: Size(width: width, height: height))
+      let whole = screen.run(to: 0).tree.root.bounds
+      // The reveal's title is behind its ring until that opens.
+      let frames = textFrames(in: screen.tree.root, except: screen.layer(named: "loader"))
+      let overlaps = frames.indices.filter { index in
+        frames[..<index].contains { !$0.intersection(frames[index]).isEmpty }
+      }
+      #expect(overlaps == [] && screen.layoutProblems == [], "\(width)x\(height)")
+      #expect(frames.filter { $0.union(whole) != whole } == [], "\(width)x\(height)")
+    }
+  }
+
   @Test(arguments: Scene.themes, ["booting", "updating", "stalled"])
   func aStuckBarStillShowsLife(theme: String, state: String) throws {
     for progress in ["0", "0.5"] {
@@ -81,9 +99,11 @@ import VitrineWidgets
     [(layer as? TextLayer)?.string ?? ""] + layer.sublayers.flatMap(texts)
   }
 
-  private func textFrames(in layer: Layer) -> [Rect] {
-    if layer.isHidden { return [] }
+  private func textFrames(in layer: Layer, except skipped: Layer? = nil) -> [Rect] {
+    if layer.isHidden || layer === skipped { return [] }
     if layer is TextLayer { return [layer.convert(layer.bounds, to: nil)] }
-    return layer.sublayers.flatMap(textFrames).sorted { ($0.minY, $0.minX) < ($1.minY, $1.minX) }
+    return layer.sublayers.flatMap { textFrames(in: $0, except: skipped) }.sorted {
+      ($0.minY, $0.minX) < ($1.minY, $1.minX)
+    }
   }
 }

@@ -69,6 +69,7 @@ sublayers:
         progressColor: $tint
         when:
           ready: {value: 1}
+          mono: {borderWidth: 2, borderColors: [$foreground, $foreground], backgroundColor: $background}
         sublayers:
           - name: pulse                       # shows life while there is too little fill for the shimmer
             cornerRadius: 50%

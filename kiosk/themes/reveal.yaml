@@ -44,6 +44,7 @@ sublayers:
     strokeColor: {color: $tint, alpha: 0.2}
     lineWidth: 12
     when:
+      mono: {strokeColor: {color: $foreground, alpha: 0.14}}
       # A breath now and then shows life while the progress stands still.
       booting, updating:
         animations:
@@ -68,6 +69,7 @@ sublayers:
         truncationMode: end
         when:
           failed: {foregroundColor: $error}
+          tiny: {height: 3vmin + 11, isWrapped: false, scrolls: true}
   - name: loader
     type: circularLoader
     progress: $progress

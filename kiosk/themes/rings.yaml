@@ -54,22 +54,26 @@ sublayers:
         aspectRatio: 1
         maxWidth: 56vmin
         maxHeight: 56vmin
+        when: {mono: {thickness: 4vmin, spacing: 1vmin + 1}}
         rings:
           - progress: {value: $progress, from: [0, 0.7], to: [0, 1]}
             gradient: [{color: $outer, darken: 0.12}, {color: $outer, lighten: 0.16}]
             trackColor: {color: $outer, alpha: 0.17}
             when:
               ready: {progress: 1}
+              mono: {trackColor: none}
           - progress: {value: $progress, from: [0, 0.85], to: [0, 1]}
             gradient: [{color: $middle, darken: 0.12}, {color: $middle, lighten: 0.16}]
             trackColor: {color: $middle, alpha: 0.17}
             when:
               ready: {progress: 1}
+              mono: {trackColor: none}
           - progress: {value: $progress, from: [0, 1], to: [0, 1]}
             gradient: [{color: $inner, darken: 0.12}, {color: $inner, lighten: 0.16}]
             trackColor: {color: $inner, alpha: 0.17}
             when:
               ready: {progress: 1}
+              mono: {trackColor: none}
         sublayers:
           - name: percentage
             type: text

@@ -49,17 +49,23 @@ definitions:
   gauge: &gauge {type: gauge, aspectRatio: 1, thickness: 1.5vmin + 1, trackColor: $faint}
   meter: &meter {<<: *card, flex: 1, height: 100%, padding: [3vmin, 2vmin, 2vmin, 2vmin]}
   row: &row {type: valueRow, fontSize: 2.4vmin + 6, labelColor: $dim, valueColor: $foreground}
+  line: &line {type: text, fontSize: 4vmin + 7, foregroundColor: $foreground, usesTabularDigits: true}
+  level: &level {type: bar, height: 4vmin + 1, cornerRadius: 0, progressColor: $accent, trackColor: {color: $foreground, alpha: 0.14}}
+  caption: &caption {<<: *label, fontSize: 1.5vmax + 1.5vmin + 5.3, truncationMode: end}
+  column: &column {type: stack, alignment: left, spacing: 1}
 font: $font
 backgroundColor: $background
 pixelShift: 2
 type: stack
 padding: 4vmin
 spacing: 2.2vmin
+when: {tiny: {padding: 2}}
 sublayers:
   - name: header
     type: hstack
     height: 11vmin + 6
     spacing: 2.5vmin
+    when: {tiny: {isHidden: true}}
     sublayers:
       - name: logo
         type: image
@@ -77,7 +83,8 @@ sublayers:
           - type: hstack
             spacing: 1vmin
             sublayers:
-              - type: statusLight
+              - &light
+                type: statusLight
                 width: 2.4vmin + 5
                 height: 2.4vmin + 5
                 status: {value: $state, cases: {stalled: warning, failed: error, default: ok}}
@@ -93,7 +100,7 @@ sublayers:
                       animations: [{keyPath: opacity, to: 0.4, beginTime: 2s, duration: 0.6s, autoreverses: true}]
               - <<: *label
                 name: condition
-                text:
+                text: &condition
                   value: $state
                   cases:
                     booting: $bootingText
@@ -114,10 +121,12 @@ sublayers:
     progressColor: $tint
     trackColor: $faint
     opacity: {value: $progress, steps: {0: 0, 0.0001: 1}}
+    when: {tiny: {isHidden: true}}
   - name: meters
     type: hstack
     height: 31vmin
     spacing: 2.2vmin
+    when: {tiny: {isHidden: true}}
     sublayers:
       - <<: *meter
         sublayers:
@@ -160,7 +169,7 @@ sublayers:
     axis: horizontal
     flex: 1
     spacing: 2.2vmin
-    when: {portrait: {axis: vertical}}
+    when: {portrait: {axis: vertical}, tiny: {isHidden: true}}
     sublayers:
       - <<: *card
         name: network
@@ -209,4 +218,44 @@ sublayers:
     truncationMode: end
     height: 14
     isHidden: true
-    when: {small landscape: {isHidden: false}}
+    when: {small landscape: {isHidden: false}, tiny: {isHidden: true}}
+  - name: compact                             # all that a tiny screen shows
+    type: stack
+    flex: 1
+    alignment: top
+    spacing: 1
+    isHidden: true
+    when: {tiny: {isHidden: false}}
+    sublayers:
+      - type: hstack
+        spacing: 3
+        sublayers:
+          - {<<: *light, width: 4vmin + 5, height: 4vmin + 5}
+          - {<<: *line, text: $title, flex: 1, scrolls: true}
+          - {<<: *line, text: $clock}
+      - {<<: *level, height: 1, value: $progress, progressColor: $tint}
+      - type: hstack
+        spacing: 3
+        sublayers:
+          - {<<: *line, text: $ip, flex: 1, scrolls: true}
+          - <<: *line
+            text: {value: $temperature, cases: {stale: "", default: $temperature °C}}
+            when: {portrait: {isHidden: true}}
+      - masksToBounds: true
+        maxHeight: 100vh - 32                 # a screen of 32 rows has no room for the rest
+        sublayers:
+          - type: stack
+            height: 100%
+            minHeight: 29
+            sublayers:
+              - {type: spacer}
+              - type: stack
+                axis: horizontal
+                spacing: 4
+                when: {portrait: {axis: vertical}}
+                sublayers:
+                  - {<<: *column, sublayers: [{<<: *caption, text: $cpuText}, {<<: *level, value: $cpu}]}
+                  - {<<: *column, sublayers: [{<<: *caption, text: $memoryText}, {<<: *level, value: $memory}]}
+                  - {<<: *column, sublayers: [{<<: *caption, text: $diskText}, {<<: *level, value: $disk}]}
+              - {type: spacer}
+              - {<<: *line, text: {value: $message, cases: {"": *condition, default: $message}}, scrolls: true}

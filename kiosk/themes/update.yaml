@@ -48,6 +48,7 @@ sublayers:
     padding: [5vmin, 4vmin, 9vmin, 4vmin]
     spacing: 2vmin
     offsetY: 3vmin
+    when: {tiny: {padding: [1, 2, 11, 2], spacing: 0, offsetY: 0}}
     sublayers:
       - name: logo
         type: image
@@ -69,6 +70,7 @@ sublayers:
         trackColor: {color: $tint, alpha: 0.16}
         when:
           ready: {value: 1}
+          mono: {trackColor: {color: $foreground, alpha: 0.14}}
         sublayers:
           - name: percentage
             type: text
@@ -78,6 +80,7 @@ sublayers:
             usesTabularDigits: true
             visibleIn: [booting, updating, stalled]
             when:
+              tiny: {isHidden: true}
               # A breath now and then shows life while the progress stands still.
               booting, updating:
                 animations:
@@ -119,6 +122,7 @@ sublayers:
         truncationMode: end
         when:
           failed: {foregroundColor: $error}
+          tiny: {height: 3vmin + 10, isWrapped: false, scrolls: true}
   - name: notice
     type: text
     text: $notice
@@ -129,3 +133,4 @@ sublayers:
     foregroundColor: {color: $foreground, alpha: 0.5}
     truncationMode: end
     visibleIn: [booting, updating, stalled]
+    when: {tiny: {offsetY: 0}}

@@ -55,6 +55,13 @@ final class FontFace {
 
   deinit { hb_face_destroy(face) }
 
+  /// Whether it has a table of this four-letter name that is not empty.
+  func hasTable(_ name: String) -> Bool {
+    let table = hb_face_reference_table(face, .tag(name))
+    defer { hb_blob_destroy(table) }
+    return hb_blob_get_length(table) > 0
+  }
+
   // MARK: Axes
 
   /// Those of a variable font.
@@ -91,7 +98,12 @@ final class FontFace {
       weight: Double(hb_style_get_value(font, HB_STYLE_TAG_WEIGHT)),
       width: Double(hb_style_get_value(font, HB_STYLE_TAG_WIDTH)),
       isItalic: hb_style_get_value(font, HB_STYLE_TAG_ITALIC) != 0
-        || hb_style_get_value(font, HB_STYLE_TAG_SLANT_ANGLE) != 0)
+        || hb_style_get_value(font, HB_STYLE_TAG_SLANT_ANGLE) != 0 || isNamedItalic)
+  }
+
+  /// Fonts that were converted from bitmaps may say so in their name alone.
+  private var isNamedItalic: Bool {
+    texts(.fullName).contains { $0.lowercased().hasSuffix("oblique") || $0.lowercased().hasSuffix("italic") }
   }
 
   /// The least is that of the face which a family's bare name stands for. A variable font can take regular weight.

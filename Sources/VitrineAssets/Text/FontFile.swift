@@ -10,9 +10,9 @@ public final class FontFile: Typeface {
   /// Where it was read from.
   public let location: FontFinder.Location
   /// The distance from the baseline up to the top of a line.
-  let ascent: Double
+  private(set) var ascent: Double
   /// The distance from one baseline to the next.
-  let lineHeight: Double
+  private(set) var lineHeight: Double
   let face: FontFace
   /// HarfBuzz's `hb_font_t`, which measures in the font's own units.
   let font: OpaquePointer?
@@ -22,8 +22,15 @@ public final class FontFile: Typeface {
   /// Such a font has digits and a space too, but only as parts of emoji.
   var isForEmoji: Bool { hasColors && glyph(for: 0x41) == nil }
   var weight: Double { face.style.weight }
+  /// For glyphs that are made of square pixels, how many of those span the em.
+  public private(set) var pixelsPerEm: Int?
+  private(set) var hasOutlines = true
+  /// The pixels to the em of each set of glyphs that a pixel font stores.
+  private(set) var storedSizes: [Int] = []
+  private(set) var fitting: Fitting?
+  private let variations: [hb_variation_t]
 
-  /// Reads and checks a `.ttf`, `.otf` or `.ttc` file.
+  /// Reads and checks a `.ttf`, `.otf`, `.ttc` or `.otb` file.
   public convenience init(_ location: FontFinder.Location) throws(AssetError) {
     func error(_ cause: String) -> AssetError { AssetError(path: location.path, cause: cause) }
     let face = try Self.readFace(at: location)
@@ -34,15 +41,22 @@ public final class FontFile: Typeface {
     guard lineHeight > 0, hb_set_is_empty(characters) == 0 else {
       throw error("Damaged font: its metrics or its character map cannot be read")
     }
-    guard hasColors || hasOutline(forAnyOf: characters) else {
-      throw error(
-        "No glyphs that can be drawn: they must be outlines, COLRv0 layers or PNG pictures, not COLRv1 or SVG")
+    // HarfBuzz draws nothing, and reports nothing, for a kind of glyph that it lacks and for outlines that it has rejected.
+    hasOutlines = !hasColors && glyphs(of: characters).contains { !outline(ofGlyph: $0).isEmpty }
+    do { storedSizes = try readStoredSizes() } catch let cause {
+      throw error("Reading a bitmap font needs \(cause.description)")
     }
+    guard hasColors || hasOutlines || !storedSizes.isEmpty else {
+      throw error(
+        "No glyphs that can be drawn: they must be outlines, bitmaps, COLRv0 layers or PNG pictures, not COLRv1 or SVG")
+    }
+    pixelsPerEm = findPixelGrid(of: glyphs(of: characters, from: 0x20).prefix(95))
   }
 
   private init(_ face: FontFace, at location: FontFinder.Location, variations: [hb_variation_t]) {
     self.location = location
     self.face = face
+    self.variations = variations
     font = hb_font_create(face.face)
     emsPerUnit = 1 / Double(hb_face_get_upem(face.face))
     hasColors = hb_ot_color_has_layers(face.face) != 0 || hb_ot_color_has_png(face.face) != 0
@@ -70,8 +84,23 @@ public final class FontFile: Typeface {
     return own.isEmpty ? self : FontFile(face, at: location, variations: own)
   }
 
+  /// The same face with glyphs of pixels, and lines of whole pixels.
+  func fitted(_ fitting: Fitting) -> FontFile {
+    let file = FontFile(face, at: location, variations: variations)
+    file.fitting = fitting
+    file.pixelsPerEm = fitting.em
+    let stored = fitting.extents.flatMap { $0.ascent > 0 ? $0 : nil }
+    file.ascent = stored.map { $0.ascent * fitting.pixel } ?? file.snapped(ascent)
+    file.lineHeight = file.ascent + (stored.map { $0.descent * fitting.pixel } ?? file.snapped(lineHeight - ascent))
+    file.lineHeight = max(file.lineHeight, fitting.pixel)
+    return file
+  }
+
   /// The outline in ems from the pen, with y down. It is empty for a glyph that the font lacks.
   public func outline(ofGlyph glyph: UInt32) -> Path {
+    if let fitting, let pixels = fitting.glyphs[glyph] {
+      return pixels.outline.applying(AffineTransform(scaleX: fitting.pixel, y: fitting.pixel))
+    }
     let pen = hb_draw_funcs_create()
     defer { hb_draw_funcs_destroy(pen) }
     // HarfBuzz turns quadratic curves into cubic ones for a pen that has no function for them.
@@ -86,7 +115,8 @@ public final class FontFile: Typeface {
     hb_draw_funcs_set_close_path_func(pen, { _, data, _, _ in path(data).pointee.closeSubpath() }, nil, nil)
     var outline = Path()
     withUnsafeMutablePointer(to: &outline) { hb_font_draw_glyph(font, glyph, pen, $0) }
-    return outline.applying(AffineTransform(scaleX: emsPerUnit, y: -emsPerUnit))
+    outline = outline.applying(AffineTransform(scaleX: emsPerUnit, y: -emsPerUnit))
+    return pixelsPerEm == nil ? outline : outline.movingPoints { Point(x: snapped($0.x), y: snapped($0.y)) }
   }
 
   /// The glyph that the character map gives, before any shaping.
@@ -96,15 +126,15 @@ public final class FontFile: Typeface {
   }
 
   /// How far a glyph moves the pen, before any kerning.
-  func advance(ofGlyph glyph: UInt32) -> Double { Double(hb_font_get_glyph_h_advance(font, glyph)) * emsPerUnit }
+  func advance(ofGlyph glyph: UInt32) -> Double {
+    if let fitting, let pixels = fitting.glyphs[glyph] { return pixels.advance * fitting.pixel }
+    return snapped(Double(hb_font_get_glyph_h_advance(font, glyph)) * emsPerUnit)
+  }
 
-  /// HarfBuzz draws nothing, and reports nothing, for a kind of glyph that it lacks and for a table of outlines that it has rejected.
-  private func hasOutline(forAnyOf characters: OpaquePointer?) -> Bool {
-    var character = CodePoint.max  // HB_SET_VALUE_INVALID, which asks for the first.
-    while hb_set_next(characters, &character) != 0 {
-      if let glyph = glyph(for: character), !outline(ofGlyph: glyph).isEmpty { return true }
-    }
-    return false
+  /// The glyphs of a HarfBuzz set of characters, in the characters' order.
+  private func glyphs(of characters: OpaquePointer?, from first: CodePoint = 0) -> UnfoldSequence<UInt32, CodePoint> {
+    // One before zero is HB_SET_VALUE_INVALID, which asks for the first.
+    sequence(state: first &- 1) { hb_set_next(characters, &$0) != 0 ? self.glyph(for: $0) ?? 0 : nil }
   }
 
   private static func readFace(at location: FontFinder.Location) throws(AssetError) -> FontFace {
@@ -124,10 +154,8 @@ public final class FontFile: Typeface {
       throw error("Damaged font: the file ends too soon")
     }
     let face = FontFace(location.faceIndex, of: data)
-    for name in ["cmap", "head", "hhea", "hmtx", "maxp"] {
-      let table = hb_face_reference_table(face.face, .tag(name))
-      defer { hb_blob_destroy(table) }
-      guard hb_blob_get_length(table) > 0 else { throw error("Damaged font: no \(name) table") }
+    for name in ["cmap", "head", "hhea", "hmtx", "maxp"] where !face.hasTable(name) {
+      throw error("Damaged font: no \(name) table")
     }
     return face
   }

@@ -4,7 +4,7 @@ import VitrineSystem
 public struct FontFinder: Sendable {
   /// One face of one file.
   public struct Location: Hashable, Sendable {
-    /// The path of a `.ttf`, `.otf` or `.ttc` file.
+    /// The path of a `.ttf`, `.otf`, `.ttc` or `.otb` file.
     public var path: String
     /// Which face it is, counted from 0, in a collection (`.ttc`).
     public var faceIndex: Int
@@ -90,7 +90,9 @@ public struct FontFinder: Sendable {
     String(decoding: name.lowercased().utf8.filter { !" -_".utf8.contains($0) }, as: UTF8.self)
   }
 
-  private static func isFontFile(_ name: String) -> Bool { ["ttf", "otf", "ttc", "otc"].contains(name.fileExtension) }
+  private static func isFontFile(_ name: String) -> Bool {
+    ["ttf", "otf", "ttc", "otc", "otb"].contains(name.fileExtension)
+  }
 
   /// The depth is limited because links may form loops.
   private static func fontFiles(in folder: String, depth: Int) -> [String] {

@@ -1,5 +1,6 @@
 import CHarfBuzz
 import VitrineModel
+import VitrineSystem
 
 /// Font files in order of preference. Each character, with its marks, comes from the first file that has it. An emoji
 /// comes from a colour emoji font, wherever that stands.
@@ -16,8 +17,17 @@ public final class FontList: Font {
   private var otherWeights: [FontFile]?
   private var loadsWeightsOnDemand = false
   private let plain: Typesetter
-  /// Those for the variations that were last asked for. An animation asks for new ones in every frame.
-  private var varied: [[String: Double]: Typesetter] = [:]
+  /// Those for the variants that were last asked for. An animation asks for new ones in every frame.
+  private var varied: [Variant: Typesetter] = [:]
+  private var hasLookedForHinter = false
+
+  /// What makes the faces differ from the files.
+  private struct Variant: Hashable {
+    var variations: [String: Double]
+    /// The size in whole pixels of the screen, if the glyphs may depend on it.
+    var em: Int?
+    var isHinted: Bool
+  }
 
   /// A list of files that are already loaded, and may be shared with other lists. It reads nothing more by itself.
   public init(_ first: FontFile, fallbacks: [FontFile] = []) {
@@ -49,7 +59,7 @@ public final class FontList: Font {
 
   /// Shapes, wraps, truncates and aligns `text`. Either side of `box` may be infinite.
   public func layOut(_ text: String, style: TextStyle, in box: Size) -> TextLayout {
-    typesetter(for: style.variations).layOut(text, style: style, in: box)
+    typesetter(for: style).layOut(text, style: style, in: box)
   }
 
   /// The characters of `text` that no file has, which would show as boxes. Each is listed once.
@@ -79,14 +89,26 @@ public final class FontList: Font {
     return (otherWeights ?? []).reduce(files[0]) { abs($1.weight - aim) < abs($0.weight - aim) ? $1 : $0 }
   }
 
-  private func typesetter(for variations: [String: Double]) -> Typesetter {
-    guard !variations.isEmpty else { return plain }
-    let variations = variations.filter { !$0.value.isNaN }
-    if let known = varied[variations] { return known }
-    let first = variations["wght"].map(first(forWeight:)) ?? files[0]
-    let typesetter = Typesetter(faces: ([first] + files.dropFirst()).map { $0.varied(by: variations) })
+  private func typesetter(for style: TextStyle) -> Typesetter {
+    let dependsOnSize = style.isHinted || files.contains { !$0.storedSizes.isEmpty }
+    guard dependsOnSize || !style.variations.isEmpty else { return plain }
+    let pixels = style.fontSize * style.pixelScale
+    let em = dependsOnSize && pixels > 0 && style.pixelScale > 0 ? Int(pixels.clamped(to: 1...1e5).rounded()) : nil
+    let variant = Variant(variations: style.variations.filter { !$0.value.isNaN }, em: em, isHinted: style.isHinted)
+    if let known = varied[variant] { return known }
+    if style.isHinted { lookForHinter() }
+    let first = variant.variations["wght"].map(first(forWeight:)) ?? files[0]
+    let faces = ([first] + files.dropFirst()).map { $0.varied(by: variant.variations) }
+    let typesetter = Typesetter(
+      faces: faces.map { face in em.map { face.fitted(toEm: $0, isHinted: style.isHinted) } ?? face })
     if varied.count >= 16 { varied = [:] }
-    varied[variations] = typesetter
+    varied[variant] = typesetter
     return typesetter
+  }
+
+  private func lookForHinter() {
+    guard !hasLookedForHinter else { return }
+    hasLookedForHinter = true
+    do { try PixelGlyphs.loadLibrary() } catch { Log.write("crisp text in black and white needs \(error.description)") }
   }
 }

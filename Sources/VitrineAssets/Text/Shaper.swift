@@ -117,10 +117,14 @@ final class Shaper {
     let scale = face.emsPerUnit
     for index in 0..<Int(count) {
       let place = places[index]
-      glyphs.append(
-        Glyph(
-          id: infos[index].codepoint, cluster: Int(infos[index].cluster), advance: Double(place.x_advance) * scale,
-          offset: Point(x: Double(place.x_offset), y: -Double(place.y_offset)) * scale))
+      var glyph = Glyph(
+        id: infos[index].codepoint, cluster: Int(infos[index].cluster), advance: Double(place.x_advance) * scale,
+        offset: Point(x: Double(place.x_offset), y: -Double(place.y_offset)) * scale)
+      if face.pixelsPerEm != nil {
+        glyph.advance = face.snapped(advance: glyph.advance, ofGlyph: glyph.id)
+        glyph.offset = Point(x: face.snapped(glyph.offset.x), y: face.snapped(glyph.offset.y))
+      }
+      glyphs.append(glyph)
     }
   }
 }

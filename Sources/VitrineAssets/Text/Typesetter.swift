@@ -34,13 +34,16 @@ final class Typesetter {
   }
 
   func layOut(_ text: String, style: TextStyle, in box: Size) -> TextLayout {
-    let fontSize = style.fontSize.clamped(to: 0...1e9)
+    let fittedEm = faces.lazy.compactMap { $0.fitting?.em }.first.map { Double($0) }
+    let fontSize = (fittedEm.map { $0 / style.pixelScale } ?? style.fontSize).clamped(to: 0...1e9)
+    /// Spacing of part of a pixel would set glyphs of pixels unevenly.
+    func whole(_ ems: Double) -> Double { fittedEm.map { (ems * $0).rounded() / $0 } ?? ems }
     self.style = style
     self.style.fontSize = fontSize
     line.options.usesTabularDigits = style.usesTabularDigits
     let spacing = style.letterSpacing.inEms(fontSize: fontSize)
-    line.options.letterSpacing = spacing.isNaN ? 0 : spacing.clamped(to: -1...1e3)
-    lineHeight = style.lineHeight?.inEms(fontSize: fontSize).clamped(to: 0...1e3) ?? faces[0].lineHeight
+    line.options.letterSpacing = spacing.isNaN ? 0 : whole(spacing.clamped(to: -1...1e3))
+    lineHeight = whole(style.lineHeight?.inEms(fontSize: fontSize).clamped(to: 0...1e3) ?? faces[0].lineHeight)
     widthLimit = box.width.isFinite ? box.width / fontSize + Typesetter.slack : .infinity
     lineLimit = .max
     if style.truncation != .none && box.height.isFinite {
@@ -58,9 +61,13 @@ final class Typesetter {
     let width = lines.reduce(0) { max($0, $1.width) } * fontSize
     align(within: box.width.isFinite ? box.width : width)
     let colored = takeColorGlyphs()
+    var size = Size(width: width, height: Double(lines.count) * lineHeight * fontSize)
+    if faces[0].pixelsPerEm != nil {
+      // These are whole pixels but for the last digit, which would make a layer a pixel larger.
+      size = Size(width: (size.width * 4096).rounded() / 4096, height: (size.height * 4096).rounded() / 4096)
+    }
     return TextLayout(
-      typefaces: typefaces, glyphs: glyphs, colorGlyphs: colored, fontSize: fontSize,
-      size: Size(width: width, height: Double(lines.count) * lineHeight * fontSize),
+      typefaces: typefaces, glyphs: glyphs, colorGlyphs: colored, fontSize: fontSize, size: size,
       firstBaseline: ascent * fontSize)
   }
 

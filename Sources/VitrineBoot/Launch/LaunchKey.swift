@@ -40,6 +40,7 @@ struct LaunchKey {
       LaunchKey("rotate", Notation.rotation.perConnector) { $0.daemon.display.rotation.set($1) },
       LaunchKey("format", Notation<NamedFormat>.choice) { $0.daemon.display.format = $1.layout },
       LaunchKey("fps", .wholeNumber(in: 1...1000)) { $0.daemon.display.frameRateLimit = $1 },
+      LaunchKey("frame-interval", delay) { $0.daemon.display.frameInterval = $1 },
       LaunchKey("buffers", .wholeNumber(in: 1...3)) { $0.daemon.display.bufferCount = $1 },
       LaunchKey("blank-after", delay) { $0.daemon.blankingDelay = $1 > 0 ? $1 : nil },
       LaunchKey("keep-console", .flag) { $0.daemon.display.takesConsole = !$1 },

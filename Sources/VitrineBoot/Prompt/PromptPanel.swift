@@ -53,7 +53,8 @@ final class PromptPanel: Layer {
   }
 
   override func layoutSublayers() {
-    let em = max(min(bounds.width, bounds.height) / 36, 12).rounded()
+    let side = min(bounds.width, bounds.height)
+    let em = max(side / 36, min(side / 8, 12), 8).rounded()
     let margin = min(1.5 * em, bounds.width / 20).rounded()
     let width = max(min(26 * em, bounds.width - 4 * margin), em).rounded()
     var bottom = margin
@@ -68,7 +69,7 @@ final class PromptPanel: Layer {
     }
     place(question, size: em)
     place(field, height: 2.4 * em)
-    place(note, size: max(0.8 * em, 11))
+    place(note, size: max(0.8 * em, min(em, 11)))
 
     let size = Size(width: width + 2 * margin, height: bottom - em + margin)
     let origin = Point(x: ((bounds.width - size.width) / 2).rounded(), y: ((bounds.height - size.height) / 2).rounded())

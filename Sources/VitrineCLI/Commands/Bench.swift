@@ -17,7 +17,7 @@ extension Command {
         It plays the scene on a virtual clock, as fast as it can, and paints every frame into memory as `show` would.
         Each frame keeps its median over several passes. With --threads 1, the times are processor time.
         """,
-      options: [.size, at, duration, fps, threads, .json, .script, .set, .format, .rotate]
+      options: [.size, at, duration, fps, threads, .json, .script, .set, .format, .frameInterval, .rotate]
     ) { arguments throws(Failure) in
       let start = try arguments.value(at, .stageTime) ?? 0
       let length = try arguments.value(duration, .stageTime)

@@ -22,7 +22,9 @@ extension Command {
           -o frame%04d.png --duration 5   a picture for each frame, numbered from 0
           -o %s.png --script FILE         a picture for each snapshot that the script lists
         """,
-      options: [output, .size, at, .set, json, .background, .rotate, .format, .script, duration, fps, .overlay]
+      options: [
+        output, .size, at, .set, json, .background, .rotate, .format, .frameInterval, .script, duration, fps, .overlay,
+      ]
     ) { arguments throws(Failure) in
       guard let name = arguments.text(output) else { throw .usage("render needs -o FILE") }
       let path = try Destination.path(for: name, format: "png")

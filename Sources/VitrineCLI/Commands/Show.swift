@@ -14,7 +14,7 @@ extension Command {
         """,
       options: [
         .set, .watch, .output, .device, .connector, .excludeConnector, .forceConnector, .size, .mode, .rotate, .format,
-        .fps, .buffers, .blankAfter, .keepConsole, .noWait, .record, .overlay, .socket, .group,
+        .fps, .frameInterval, .buffers, .blankAfter, .keepConsole, .noWait, .record, .overlay, .socket, .group,
         .plymouth, .psplash, .progress, .timeout, .tty, .updater,
       ]
     ) { arguments throws(Failure) in

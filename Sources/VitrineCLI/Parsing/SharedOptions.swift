@@ -21,7 +21,13 @@ extension Option {
   }
   static var size: Option { Option(name: "size", value: "WxH", help: "The framebuffer's size, before rotation") }
   static var rotate: Option { Option(name: "rotate", value: "0|90|180|270", help: "Turn the picture clockwise") }
-  static var format: Option { Option(name: "format", value: "FORMAT", help: "xrgb8888, xbgr8888, rgb888 or rgb565") }
+  static var format: Option {
+    Option(name: "format", value: "FORMAT", help: "xrgb8888, xbgr8888, rgb888, rgb565 or mono")
+  }
+  static var frameInterval: Option {
+    Option(
+      name: "frame-interval", value: "SECONDS", help: "The least time between frames, with no easing, as for e-paper")
+  }
   static var script: Option {
     Option(name: "script", value: "FILE", help: "Timed commands and display changes to replay")
   }
@@ -72,6 +78,7 @@ extension Arguments {
     let size = try value(.size, .size)
     let rotation = try value(.rotate, .rotation)
     let format = try value(.format, Notation<NamedFormat>.choice)
+    let frameInterval = try value(.frameInterval, .stageTime)
     let background = try value(.background, .color)
     let overlays = try overlays()
     let assignments = try values(.set, .assignment)
@@ -83,6 +90,7 @@ extension Arguments {
     script.setup.size = size ?? script.sizes.first ?? OffscreenDisplay.defaultSize
     script.setup.rotation = rotation ?? script.setup.rotation
     script.setup.format = format?.layout ?? script.setup.format
+    script.setup.frameInterval = frameInterval.map { Double($0) / 1e9 } ?? script.setup.frameInterval
     script.setup.background = background ?? script.setup.background
     script.setup.overlays = overlays
     script.values += assignments

@@ -46,10 +46,12 @@ final class Element {
   }
 
   /// Brings the item up to date with a description, and damages the tiles in which it has changed.
-  func update(figure: Figure, ink: Ink, alpha: UInt8, group: Group?, resources: RenderResources) {
+  func update(figure: Figure, ink: Ink, alpha: UInt8, manner: Manner, group: Group?, resources: RenderResources) {
     let inkChanged = self.ink != ink
     let inkDifferences = inkChanged ? ink.differences(from: self.ink) : nil
-    let lookChanged = (inkChanged && inkDifferences == nil) || item.pointee.alpha != alpha || self.group !== group
+    let lookChanged =
+      (inkChanged && inkDifferences == nil) || item.pointee.alpha != alpha || self.group !== group
+      || item.pointee.manner != manner
     var figureChanged = resources.redoesEverything || self.figure != figure
     guard lookChanged || inkChanged || figureChanged else { return }
 
@@ -57,6 +59,7 @@ final class Element {
     if lookChanged {
       damage(within: canvas.area)
       item.pointee.alpha = alpha
+      item.pointee.manner = manner
       item.pointee.group = group?.effect
       self.group = group
     }
@@ -99,9 +102,9 @@ final class Element {
       fillStorage = nil
     case .gradient(let gradient, let transform, let tint):
       makeFillStorage().setGradient(gradient, fromUnitSquare: transform, tint: tint, on: list.canvas)
-    case .picture(let image, let transform, let tint):
+    case .picture(let image, let transform, let tint, let filter):
       makeFillStorage().setPicture(
-        image, fromPixels: transform, tint: tint, on: list.canvas, from: resources.reductions)
+        image, fromPixels: transform, tint: tint, filter: filter, on: list.canvas, from: resources.reductions)
     case .offscreen(let offscreen, _):
       fillStorage = nil
       item.pointee.fill = offscreen.fill

@@ -12,13 +12,14 @@ struct Item: ~Copyable {
   /// Whether every pixel of the colour or the fill has alpha 255.
   var hasOpaqueFill = true
   var alpha: UInt8 = 255
+  var manner = Manner.smooth
   var fill: UnsafePointer<Fill>?
   var group: UnsafePointer<GroupEffect>?
   /// Items paint in rising order.
   var order: Int64
 
   /// Whether the stencil's full tiles hide what lies below.
-  var isOpaque: Bool { hasOpaqueFill && alpha == 255 }
+  var isOpaque: Bool { hasOpaqueFill && alpha == 255 && !manner.isInked }
 }
 
 /// Where an item's colours come from, if they vary.
@@ -29,6 +30,8 @@ enum Fill {
   case pixels(UnsafePointer<UInt32>, x: Int, y: Int, width: Int, height: Int)
   case gradient(GradientField)
   case texture(Texture)
+  /// A picture whose pixels are enlarged into blocks.
+  case blocks(Texture)
 }
 
 /// An effect on consecutive items that needs no offscreen.

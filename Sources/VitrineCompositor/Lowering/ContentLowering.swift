@@ -18,12 +18,16 @@ extension Lowering {
       return projection.figure(Box(layer.style.bounds.insetBy(dx: -margin, dy: -margin)), hole: hole)
     }
     let inset = layer.style.hasBorder ? insetUnderBorder(of: layer.style, in: context) : 0
-    draw(.background, of: node, color: layer.style.backgroundColor, opacity: opacity, in: context) {
+    let boxManner = context.manner(of: layer.style.bounds)
+    draw(.background, of: node, color: layer.style.backgroundColor, opacity: opacity, manner: boxManner, in: context) {
       outline(inset: inset)
     }
     if layer.style.hasBorder {
       let border = layer.style.border
-      draw(.border, of: node, color: border.color, opacity: opacity, in: context) {
+      draw(
+        .border, of: node, color: border.color, opacity: opacity, manner: context.manner(ofWidth: border.width),
+        in: context
+      ) {
         outline(hole: context.aligned(layer.style.box).inset(by: context.aligned(width: border.width)))
       }
     } else {
@@ -31,30 +35,48 @@ extension Lowering {
     }
     drawPicture(of: node, in: context, opacity: opacity)
 
+    drawPlate(of: node, in: context)
+
     switch layer.content {
     case .none:
       node.empty(.gradient)
       node.empty(.fill)
       node.empty(.stroke)
     case .gradient(let gradient):
-      draw(.gradient, of: node, paint: .gradient(gradient), opacity: opacity, in: context) { outline(inset: inset) }
+      draw(.gradient, of: node, paint: .gradient(gradient), opacity: opacity, manner: boxManner, in: context) {
+        outline(inset: inset)
+      }
       node.empty(.fill)
       node.empty(.stroke)
     case .shape(let shape):
       node.empty(.gradient)
-      draw(.fill, of: node, paint: shape.fill, opacity: opacity, in: context) {
+      draw(
+        .fill, of: node, paint: shape.fill, opacity: opacity, manner: context.manner(filling: shape.path), in: context
+      ) {
         shape.path.isEmpty ? nil : projection.figure(filling: shape.path, rule: shape.fillRule)
       }
-      draw(.stroke, of: node, paint: shape.stroke, opacity: opacity, in: context) {
+      let strokeManner = context.manner(ofWidth: shape.strokeStyle.lineWidth)
+      draw(.stroke, of: node, paint: shape.stroke, opacity: opacity, manner: strokeManner, in: context) {
         shape.path.isEmpty || !(shape.strokeStyle.lineWidth > 0)
-          ? nil : projection.figure(stroking: shape.path, style: shape.strokeStyle)
+          ? nil : context.figure(stroking: shape.path, style: shape.strokeStyle)
       }
     case .text(let text):
       node.empty(.gradient)
-      draw(.fill, of: node, color: text.color, opacity: opacity, in: context) {
+      draw(.fill, of: node, color: text.color, opacity: opacity, manner: .text, in: context) {
         .text(text.layout, projection.transform.translatedBy(x: text.origin.x, y: text.origin.y))
       }
       node.empty(.stroke)
+    }
+  }
+
+  /// Letters would be lost among the dots of a pattern, so it is cleared behind them.
+  private func drawPlate(of node: RenderNode, in context: DrawingContext) {
+    guard context.isMonochrome, case .text(let text) = node.layer.content else { return node.empty(.plate) }
+    draw(.plate, of: node, color: text.color, opacity: 1, manner: .plate, in: context) {
+      guard let ink = resources.inkBounds(of: text.layout), ink.isFinite else { return nil }
+      let margin = context.wholePixels(0)
+      let plate = ink.offsetBy(dx: text.origin.x, dy: text.origin.y).insetBy(dx: -margin, dy: -margin)
+      return context.projection.figure(Box(context.onWholePixels(plate)))
     }
   }
 
@@ -64,6 +86,8 @@ extension Lowering {
     let width = context.aligned(width: style.border.width)
     let pixel = context.transform.largerScale / abs(context.transform.determinant)
     let isOpaque = ((style.border.color?.alpha ?? 0) * context.tint.alpha).byte == 255
+    // With hard edges there is no fringe, and the border should stand out from what is round the layer.
+    if context.isMonochrome { return isOpaque ? width : 0 }
     return isOpaque && width > 0.99 * pixel ? min(width / 2, 1.5 * pixel) : 0
   }
 
@@ -73,13 +97,15 @@ extension Lowering {
     else {
       return node.empty(.picture)
     }
-    let rect = context.aligned(picture.rect)
+    let scale = context.transform.stretching(picture.image.size, over: picture.rect).meanScale
+    let filter = scale > 0.999 ? node.layer.style.magnificationFilter : .linear
+    let rect = filter == .nearest ? context.onWholePixels(picture.rect) : context.aligned(picture.rect)
     let image = resources.feeds.pixels(
       of: picture.image, under: context.transform.stretching(picture.image.size, over: rect), for: node)
     let transform = context.transform.stretching(image.size, over: rect)
     draw(
       .picture, of: node, figure: context.projection.figure(Box(rect)),
-      ink: .picture(image, fromPixels: transform, tint: context.tint.packed & 0xFFFFFF),
+      ink: .picture(image, fromPixels: transform, tint: context.tint.packed & 0xFFFFFF, filter),
       alpha: (context.tint.alpha.clamped(to: 0...1) * opacity).byte, in: context)
   }
 }

@@ -32,7 +32,7 @@ enum Effect: UInt8, CaseIterable {
 struct EffectList: Equatable {
   private var bits: UInt8 = 0
 
-  @inline(__always) init(of node: RenderNode) {
+  @inline(__always) init(of node: RenderNode, isMonochrome: Bool) {
     let layer = node.layer
     include(.fade, if: layer.style.opacity < 1 || node.mask != nil)
     include(.picture, if: layer.style.shouldRasterize)
@@ -41,6 +41,15 @@ struct EffectList: Equatable {
     } else {
       include(.clip, if: layer.style.masksToBounds)
     }
+    if isMonochrome { simplifyForMonochrome(node) }
+  }
+
+  /// A shadow would be a haze of dots. Text and lines must be painted straight onto what they stand out from, so nothing
+  /// is kept as a picture, and each element takes the opacity by itself.
+  private mutating func simplifyForMonochrome(_ node: RenderNode) {
+    include(.blend, if: contains(.picture) && node.hasBlendingDescendants)
+    for effect in [Effect.shadow, .picture, .fade] { bits &= ~(1 << effect.rawValue) }
+    include(.fade, if: node.mask != nil)
   }
 
   /// This is not inlined, because it copies the style, which would slow every plain layer.

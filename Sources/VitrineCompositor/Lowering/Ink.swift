@@ -7,15 +7,15 @@ enum Ink: Equatable {
   /// A colour as `0xRRGGBB`.
   case solid(UInt32)
   indirect case gradient(Gradient, fromUnitSquare: AffineTransform, tint: Color)
-  indirect case picture(Image, fromPixels: AffineTransform, tint: UInt32)
+  indirect case picture(Image, fromPixels: AffineTransform, tint: UInt32, ContentsFilter)
   indirect case offscreen(Offscreen, fromPixels: AffineTransform)
 }
 
 extension Ink {
   /// Where on the canvas this differs from `old`, if they are two frames in the same place. Otherwise it is nil.
   func differences(from old: Ink?) -> [PixelRect]? {
-    guard case .picture(let image, let transform, let tint) = self, let digests = image.digests,
-      case .picture(let oldImage, transform, tint) = old, let oldDigests = oldImage.digests
+    guard case .picture(let image, let transform, let tint, let filter) = self, let digests = image.digests,
+      case .picture(let oldImage, transform, tint, filter) = old, let oldDigests = oldImage.digests
     else { return nil }
     let isCopied =
       transform == AffineTransform.identity.translatedBy(x: transform.tx.rounded(), y: transform.ty.rounded())
@@ -54,12 +54,14 @@ final class FillStorage {
   }
 
   func setPicture(
-    _ original: Image, fromPixels transform: AffineTransform, tint: UInt32, on canvas: TileCanvas,
+    _ original: Image, fromPixels transform: AffineTransform, tint: UInt32, filter: ContentsFilter,
+    on canvas: TileCanvas,
     from reductions: ReductionCache
   ) {
     let image = reductions.picture(original, under: transform, tint: tint, last: &reduction)
     let placed = transform.stretching(image.size, over: Rect(origin: .zero, size: original.size))
-    let fill = Fill(image.storage, width: image.width, height: image.height, transform: placed)
+    var fill = Fill(image.storage, width: image.width, height: image.height, transform: placed)
+    if filter == .nearest, case .texture(let texture) = fill { fill = .blocks(texture) }
     set(fill, isOpaque: image.isOpaque, on: canvas)
   }
 

@@ -20,10 +20,14 @@ struct Lowering {
     context.followAlignment(into: layer)
     if layer.isInMotion { context.isInMotion = true }
     if let tint = layer.tint { context.tint = context.tint.multiplied(by: tint) }
-    let opacity = layer.style.opacity
+    var opacity = layer.style.opacity
     guard opacity.byte > 0 && context.transform.isDrawable else { return hide(node) }
 
-    let effects = EffectList(of: node)
+    if context.isMonochrome {
+      context.tint = context.tint.withAlphaComponent(context.tint.alpha.clamped(to: 0...1) * min(opacity, 1))
+      opacity = 1
+    }
+    let effects = EffectList(of: node, isMonochrome: context.isMonochrome)
     if effects.isEmpty || effects.hasOnly(.fade) && node.mask == nil && node.isOneElement {
       if node.effects != nil { node.dropEffects() }
       drawContent(of: node, in: context, opacity: opacity)
@@ -74,39 +78,44 @@ struct Lowering {
 
   /// Creates or updates the element in a slot.
   func draw(
-    _ slot: Slot, of node: RenderNode, figure: Figure, ink: Ink, alpha: UInt8, in context: DrawingContext
+    _ slot: Slot, of node: RenderNode, figure: Figure, ink: Ink, alpha: UInt8, manner: Manner = .area,
+    in context: DrawingContext
   ) {
     node.element(in: slot, of: context.list).update(
-      figure: figure, ink: ink, alpha: alpha, group: context.group, resources: resources)
+      figure: figure, ink: ink, alpha: alpha, manner: context.isMonochrome ? manner : .smooth, group: context.group,
+      resources: resources)
   }
 
   /// Draws a figure in a colour, or empties the slot if there is nothing to see.
   @inline(__always) func draw(
-    _ slot: Slot, of node: RenderNode, color: Color?, opacity: Double, in context: DrawingContext, figure: () -> Figure?
+    _ slot: Slot, of node: RenderNode, color: Color?, opacity: Double, manner: Manner = .area,
+    in context: DrawingContext, figure: () -> Figure?
   ) {
     guard let color, color.alpha > 0 else { return node.empty(slot) }
     let tinted = color.multiplied(by: context.tint)
     let alpha = (tinted.alpha.clamped(to: 0...1) * opacity).byte
     guard alpha > 0, let figure = figure() else { return node.empty(slot) }
-    draw(slot, of: node, figure: figure, ink: .solid(tinted.packed & 0xFFFFFF), alpha: alpha, in: context)
+    draw(
+      slot, of: node, figure: figure, ink: .solid(tinted.packed & 0xFFFFFF), alpha: alpha, manner: manner, in: context)
   }
 
   /// Does the same for any paint. A gradient spans the layer's bounds.
   func draw(
-    _ slot: Slot, of node: RenderNode, paint: Paint?, opacity: Double, in context: DrawingContext, figure: () -> Figure?
+    _ slot: Slot, of node: RenderNode, paint: Paint?, opacity: Double, manner: Manner, in context: DrawingContext,
+    figure: () -> Figure?
   ) {
     switch paint {
     case nil:
       node.empty(slot)
     case .color(let color):
-      draw(slot, of: node, color: color, opacity: opacity, in: context, figure: figure)
+      draw(slot, of: node, color: color, opacity: opacity, manner: manner, in: context, figure: figure)
     case .gradient(let gradient):
       guard let figure = figure() else { return node.empty(slot) }
       let transform = context.transform.stretching(Size(width: 1, height: 1), over: node.layer.style.bounds)
       // The opacity goes into the colours. Applied to dithered pixels, it would round them into bands again.
       let tint = context.tint.withAlphaComponent(context.tint.alpha.clamped(to: 0...1) * opacity)
       let ink = Ink.gradient(gradient, fromUnitSquare: transform, tint: tint)
-      draw(slot, of: node, figure: figure, ink: ink, alpha: 255, in: context)
+      draw(slot, of: node, figure: figure, ink: ink, alpha: 255, manner: manner, in: context)
     }
   }
 }

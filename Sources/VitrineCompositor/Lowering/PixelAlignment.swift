@@ -1,6 +1,8 @@
 // Under a scale that is not whole, boxes that touch would share a pixel, and the backdrop would show between them. So
 // below a layer that `alignsToPixels`, an edge at a whole coordinate of that layer moves to the nearest whole pixel. Any
 // other edge keeps its place between two such coordinates, so that moving boxes do not jump.
+//
+// In black and white there is nothing between two pixels, so there every edge moves to the nearest.
 
 import VitrineModel
 
@@ -20,11 +22,15 @@ extension DrawingContext {
 
   /// A box as it is drawn. A circle stays as it is, since it touches nothing along a side and must stay round.
   @inline(__always) func aligned(_ box: Box) -> Box {
-    guard gridPhase != nil, box.rect.width != 2 * box.radius || box.rect.height != 2 * box.radius else { return box }
+    guard gridPhase != nil || isMonochrome else { return box }
+    if box.rect.width == 2 * box.radius && box.rect.height == 2 * box.radius {
+      return isMonochrome ? Box(onWholePixels(box.rect, keepsSize: true), radius: .infinity) : box
+    }
     return Box(aligned(box.rect), radius: box.radius, curve: box.curve)
   }
 
   func aligned(_ rect: Rect) -> Rect {
+    if isMonochrome { return onWholePixels(rect) }
     guard let phase = gridPhase, transform.b == 0, transform.c == 0, rect.isFinite else { return rect }
     let across = Axis(scale: transform.a, offset: transform.tx, phase: phase.x).aligned(rect.minX, rect.maxX)
     let down = Axis(scale: transform.d, offset: transform.ty, phase: phase.y).aligned(rect.minY, rect.maxY)
@@ -33,7 +39,9 @@ extension DrawingContext {
 
   /// A border's width as it is drawn, which is the same on all four sides.
   func aligned(width: Double) -> Double {
-    gridPhase == nil || transform.a == 0 ? width : Axis(scale: transform.a, offset: 0, phase: 0).aligned(0, width).end
+    if isMonochrome { return wholePixels(width) }
+    return gridPhase == nil || transform.a == 0
+      ? width : Axis(scale: transform.a, offset: 0, phase: 0).aligned(0, width).end
   }
 }
 

@@ -12,23 +12,27 @@ struct DrawingContext: Equatable {
   var gridPhase: Point?
   /// Whether an animation is moving or fading the layer, or one around it on the same canvas.
   var isInMotion = false
+  /// Whether the canvas will be shown in black and white. An offscreen's is not, since filters need greys.
+  var isMonochrome = false
 
   var projection: Projection { Projection(transform: transform, width: list.canvas.width, height: list.canvas.height) }
 
   /// The context for a mask that is drawn into `list`.
   func forMask(_ list: DisplayList) -> DrawingContext {
-    DrawingContext(list: list, transform: transform, margin: margin, gridPhase: gridPhase, isInMotion: isInMotion)
+    DrawingContext(
+      list: list, transform: transform, margin: margin, gridPhase: gridPhase, isInMotion: isInMotion,
+      isMonochrome: isMonochrome)
   }
 
   static func == (a: DrawingContext, b: DrawingContext) -> Bool {
     a.list === b.list && a.group === b.group && a.transform == b.transform && a.tint == b.tint && a.margin == b.margin
-      && a.gridPhase == b.gridPhase && a.isInMotion == b.isInMotion
+      && a.gridPhase == b.gridPhase && a.isInMotion == b.isInMotion && a.isMonochrome == b.isMonochrome
   }
 }
 
 /// The elements that one layer can have, in painting order. Children come before the border. There is room for 16.
 enum Slot: UInt8 {
-  case raster, clip, shadow, flattened, filtered, filterClip, background, gradient, picture, fill, stroke, border
+  case raster, clip, shadow, flattened, filtered, filterClip, background, gradient, picture, plate, fill, stroke, border
 }
 
 /// The compositor's record of one presented layer: the elements that it draws, and its place in the painting order.

@@ -18,8 +18,12 @@ extension RenderResources {
       let visible = area.pixels.rect
       layout.forEachGlyph { glyph, typeface in
         let outline = glyphs.outline(of: glyph.id, in: typeface)
-        let placed = transform.translatedBy(x: glyph.position.x, y: glyph.position.y).scaledBy(
+        var placed = transform.translatedBy(x: glyph.position.x, y: glyph.position.y).scaledBy(
           x: layout.fontSize, y: layout.fontSize)
+        if typeface.hasWholePixels(at: em) {
+          placed.tx = placed.tx.nearestPixel
+          placed.ty = placed.ty.nearestPixel
+        }
         if !outline.bounds.applying(placed).intersection(visible).isEmpty {
           addEdges(of: outline.path, placed, within: area)
         }
@@ -29,7 +33,8 @@ extension RenderResources {
     var bounds = TileArea.empty
     glyphs.placed.removeAll(keepingCapacity: true)
     layout.forEachGlyph { glyph, typeface in
-      let pen = glyph.position.applying(transform)
+      var pen = glyph.position.applying(transform)
+      if typeface.hasWholePixels(at: em) { pen = Point(x: pen.x.nearestPixel, y: pen.y.nearestPixel) }
       let quarters = pen.x.fixed(bits: 2)
       guard var sprite = glyphs.sprite(of: glyph.id, in: typeface, em: em, quarter: quarters & 3, resources: self)
       else {
@@ -59,6 +64,20 @@ extension RenderResources {
     }
     return bounds
   }
+}
+
+extension Typeface {
+  /// Whether its glyphs are made of pixels, each of which covers whole ones of the screen at this size.
+  fileprivate func hasWholePixels(at em: Size) -> Bool {
+    guard let grid = pixelsPerEm else { return false }
+    let multiple = em.height / Double(grid)
+    return multiple > 0.5 && abs(multiple - multiple.rounded()) < 1e-3
+  }
+}
+
+extension Double {
+  /// Centred text often lies just between two pixels. The bias sends all its glyphs the same way.
+  fileprivate var nearestPixel: Double { (self + 0.49).rounded(.down) }
 }
 
 extension TextLayout {

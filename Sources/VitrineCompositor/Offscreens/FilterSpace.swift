@@ -149,7 +149,7 @@ extension RenderNode {
   private func isSimple(nodesLeft: inout Int) -> Bool {
     // The animations of a layer that does not show sleep, so nothing more about it may count.
     guard !layer.style.isHidden && layer.style.opacity > 0 else { return true }
-    let effects = EffectList(of: self)
+    let effects = EffectList(of: self, isMonochrome: false)
     return mask == nil && !effects.contains(.picture) && !effects.contains(.shadow) && !effects.contains(.filter)
       && drawsAlikeAtAnyScale(nodesLeft: &nodesLeft)
   }

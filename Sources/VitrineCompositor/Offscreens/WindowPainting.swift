@@ -1,6 +1,7 @@
 // Paints a canvas that may show offscreens which hold no pixels. Each of those first paints the window that the canvas
 // needs. Where the windows together would pass the budget, the canvas is painted half by half.
 
+import VitrineModel
 import VitrineRaster
 
 extension RenderResources {
@@ -9,8 +10,8 @@ extension RenderResources {
   private static var divisionLimit: Int { 3 }
 
   /// Paints some of the screen's tiles. `background` is premultiplied.
-  func paint(_ list: DisplayList, tiles: TileGrid, background: UInt32, into scanout: Scanout) {
-    let job = PainterTeam.Job(list: list, tiles: tiles, background: background, scanout: scanout)
+  func paint(_ list: DisplayList, tiles: TileGrid, background: UInt32, into scanout: Scanout, format: PixelFormat) {
+    let job = PainterTeam.Job(list: list, tiles: tiles, background: background, scanout: scanout, format: format)
     paint(job, within: tiles.strips, divisionsLeft: Self.divisionLimit)
   }
 

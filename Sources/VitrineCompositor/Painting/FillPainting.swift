@@ -18,7 +18,7 @@ extension Fill {
       let end = start + (patch.rows - 1) * width + (Tile.perRun - patch.tiles.leadingZeroBitCount) * Tile.side
       return first >= 0 && end <= width * height
         ? Plane(rows: UnsafeMutablePointer(mutating: pixels + start), pitch: 4 * width) : nil
-    case .gradient, .texture:
+    case .gradient, .texture, .blocks:
       return nil
     }
   }
@@ -30,10 +30,30 @@ extension Fill {
       kernels.shade(field, output, patch)
     case .texture(let texture):
       kernels.sample(texture, output, patch)
+    case .blocks(let texture):
+      Self.copyNearest(of: texture, patch, into: output)
     case .pixels(let pixels, let x, let y, let width, let height):
       Self.copyRows(of: pixels, width: width, height: height, left: patch.x - x, top: patch.y - y, patch, into: output)
     case .pattern:
       preconditionFailure("a pattern always has a plane")
+    }
+  }
+
+  /// Gives each pixel the texel that its centre lies in.
+  private static func copyNearest(of texture: Texture, _ patch: Patch, into output: Destination) {
+    /// Positions count from the centre of the first texel, with 16 fraction bits.
+    @inline(__always) func texel(_ ramp: Ramp, x: Int, y: Int, count: Int) -> Int {
+      max(0, min((ramp.value(x: x, y: y, limit: 3 << 29) + 0x8000) >> 16, count - 1))
+    }
+    patch.tiles.forEachTile { tile in
+      for row in 0..<patch.rows {
+        for column in 0..<Tile.side {
+          let (x, y) = (patch.x + tile * Tile.side + column, patch.y + row)
+          let line = texel(texture.v, x: x, y: y, count: texture.height)
+          let pixel = texture.pixels[line * texture.width + texel(texture.u, x: x, y: y, count: texture.width)]
+          output[tile][tile, row].storeBytes(of: pixel, toByteOffset: 4 * column, as: UInt32.self)
+        }
+      }
     }
   }
 

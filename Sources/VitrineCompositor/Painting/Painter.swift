@@ -42,15 +42,30 @@ final class Painter {
   private var coverage: UnsafeMutableRawPointer { coverageBytes.raw }
 
   /// Paints some of a run's tiles into a framebuffer, writing each pixel once and reading none.
-  func paint(_ bins: UnsafePointer<Bins>, in run: Run, tiles: TileSet, background: UInt32, into scanout: Scanout) {
+  func paint(
+    _ bins: UnsafePointer<Bins>, in run: Run, tiles: TileSet, background: UInt32, into scanout: Scanout,
+    format: PixelFormat
+  ) {
     let height = scanout.quarterTurns.isMultiple(of: 2) ? scanout.height : scanout.width
-    let isPlain = scanout.quarterTurns == 0 && scanout.isNativeFormat
+    let isPlain = scanout.quarterTurns == 0 && scanout.isNativeFormat && !format.isMonochrome
     let direct = isPlain ? run.tiles(from: 0, to: scanout.width / Tile.side) : 0
     target = Plane(rows: scanout.pixels + run.y * scanout.pitch + 4 * run.x, pitch: scanout.pitch)
     let patch = Patch(x: run.x, y: run.y, tiles: tiles, rows: min(Tile.side, height - run.y))
     compose(bins, in: run, patch: patch, background: background, direct: scanout.takesTilesInAnyOrder ? direct : 0)
+    if format.isMonochrome { return storeHalftone(patch, into: scanout, layout: format.bitLayout) }
     locations.forEach(of: direct & ~finished) { kernels.copy($0, target, patch.with($1)) }
     locations.forEach(of: ~direct) { kernels.store($0, scanout, patch.with($1)) }
+  }
+
+  private func storeHalftone(_ patch: Patch, into scanout: Scanout, layout: PixelFormat.BitLayout?) {
+    locations.forEach(of: patch.tiles) { plane, tiles in
+      Halftone.apply(to: plane, patch.with(tiles), into: shaded)
+    }
+    if let layout {
+      scanout.storeBits(of: shaded, patch, layout: layout)
+    } else {
+      kernels.store(shaded, scanout, patch)
+    }
   }
 
   /// Leaves the result in `locations`. Tiles in `direct` may be `finished` instead.
@@ -129,9 +144,30 @@ final class Painter {
       alpha: item.pointee.alpha)
     locations.forEach(of: blended) { backdrop, tiles in
       job.backdrop = backdrop
-      blend(&job, tiles: tiles, through: item, step)
+      if item.pointee.manner.isInked {
+        ink(&job, tiles: tiles, of: item, step)
+      } else {
+        blend(&job, tiles: tiles, through: item, step)
+      }
     }
     finishStep()
+  }
+
+  @inline(never) private func ink(_ job: inout Blend, tiles: TileSet, of item: UnsafePointer<Item>, _ step: Step) {
+    let inking = Inking(manner: item.pointee.manner, alpha: UInt32(job.alpha))
+    for isFull in [true, false] {
+      let part = tiles & (isFull ? step.full : ~step.full)
+      job.coverage = isFull ? nil : coverage(of: item, in: patch.with(part))
+      write(part, last: step.last) { output, part in
+        job.output = output
+        inking.paint(job, part)
+      }
+    }
+  }
+
+  @inline(__always) private func coverage(of item: UnsafePointer<Item>, in patch: Patch) -> CoveragePlane {
+    let exact = item.pointee.stencil.coverage(of: patch, in: run, scratch: coverage, kernels: kernels)
+    return item.pointee.manner == .smooth ? exact : exact.hardened(patch, into: coverage)
   }
 
   /// Completes and runs a job that has its source and backdrop. Tiles that are not full take their coverage from
@@ -159,9 +195,7 @@ final class Painter {
     last: TileSet
   ) {
     @inline(__always) func cover(_ patch: Patch) {
-      if let shape {
-        job.coverage = shape.pointee.stencil.coverage(of: patch, in: run, scratch: coverage, kernels: kernels)
-      }
+      if let shape { job.coverage = coverage(of: shape, in: patch) }
     }
     @inline(__always) func blendSample(_ sample: Patch, into output: Plane, for tiles: TileSet) {
       cover(sample)

@@ -1,4 +1,5 @@
 import Synchronization
+import VitrineModel
 import VitrineRaster
 
 /// Threads that a compositor can borrow for a large repaint.
@@ -22,6 +23,7 @@ final class PainterTeam {
     /// The colour is premultiplied.
     var background: UInt32
     var scanout: Scanout
+    var format = PixelFormat.xrgb8888
   }
 
   /// Fewer tiles than this, half a million pixels, take about as long to paint as a thread takes to wake.
@@ -41,10 +43,14 @@ final class PainterTeam {
     func paint(_ area: TileArea, with painter: Painter) {
       area.forEachRun { run in
         let tiles = (job.tiles?[run] ?? .max) & area.tiles(in: run)
-        if tiles != 0 { painter.paint(bins, in: run, tiles: tiles, background: job.background, into: job.scanout) }
+        if tiles != 0 {
+          painter.paint(bins, in: run, tiles: tiles, background: job.background, into: job.scanout, format: job.format)
+        }
       }
     }
-    guard let pool, pool.threadCount > 1, min(area.tileCount, job.tiles?.tileCount ?? .max) >= Self.sharedTileCount
+    // Two runs of a turned screen may share a byte of single bits.
+    guard let pool, job.format.bitLayout == nil, pool.threadCount > 1,
+      min(area.tileCount, job.tiles?.tileCount ?? .max) >= Self.sharedTileCount
     else {
       return paint(area, with: painters[0])
     }

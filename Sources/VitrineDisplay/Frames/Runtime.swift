@@ -140,6 +140,10 @@ public final class Runtime {
   public func close(keepingPicture: Bool = false) {
     guard !isClosed else { return }
     isClosed = true
+    // E-paper goes on showing its last frame, which should have the last values.
+    for screen in screens where screen.tree.traits.isStill && screen.isMoving && screen.output?.canPresent == true {
+      screen.update(now: loop.now)
+    }
     display.close(keepingPicture: keepingPicture)
     guest?.close(keepingPicture: false)
     loopObservations = []
@@ -208,6 +212,7 @@ public final class Runtime {
     matchScreensToOutputs()
     for screen in allScreens {
       screen.catchUp(now: loop.now)
+      if pendingRelease != nil { screen.endRest() }
       if nextUpdate(of: screen) ?? .max <= loop.now { screen.update(now: loop.now) }
     }
     releaseIfFinished()

@@ -34,6 +34,8 @@ public final class Screen {
   private struct Attachment {
     let output: any Output
     var pacer: FramePacer
+    /// When the output's `frameInterval` allows another frame.
+    var endOfRest = Nanoseconds.min
   }
 
   private var content: ScreenContent
@@ -92,7 +94,9 @@ public final class Screen {
     if new.size != info?.size || new.rotation != info?.rotation || new.format != info?.format { compositor = nil }
     compositor?.invalidate()
     info = new
-    if size != new.sceneSize { content.resize(new.sceneSize) }
+    let hasNewTraits = tree.traits != new.traits
+    tree.traits = new.traits
+    if size != new.sceneSize || hasNewTraits { content.resize(new.sceneSize) }
     size = new.sceneSize
     content.noteRotation(new.rotation)
     overlay = nil
@@ -103,6 +107,9 @@ public final class Screen {
     compositor?.rest()
   }
 
+  /// Lets the next frame out without waiting for the output's `frameInterval`, since there may be no later one.
+  func endRest() { attachment?.endOfRest = .min }
+
   /// Frees the last frame's display list and caches.
   func forgetPicture() { compositor = nil }
 
@@ -110,7 +117,13 @@ public final class Screen {
     guard let new = make(size ?? .zero) else { return }
     content.close()
     content = new
-    if let info { content.noteRotation(info.rotation) }
+    if let info {
+      if tree.traits != info.traits {
+        tree.traits = info.traits
+        content.resize(info.sceneSize)
+      }
+      content.noteRotation(info.rotation)
+    }
     compositor = nil
     overlay = nil
     motionStart = nil
@@ -134,7 +147,7 @@ public final class Screen {
       return change.map { max($0, epoch + tree.time + Self.unseenInterval) }
     }
     guard output.canPresent, let wanted = wantsFrameAtOnce ? now : change else { return nil }
-    return max(wanted, attachment?.pacer.earliestStart ?? now)
+    return max(wanted, attachment?.pacer.earliestStart ?? now, attachment?.endOfRest ?? now)
   }
 
   /// Makes and presents one frame, or with no output just moves the tree on.
@@ -145,6 +158,7 @@ public final class Screen {
       if let compositor = compose(at: time, isFrame: true), compositor.hasDamage || !output.isLit {
         present(compositor, on: output)
         compositor.clearDamage()
+        if output.info.frameInterval > 0 { attachment?.endOfRest = now + min(output.info.frameInterval, .max / 4) }
         record(frameTime: SystemClock.monotonic - start)
       }
     } else {
@@ -165,8 +179,10 @@ public final class Screen {
   }
 
   /// Commits and evaluates the tree at `now`, between frames. The next frame shows whatever that changes.
+  ///
+  /// A screen that rests between frames keeps the picture that it has.
   package func evaluate(at now: Nanoseconds) {
-    guard attachment != nil, let current = compose(at: now, isFrame: false) else { return }
+    guard let attachment, now >= attachment.endOfRest, let current = compose(at: now, isFrame: false) else { return }
     owesFrame = owesFrame || current.hasDamage
   }
 
@@ -182,7 +198,7 @@ public final class Screen {
   private func planFrame(now: Nanoseconds) -> Nanoseconds? {
     guard var pacer = attachment?.pacer else { return nil }
     let missed = pacer.missedFrames
-    let time = pacer.planFrame(now: now, continuesMotion: motionStart != nil)
+    let time = pacer.planFrame(now: now, continuesMotion: motionStart != nil && !tree.traits.isStill)
     statistics.missed.tally(pacer.missedFrames - missed)
     attachment?.pacer = pacer
     return time
@@ -200,7 +216,7 @@ public final class Screen {
     if overlay == nil, !overlays.isEmpty, let size { overlay = Overlay(overlays, over: tree, size: size) }
     overlay?.update(isFrame: isFrame)
     if overlay?.wantsFrame == true { owesFrame = true }
-    compositor?.waitsForPictures = !(isFrame && dropsLatePictures)
+    compositor?.waitsForPictures = !(isFrame && dropsLatePictures) || tree.traits.isStill
     compositor?.update(from: overlay?.presentation ?? tree.presentation)
     if compositor?.hasLatePictures == true { owesFrame = true }
     return compositor

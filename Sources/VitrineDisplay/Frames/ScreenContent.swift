@@ -11,7 +11,7 @@ public struct ScreenContent {
 
   /// - Parameters:
   ///   - tree: The layers.
-  ///   - resize: Lays them out for a screen of another size. Left out, the root layer is made to fill the screen.
+  ///   - resize: Lays them out for a screen of another size, or after a change of the tree's `traits`. Left out, the root layer is made to fill the screen.
   ///   - close: Called once, when they will never be shown again.
   public init(tree: LayerTree, resize: ((Size) -> Void)? = nil, close: @escaping () -> Void = {}) {
     self.tree = tree

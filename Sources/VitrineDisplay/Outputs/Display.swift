@@ -90,10 +90,12 @@ public struct OutputInfo: Equatable, Sendable {
   public var refreshPeriod: Int64?
   /// How many buffers take turns on screen, from 1 to 3.
   public var bufferCount: Int
+  /// The least time between two frames, in nanoseconds. Above zero, as for e-paper, nothing is animated.
+  public var frameInterval: Int64
 
   package init(
     name: String, device: String, driver: String, size: PixelSize, format: PixelFormat, rotation: Rotation,
-    isFlipped: Bool = false, refreshPeriod: Int64?, bufferCount: Int
+    isFlipped: Bool = false, refreshPeriod: Int64?, bufferCount: Int, frameInterval: Int64 = 0
   ) {
     self.name = name
     self.device = device
@@ -104,10 +106,14 @@ public struct OutputInfo: Equatable, Sendable {
     self.isFlipped = isFlipped
     self.refreshPeriod = refreshPeriod
     self.bufferCount = bufferCount
+    self.frameInterval = frameInterval
   }
 
   /// The size to lay out for: the framebuffer's, turned back.
   public var sceneSize: Size { size.sceneSize(turned: rotation) }
+
+  /// What it can show.
+  public var traits: ScreenTraits { ScreenTraits(isMonochrome: format.isMonochrome, isStill: frameInterval > 0) }
 
   /// Drivers send each rectangle separately or merge them all, so more would gain nothing.
   package static var damageLimit: Int { 16 }

@@ -22,13 +22,16 @@ public struct DisplayOptions: Sendable {
   public var mode = PerConnector<ModeRequest>()
   /// Left out: what the panel's orientation and the kernel command line ask for.
   public var rotation = PerConnector<Rotation>()
-  /// Left out: the best that the device can show.
+  /// Left out: the best that the device can show. Any device can show `mono`.
   public var format: PixelFormat?
   /// From 1 to 3. One draws in view and may tear; a third lets a slow frame be made up for.
   /// Left out: 1 where the driver copies each frame to the screen, else 2.
   public var bufferCount: Int?
   /// The most frames a second. Left out: the refresh rate.
   public var frameRateLimit: Int?
+  /// The least time between two frames. Above zero, nothing is animated, and changes wait for the next frame.
+  /// Left out: 5 seconds for e-paper, else none.
+  public var frameInterval: Nanoseconds?
   /// Whether to stop the text console from drawing, and to follow switches between virtual terminals.
   public var takesConsole = true
 

@@ -34,9 +34,10 @@ package final class MemoryOutput: Output {
 
   /// Makes every visible pixel black.
   package func clear() {
+    let black: UInt8 = info.format.bitLayout?.setsBlack == true ? 255 : 0
     for row in 0..<info.size.height {
       memory?.start.advanced(by: offset + row * pitch)
-        .initializeMemory(as: UInt8.self, repeating: 0, count: info.size.width * info.format.bytesPerPixel)
+        .initializeMemory(as: UInt8.self, repeating: black, count: info.format.byteCount(ofPixels: info.size.width))
     }
   }
 }

@@ -27,7 +27,8 @@ package final class OffscreenDisplay: Display {
     let period = options.mode[name]?.hertz.map { Int64.seconds(1) / Int64(max($0, 1)) }
     info = OutputInfo(
       name: name, device: "", driver: name, size: size, format: options.format ?? .xrgb8888,
-      rotation: options.rotation[name] ?? .upright, refreshPeriod: period, bufferCount: 1)
+      rotation: options.rotation[name] ?? .upright, refreshPeriod: period, bufferCount: 1,
+      frameInterval: options.frameInterval ?? 0)
     self.paintsFrames = paintsFrames
     reconnect()
   }
@@ -47,7 +48,7 @@ package final class OffscreenDisplay: Display {
       return
     }
     // Rows start on cache lines.
-    let pitch = (info.size.width * info.format.bytesPerPixel + 63) / 64 * 64
+    let pitch = (info.format.byteCount(ofPixels: info.size.width) + 63) / 64 * 64
     do throws(Errno) {
       let memory = paintsFrames ? try MappedMemory(size: pitch * info.size.height) : nil
       let output = MemoryOutput(info: info, memory: memory, offset: 0, pitch: pitch)

@@ -28,10 +28,13 @@ final class DeviceContext {
     if let size = options.mode[info.name]?.size, size != info.size {
       note("\(subject): cannot have the size \(size.description)")
     }
-    if let format = options.format, format != info.format { note("\(subject): cannot have the format \(format.name)") }
+    if let format = options.format, format.name != info.format.name {
+      note("\(subject): cannot have the format \(format.name)")
+    }
     var details = [info.size.description, info.format.name]
     details.append(info.bufferCount == 1 ? "1 buffer" : "\(info.bufferCount) buffers")
     if info.rotation != .upright { details.append("turned \(info.rotation.rawValue) degrees") }
+    if info.frameInterval > 0 { details.append("frames at least \(info.frameInterval / 1_000_000) ms apart") }
     if info.isFlipped { details.append("flipped") }
     note("\(subject): showing on \(info.driver) at \(details.joined(separator: ", "))")
   }

@@ -44,7 +44,7 @@ package struct DeviceSurvey {
       }
       lines.append(summary)
       let fourCCs = planes.filter { $0.possibleCRTCs & connector.possibleCRTCs != 0 }.flatMap { $0.fourCCs }
-      list("formats", NamedFormat.allCases.filter { fourCCs.contains($0.fourCC) }.map { $0.rawValue })
+      list("formats", NamedFormat.colored.filter { fourCCs.contains($0.fourCC) }.map { $0.rawValue })
       list("modes", connector.modes.map { $0.name + ($0.isPreferred ? " (preferred)" : "") })
     }
   }

@@ -23,9 +23,11 @@ final class Fbdev {
     let memory = try Refusal.wrapping { () throws(Errno) in try device.map(size: layout.mappingSize) }
     let name = FilePath.name(of: path)
     let orientation = context.orientation(of: name, panelOrientation: nil)
+    let panel = Panel(driver: layout.driver, chip: nil, options: options)
     let info = OutputInfo(
-      name: name, device: path, driver: layout.driver, size: layout.size, format: layout.format,
-      rotation: orientation.rotation, isFlipped: orientation.isFlipped, refreshPeriod: nil, bufferCount: 1)
+      name: name, device: path, driver: layout.driver, size: layout.size, format: panel.format(in: layout.format),
+      rotation: orientation.rotation, isFlipped: orientation.isFlipped, refreshPeriod: nil, bufferCount: 1,
+      frameInterval: panel.frameInterval)
     output = MemoryOutput(info: info, memory: memory, offset: layout.offset, pitch: layout.pitch)
     self.path = path
     self.device = device

@@ -69,14 +69,16 @@ final class Port {
   func connect(_ reading: ConnectorReading, through pipeline: Pipeline, device: String) throws(Errno) {
     let name = reading.connector.name
     let orientation = context.orientation(of: name, panelOrientation: reading.properties["panel orientation"]?.value)
+    let panel = Panel(driver: pipeline.card.driver, chip: context.kernel.chip(ofCard: device), options: context.options)
     var lastError = Errno(EINVAL)
     for setup in try setups(for: reading.connector, through: pipeline) where !lessons.refused.contains(setup) {
       do throws(Errno) {
         let buffers = try allocateBuffers(for: setup, through: pipeline)
         let info = OutputInfo(
-          name: name, device: device, driver: pipeline.card.driver, size: setup.mode.size, format: setup.format.layout,
+          name: name, device: device, driver: pipeline.card.driver, size: setup.mode.size,
+          format: panel.format(in: setup.format.layout),
           rotation: orientation.rotation, isFlipped: orientation.isFlipped, refreshPeriod: setup.mode.period,
-          bufferCount: buffers.count)
+          bufferCount: buffers.count, frameInterval: panel.frameInterval)
         let shown = buffers.firstIndex { $0 === leftover?.buffer }
         active = (KMSOutput(info: info, setup: setup, pipeline: pipeline, buffers: buffers, shown: shown), pipeline)
         if shown != nil { leftover = nil }
@@ -115,7 +117,7 @@ final class Port {
       request: options.mode[connector.name], current: current, isForced: options.forcedConnectors.names(connector))
     // A driver for a 16-bit device takes more bits too, but cuts them down without dithering.
     let wanted = options.format ?? (pipeline.card.preferredDepth == 16 ? .rgb565 : .xrgb8888)
-    let offered = NamedFormat.allCases.filter { pipeline.plane?.fourCCs.contains($0.fourCC) ?? true }
+    let offered = NamedFormat.colored.filter { pipeline.plane?.fourCCs.contains($0.fourCC) ?? true }
     let formats = offered.filter { $0.layout == wanted } + offered.filter { $0.layout != wanted }
     return modes.flatMap { mode in formats.map { OutputSetup(mode: mode, format: $0) } }
   }

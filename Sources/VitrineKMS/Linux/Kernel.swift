@@ -25,6 +25,8 @@ package protocol Kernel: AnyObject {
   func resolve(_ path: String) -> String?
   /// Something that names the hardware behind a framebuffer device; nil if that is not known.
   func controller(ofFramebuffer path: String) -> String?
+  /// The modalias of the chip behind a DRM card, such as `i2c:ssd1306`; nil if that is not known.
+  func chip(ofCard path: String) -> String?
   func openCard(_ path: String) throws(Errno) -> any Card
   func openFramebuffer(_ path: String) throws(Errno) -> any FramebufferDevice
 

@@ -37,6 +37,11 @@ package final class LinuxKernel: Kernel {
     Files.resolve("/sys/class/graphics/\(FilePath.name(of: path))/device")
   }
 
+  package func chip(ofCard path: String) -> String? {
+    let bytes = try? Files.read("/sys/class/drm/\(FilePath.name(of: path))/device/modalias", limit: 4096)
+    return bytes.map { String(decoding: $0, as: UTF8.self) }
+  }
+
   package func openCard(_ path: String) throws(Errno) -> any Card { try LinuxCard(path: path, loop: loop) }
 
   package func openFramebuffer(_ path: String) throws(Errno) -> any FramebufferDevice {

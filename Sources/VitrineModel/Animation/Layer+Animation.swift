@@ -19,7 +19,7 @@ extension Layer {
   }
 
   /// This layer's own time in seconds at the last frame. To pause, copy it to `timeOffset` and set `speed` to zero.
-  public final var currentTime: Double { membership.clock.localTime(tree?.time ?? 0).inSeconds }
+  public final var currentTime: Double { localTime.inSeconds }
 
   final var hasAnimations: Bool { playback?.isEmpty == false }
 
@@ -86,6 +86,7 @@ extension Layer {
     if playback.animations.contains(where: { $0.start == nil }) { startAnimations(of: playback, at: now, in: tree) }
     var hasRetired = false
     for animation in playback.animations {
+      if skipsAnimations && animation.track.timeline.end < .forever { animation.start = -.forever }
       let isStranded = animation.isStranded(at: now, clockSpeed: membership.clock.speed)
       if !animation.hasStopped && (isStranded || now >= stopTime(of: animation)) {
         animation.stop(finished: true) { tree.enqueue($0) }
@@ -121,7 +122,7 @@ extension Layer {
     guard let playback else { return spans }
     sampleVaryingValues(of: playback, at: now, into: &spans)
     for animation in playback.animations {
-      guard let start = animation.start else { continue }
+      guard let start = animation.start, !(skipsAnimations && animation.track.timeline.movesForever) else { continue }
       spans.include(animation.track.apply(to: self, at: now.plus(-start)), revealingFrom: animation.track.revealsFrom)
     }
     return spans
@@ -130,7 +131,7 @@ extension Layer {
   /// Tells the tree when this layer next needs a frame.
   final func planWaking(after span: SteadySpan, from now: Nanoseconds, in tree: LayerTree) {
     guard let playback else { return }
-    guard !playback.isEmpty else { return tree.unlist(playback) }
+    guard !playback.isEmpty && !tree.traits.isStill else { return tree.unlist(playback) }
     func treeTime(after span: SteadySpan) -> Nanoseconds {
       max(1, span.lasting(atSpeed: membership.clock.speed).ahead).plus(tree.time)
     }

@@ -35,12 +35,14 @@ extension Layer {
   }
 
   @usableFromInline final func follow(_ sample: ((inout Moment) -> AnimatedValue)?, for key: PropertyKey) {
+    follow(sample, for: key, revealsFrom: VisibilityState(revealedBy: key))
+  }
+
+  final func follow(_ sample: ((inout Moment) -> AnimatedValue)?, for key: PropertyKey, revealsFrom: VisibilityState) {
     guard sample != nil || playback != nil else { return }
     let playback = makePlayback()
     playback.followers.removeAll { $0.key == key }
-    if let sample {
-      playback.followers.append(Follower(key: key, revealsFrom: VisibilityState(revealedBy: key), sample: sample))
-    }
+    if let sample { playback.followers.append(Follower(key: key, revealsFrom: revealsFrom, sample: sample)) }
     schedule(.display)
   }
 
@@ -58,7 +60,7 @@ extension Layer {
     }
     guard let timing = playback.sublayerTiming, timing.constant == nil else { return }
     // The sublayers have one clock, which is the original's and not that of a replicator's copy.
-    var moment = Moment(time: membership.clock.localTime(tree?.time ?? 0))
+    var moment = Moment(time: localTime)
     retimeSublayers(to: timing.value(at: &moment))
     spans.include(moment.span, revealingFrom: .visible)
   }

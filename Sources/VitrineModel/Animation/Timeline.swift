@@ -37,6 +37,8 @@ struct Timeline: Equatable {
     end = activeLength.lasting(atSpeed: speed).plus(begin)
   }
 
+  var movesForever: Bool { end == .forever && speed != 0 }
+
   /// Calls `show` if the animation has an effect at `time`, and converts the span that it returns from eased time
   /// to the parent's. `includesEnd` keeps an animation that ends with its group in force at that last instant.
   @inline(__always)

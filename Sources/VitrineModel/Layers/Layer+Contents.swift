@@ -29,5 +29,6 @@ extension Layer {
     let place = contentsGravity.rect(for: size, in: bounds)
     layer.transform = AffineTransform(scaleX: place.width / size.width, y: place.height / size.height)
     layer.position = place.center
+    layer.magnificationFilter = magnificationFilter
   }
 }

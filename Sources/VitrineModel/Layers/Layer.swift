@@ -130,6 +130,11 @@ open class Layer {
     get { style.contentsGravity }
     set { didSetFixed(.contentsGravity, from: exchange(&style.contentsGravity, with: newValue), to: newValue) }
   }
+  /// How `contents` is enlarged.
+  public final var magnificationFilter: ContentsFilter {
+    get { style.magnificationFilter }
+    set { didSetFixed(.magnificationFilter, from: exchange(&style.magnificationFilter, with: newValue), to: newValue) }
+  }
 
   // MARK: Compositing
 

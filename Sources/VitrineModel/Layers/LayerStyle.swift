@@ -46,6 +46,7 @@ package struct LayerStyle: Equatable {
   package var alignsToPixels = false
   package var cornerCurve = CornerCurve.circular
   package var contentsGravity = ContentsGravity.resize
+  package var magnificationFilter = ContentsFilter.linear
 
   package var border: Border {
     get { storedBorder }

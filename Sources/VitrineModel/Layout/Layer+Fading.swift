@@ -28,7 +28,11 @@ extension Layer {
     guard presence != end else { return }
     let start = presentationValue(of: .presence) ?? 0
     transaction(disableActions: true) { presence = end }
-    if animated && !disablesActions { fade(from: start, to: end) } else { removeAnimation(forKey: Property.presence.key.name) }
+    if animated && !disablesActions {
+      fade(from: start, to: end)
+    } else {
+      removeAnimation(forKey: Property.presence.key.name)
+    }
   }
 
   private func fade(from start: Double, to end: Double) {
@@ -36,6 +40,8 @@ extension Layer {
     fade.timingFunction = tree?.settings.timingFunction ?? .default
     addAction(fade, forKey: Property.presence.key.name)
     // Where it stood before it went out of sight is nowhere to slide from.
-    if start == 0 && end > 0 { layoutState.makeDetails().placementEasing = LayoutState.Easing(duration: 0, curve: .linear) }
+    if start == 0 && end > 0 {
+      layoutState.makeDetails().placementEasing = LayoutState.Easing(duration: 0, curve: .linear)
+    }
   }
 }

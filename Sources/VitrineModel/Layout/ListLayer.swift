@@ -60,7 +60,8 @@ open class ListLayer: StackLayer {
     let oldCount = knownItemCount
     knownItemCount = itemCount
     let keepsMembers =
-      firstItem + window.count <= knownItemCount && (oldCount == knownItemCount || firstItem + window.count < min(oldCount, knownItemCount))
+      firstItem + window.count <= knownItemCount
+      && (oldCount == knownItemCount || firstItem + window.count < min(oldCount, knownItemCount))
       && window.indices.allSatisfy { window[$0].key == key(ofItemAt: firstItem + $0) }
     if keepsMembers {
       for (offset, member) in window.enumerated() { configure(member.layer, forItemAt: firstItem + offset) }
@@ -117,7 +118,8 @@ open class ListLayer: StackLayer {
     // It keeps one size from page to page.
     if hasPages && length(of: available).isFinite {
       let isRow = axis == .horizontal
-      size = Size(width: max(size.width, isRow ? available.width : 0), height: max(size.height, isRow ? 0 : available.height))
+      size = Size(
+        width: max(size.width, isRow ? available.width : 0), height: max(size.height, isRow ? 0 : available.height))
     }
     return size
   }
@@ -218,7 +220,8 @@ open class ListLayer: StackLayer {
     turning = (start, due)
     // A turn that no frame has seen begin is over already.
     let isFresh = currentTime - (start + due * pageInterval) < LayerTree.defaultDuration && due == made + 1
-    reloadEasing = isFresh && !disablesActions ? LayoutState.Easing(duration: LayerTree.defaultDuration, curve: .default) : nil
+    reloadEasing =
+      isFresh && !disablesActions ? LayoutState.Easing(duration: LayerTree.defaultDuration, curve: .default) : nil
     let room = Room(in: self, size: untransformedFrame.size)
     var left = due - made
     var lastAtStart: Double?
@@ -246,7 +249,9 @@ open class ListLayer: StackLayer {
 }
 
 extension Layer {
-  fileprivate var asRow: StackLayer? { isStack ? (self as? StackLayer).flatMap { $0.axis == .horizontal ? $0 : nil } : nil }
+  fileprivate var asRow: StackLayer? {
+    isStack ? (self as? StackLayer).flatMap { $0.axis == .horizontal ? $0 : nil } : nil
+  }
 }
 
 extension Property<Double> {

@@ -229,7 +229,9 @@ open class StackLayer: Layer {
         share = share.rounded(.up)
       }
       if let column = members[index].column {
-        fit(&members[index], into: flex > 0 ? share : turn.0 == .fixed ? column.width : min(column.width, share), isShare: flex > 0, in: room)
+        fit(
+          &members[index], into: flex > 0 ? share : turn.0 == .fixed ? column.width : min(column.width, share),
+          isShare: flex > 0, in: room)
       } else {
         // An aspect ratio treats the share as a bound, and not as a side to derive the other from.
         let side = flex > 0 && layer.placement?.aspectRatio == nil ? share : nil

@@ -18,6 +18,14 @@ extension Path {
     return result
   }
 
+  /// The path with each of its points, control points included, where `move` puts it.
+  package func movingPoints(_ move: (Point) -> Point) -> Path {
+    var result = self
+    result.points = points.map(move)
+    result.primitive = nil
+    return result
+  }
+
   /// The path whose points are `progress` of the way to those of `target`.
   ///
   /// Paths made of different steps cannot be mixed; the result then switches to `target` half way.

@@ -23,6 +23,8 @@ package final class PresentedLayer {
     package var layout: TextLayout
     package var origin: Point
     package var color: Color
+    /// Whether the layer's bounds cut it off, as they do while it scrolls.
+    var isClipped = false
   }
 
   /// What a kind of layer adds. A gradient lies below the picture; shapes and text lie above it. The cases are

@@ -10,7 +10,7 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
   case bounds, position, zPosition, anchorPoint, transform, opacity, visibility, presence, isHidden, backgroundColor
   case cornerRadius, borderWidth, borderColor, shadowColor, shadowOpacity, shadowOffset, shadowRadius, shadowPath
   case contents, filters, masksToBounds, cornerCurve, shouldRasterize, compositingFilter, isIsolated, maskMode
-  case keepsPixels, contentsGravity
+  case keepsPixels, magnificationFilter, contentsGravity
   // GradientLayer
   case colors, locations, startPoint, endPoint, startAngle, endAngle, gradientTransform, focalPoint, focalRadius
   case type, spread, interpolation
@@ -21,7 +21,7 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
   // TextLayer
   case fontSize, foregroundColor, letterSpacing, lineHeight, fontWeight
   case string, alignmentMode, verticalAlignment, isWrapped, truncationMode, usesTabularDigits
-  case fontVariations, writingDirection
+  case fontVariations, writingDirection, scrolls, scrollSpeed
   // ReplicatorLayer
   case instanceTransform, instanceColor, instanceRedOffset, instanceGreenOffset, instanceBlueOffset
   case instanceAlphaOffset
@@ -62,6 +62,7 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
     case .isIsolated: visitor.fixed(layer, { $0.isIsolated })
     case .maskMode: visitor.fixed(layer, { $0.maskMode })
     case .keepsPixels: visitor.fixed(layer, { $0.keepsPixels })
+    case .magnificationFilter: visitor.fixed(layer, { $0.magnificationFilter })
     case .contentsGravity: visitor.fixed(layer, { $0.contentsGravity })
 
     case .colors: visitor.animatable(gradient, { $0.colors }, { $0.colors = $1 })
@@ -105,6 +106,8 @@ package enum BuiltInProperty: String, CaseIterable, Sendable {
     case .usesTabularDigits: visitor.fixed(text, { $0.usesTabularDigits })
     case .fontVariations: visitor.fixed(text, { $0.fontVariations })
     case .writingDirection: visitor.fixed(text, { $0.writingDirection })
+    case .scrolls: visitor.fixed(text, { $0.scrolls })
+    case .scrollSpeed: visitor.fixed(text, { $0.scrollSpeed })
 
     case .instanceTransform: visitor.animatable(replicator, { $0.instanceTransform }, { $0.instanceTransform = $1 })
     case .instanceColor: visitor.animatable(replicator, { $0.instanceColor }, { $0.instanceColor = $1 })

@@ -40,6 +40,10 @@ public struct TextStyle: Hashable, Sendable {
   public var direction = WritingDirection.natural
   /// Places on a variable font's axes, by their four-letter names, such as `["wght": 600]`.
   public var variations: [String: Double] = [:]
+  /// How many of the screen's pixels one unit of `fontSize` covers. Glyphs that are made of pixels are chosen by it.
+  public var pixelScale = 1.0
+  /// Whether outlines are fitted to the screen's pixels, for a screen that has no greys to smooth them with.
+  public var isHinted = false
 
   public init() {}
 }

@@ -3,6 +3,15 @@ public protocol Typeface: AnyObject {
   /// The outline of a glyph, to be filled by the non-zero rule. The em is 1 unit, the origin is the pen's position on
   /// the baseline, and y points down.
   func outline(ofGlyph glyph: UInt32) -> Path
+
+  /// For glyphs that are made of square pixels, how many of those span the em. At a multiple of that size, they are put
+  /// on whole pixels of the screen.
+  var pixelsPerEm: Int? { get }
+}
+
+extension Typeface {
+  /// Most glyphs are free outlines.
+  public var pixelsPerEm: Int? { nil }
 }
 
 /// A glyph with colours of its own, such as an emoji. It is measured as an outline is.

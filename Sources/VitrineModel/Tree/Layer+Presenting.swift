@@ -3,7 +3,7 @@
 extension Layer {
   /// Does the layer's `display` work for the tree's present time.
   final func present(in tree: LayerTree) {
-    let now = membership.clock.localTime(tree.time)
+    let now = localTime
     if hasAnimations { commitAnimations(at: now, in: tree) }
     values.committed.removeAll()
     membership.isCommitted = true
@@ -44,7 +44,7 @@ extension Layer {
   /// Frames skip the animations of layers that cannot be seen, so their presentation values are found on demand.
   final func catchUpIfInvisible() {
     guard let tree, hasAnimations, membership.isInvisible || hasInvisibleAncestor(in: tree) else { return }
-    _ = sampleAnimations(at: membership.clock.localTime(tree.time))
+    _ = sampleAnimations(at: localTime)
   }
 
   private func showSampledValues(in presented: PresentedLayer?, of presentation: Presentation) -> VisibilityState {
@@ -86,13 +86,15 @@ extension Layer {
       target = value
       hasChanged = true
     }
+    let content = presentedContent()
     var style = style
+    if case .text(let text) = content, text.isClipped { style.masksToBounds = true }
     style.opacity = opacity.clamped(to: 0...1) * visibility.clamped(to: 0...1) * presence
     update(&presented.style, to: style)
     update(&presented.toParent, to: transformToSuperlayer)
     update(&presented.isInMotion, to: values.displaced.entries.contains { $0.key.movesOrFades })
     let oldTextInColor = presented.content.textInColor
-    update(&presented.content, to: presentedContent())
+    update(&presented.content, to: content)
     if case let text = presented.content.textInColor, text != oldTextInColor {
       presentation.showColorGlyphs(of: text, in: presented)
     }

@@ -7,6 +7,16 @@ public final class LayerTree {
   public let root: Layer
   /// The time of the last `advance(to:)`, and zero before the first.
   public private(set) var time: Nanoseconds = 0
+  /// What its screen can show.
+  public var traits = ScreenTraits() {
+    didSet {
+      guard traits != oldValue else { return }
+      root.forEachInSubtree { layer in
+        layer.adaptToScreen()
+        layer.schedule(.display)
+      }
+    }
+  }
   package let presentation = Presentation(root: PresentedLayer())
 
   var settings = TransactionSettings()

@@ -181,7 +181,9 @@ final class BindingCompiler {
   private func formula(for one: GivenKey, among given: [GivenKey], _ reader: Reader) throws(Problem) -> Formula {
     var compiler = ExpressionCompiler(table: table, reader: reader)
     var expression = try compiler.read(one.value, asText: one.key.feed == .text)
-    if case .history(let history) = one.key.feed, case .reference(let input) = expression, !input.isItem, !input.takesJSON {
+    if case .history(let history) = one.key.feed, case .reference(let input) = expression, !input.isItem,
+      !input.takesJSON
+    {
       guard input.formula == nil else { throw one.value.problem("a value that follows others keeps no history") }
       keep(history, of: input, for: given)
       expression = .history(input, history, at: one.value.place)
@@ -190,7 +192,9 @@ final class BindingCompiler {
     if one.key.traits.contains(.listsItems) {
       for case .reference(let input) in expression.results { try table.noteReadingParts(of: input, at: one.value) }
     }
-    return try add(Formula(slot: outcomes.count, expression, easing: compiler.easing, key: one.key, layerType: reader.layerType), reader)
+    return try add(
+      Formula(slot: outcomes.count, expression, easing: compiler.easing, key: one.key, layerType: reader.layerType),
+      reader)
   }
 
   /// Compiles an expression that is a condition.

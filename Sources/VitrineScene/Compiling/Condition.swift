@@ -5,6 +5,7 @@ struct Circumstances {
   let state: String
   /// The output's size in pixels.
   let screen: Size
+  var traits = ScreenTraits()
   /// What a formula has come to. In a list, that depends on the member.
   let outcome: (Formula) -> Formula.Outcome
 }
@@ -14,7 +15,7 @@ final class Condition {
   private enum Word {
     case state(String)
     case test(Formula)
-    case portrait, landscape, small
+    case portrait, landscape, small, tiny, mono, epaper
   }
 
   /// The value `state`, if the condition names any state.
@@ -27,8 +28,12 @@ final class Condition {
 
   /// A screen whose shorter side is less than this many pixels is `small`.
   private static var smallSide: Double { 400 }
+  /// One with a side of less than this is `tiny` too.
+  private static var tinySide: Double { 144 }
 
-  init(_ labels: [Value], isNegated: Bool = false, table: ValueTable, compile: (Value) throws(Problem) -> Formula) throws(Problem) {
+  init(_ labels: [Value], isNegated: Bool = false, table: ValueTable, compile: (Value) throws(Problem) -> Formula)
+    throws(Problem)
+  {
     self.isNegated = isNegated
     for label in labels {
       if Self.isExpression(label, states: table["state"]?.options ?? []) {
@@ -37,7 +42,7 @@ final class Condition {
         continue
       }
       guard !label.text.words(separatedBy: ", ").isEmpty else {
-        throw label.expected("a state, portrait, landscape or small")
+        throw label.expected("a state, portrait, landscape, small, tiny, mono or epaper")
       }
       for alternative in label.text.words(separatedBy: ",") {
         var terms: [Word] = []
@@ -56,6 +61,9 @@ final class Condition {
         case .portrait: now.screen.height > now.screen.width
         case .landscape: now.screen.height <= now.screen.width
         case .small: min(now.screen.width, now.screen.height) < Self.smallSide
+        case .tiny: min(now.screen.width, now.screen.height) < Self.tinySide
+        case .mono: now.traits.isMonochrome
+        case .epaper: now.traits.isStill
         }
       }
     }
@@ -70,11 +78,17 @@ final class Condition {
   }
 
   private func term(_ word: Value, table: ValueTable) throws(Problem) -> Word {
-    let shapes: [(name: String, term: Word)] = [("portrait", .portrait), ("landscape", .landscape), ("small", .small)]
-    if let shape = shapes.first(where: { $0.name == word.text }) { return shape.term }
+    let shapes: [(name: String, term: Word)] = [
+      ("portrait", .portrait), ("landscape", .landscape), ("small", .small), ("tiny", .tiny), ("mono", .mono),
+      ("epaper", .epaper),
+    ]
+    let isState = table["state"]?.options.contains(word.text) == true
+    if !isState, let shape = shapes.first(where: { $0.name == word.text }) { return shape.term }
     let state = try table.value(named: "state", at: word)
     guard state.options.contains(word.text) else {
-      if table.declares(word.text) { throw word.problem("\(word.text.quoted) is no state; for the value, write $\(word.text)") }
+      if table.declares(word.text) {
+        throw word.problem("\(word.text.quoted) is no state; for the value, write $\(word.text)")
+      }
       if state.options.isEmpty { throw word.problem("list the scene's states under `states`") }
       throw word.unknown("state", among: state.options + shapes.map { $0.name })
     }

@@ -124,7 +124,9 @@ struct ExpressionCompiler {
         if rest.first == dollar { rest = rest.dropFirst() }
       }
     }
-    guard !asText, pieces.count == 1, case .term(let term, nil) = pieces[0] else { return .text(pieces, at: written.place) }
+    guard !asText, pieces.count == 1, case .term(let term, nil) = pieces[0] else {
+      return .text(pieces, at: written.place)
+    }
     if case .value(let value) = term { return .reference(value) }
     return .calculation(term, at: written.place)
   }

@@ -145,7 +145,8 @@ final class LayerCompiler {
       var keyPath = read("key")?.words(separatedBy: ".") ?? []
       if keyPath.count > 1 && keyPath[0] == item.name { keyPath.removeFirst() }
       return ListTemplate(
-        member: member, item: item, position: position, keyPath: keyPath, bindingNumbers: firstBinding..<bindings.all.count)
+        member: member, item: item, position: position, keyPath: keyPath,
+        bindingNumbers: firstBinding..<bindings.all.count)
     }
   }
 
@@ -265,7 +266,9 @@ final class LayerCompiler {
     if !when.isRecord { report.add(when.expected("a mapping from states to keys")) }
     return when.fields.compactMap { label, keys in
       if !keys.isRecord { report.add(keys.expected("keys and values")) }
-      return report.attempt { () throws(Problem) in (try Condition([label], table: table, compile: bindings.test), keys.fields) }
+      return report.attempt { () throws(Problem) in
+        (try Condition([label], table: table, compile: bindings.test), keys.fields)
+      }
     }
   }
 

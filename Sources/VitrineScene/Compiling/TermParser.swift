@@ -57,7 +57,8 @@ struct TermParser {
   func expected(_ what: String) -> Problem {
     let found = rest.trimmed
     let hint = found.first == UInt8(ascii: "=") ? "; to compare, write ==" : ""
-    return site.problem("in an expression, expected \(what), found \(found.isEmpty ? "the end" : found.text.quoted)" + hint)
+    return site.problem(
+      "in an expression, expected \(what), found \(found.isEmpty ? "the end" : found.text.quoted)" + hint)
   }
 
   private mutating func operation(at level: Int) throws(Problem) -> Term {
@@ -150,7 +151,9 @@ struct TermParser {
       throw site.problem("\(name.text) cannot take \(arguments.count) argument\(arguments.count == 1 ? "" : "s")")
     }
     if function == .until { arguments.append(.value(try table.value(named: Instant.clockName, at: site))) }
-    if [.count, .sum].contains(function), arguments.count == 1, case .value(let whole) = arguments[0], whole.initial.isNull {
+    if [.count, .sum].contains(function), arguments.count == 1, case .value(let whole) = arguments[0],
+      whole.initial.isNull
+    {
       whole.takesJSON = true
     }
     return .call(function, arguments)

@@ -63,7 +63,8 @@ final class ValueTable {
   /// Adds a list's item and its position, which only the layers compiled by `body` can name. `samples` is the list's
   /// default. A value of the scene's that is called `index` keeps that name.
   func withItem<Result>(
-    named name: String, samples: Value, _ body: (_ item: Declaration, _ position: Declaration?) throws(Problem) -> Result
+    named name: String, samples: Value,
+    _ body: (_ item: Declaration, _ position: Declaration?) throws(Problem) -> Result
   ) throws(Problem) -> Result {
     let outer = items
     defer { items = outer }

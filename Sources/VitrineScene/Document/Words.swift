@@ -57,7 +57,9 @@ extension String {
       let other = Array(word.folded.utf8)
       let distance = editDistance(own, other)
       // In a short word, another first letter makes another word: `fill` is no slip for `kill`.
-      let isPlausible = own.first == other.first || (distance == 1 && (own.count > 4 || own.sorted() == other.sorted() || own.count != other.count))
+      let isPlausible =
+        own.first == other.first
+        || (distance == 1 && (own.count > 4 || own.sorted() == other.sorted() || own.count != other.count))
       if distance < best.distance && isPlausible { best = (word, distance) }
     }
     return best.word
@@ -66,7 +68,8 @@ extension String {
   /// The one of `known` that this could be a slip for, or a guess at, as `color` is at `backgroundColor`.
   func nearest(among known: [String]) -> String? {
     slip(among: known)
-      ?? (!(4...64).contains(utf8.count) ? nil : known.first { $0.folded.hasSuffix(folded) || $0.folded.hasPrefix(folded) })
+      ?? (!(4...64).contains(utf8.count)
+        ? nil : known.first { $0.folded.hasSuffix(folded) || $0.folded.hasPrefix(folded) })
   }
 
   /// The end of a message that says that this is none of `known`.

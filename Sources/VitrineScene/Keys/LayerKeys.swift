@@ -104,6 +104,9 @@ enum LayerKeys {
       .animating(Property.contents.key, Kind<Image>.bitmap.optional).with(.needsSize)
     table.add("tintColor", color, to: .picture) { $0.tint = $1 }
     table.add("contentsGravity", gravity, get: { $0.contentsGravity }, set: { $0.contentsGravity = $1 })
+    table.add(
+      "magnificationFilter", .choice([("linear", ContentsFilter.linear), ("nearest", .nearest)]),
+      get: { $0.magnificationFilter }, set: { $0.magnificationFilter = $1 })
     table.add("frames", .frames, to: .picture) { $0.frames = $1 }.with(.needsSize)
     return table.keys
   }
@@ -189,6 +192,8 @@ enum LayerKeys {
     table.add("isWrapped wrapped", .flag, to: .textFlow) { $0.isWrapped = $1 }
     table.add("truncationMode", .choice(cuts), to: .textFlow) { $0.truncation = $1 }
     table.add("usesTabularDigits", .flag, get: { $0.usesTabularDigits }, set: { $0.usesTabularDigits = $1 })
+    table.add("scrolls", .flag, get: { $0.scrolls }, set: { $0.scrolls = $1 })
+    table.add("scrollSpeed", .number, get: { $0.scrollSpeed }, set: { $0.scrollSpeed = $1 })
     return table.keys
   }
 

@@ -24,7 +24,8 @@ private struct Schema {
         ("anyLayer", record(anyKeys.filter { $0.name != "when" } + [("when", each(reference("anyLayer")))])),
         ("animation", record(animationKeys)),
         ("binding", record(loose(ExpressionCompiler.keys))),
-      ] + kinds + types.map { ("type-" + $0.names[0], record(properties(of: $0.ownKeys() + common) + structure(of: $0))) }
+      ] + kinds
+      + types.map { ("type-" + $0.names[0], record(properties(of: $0.ownKeys() + common) + structure(of: $0))) }
     let root = documentKeys + [("when", each(reference("anyLayer")))] + anyKeys
     return object([
       ("$schema", "http://json-schema.org/draft-07/schema#".jsonQuoted),
@@ -78,7 +79,8 @@ private struct Schema {
       (members.key, members.arrangedType.map { oneOrMany(reference("type-" + $0)) } ?? reference("layers"))
     }
     let known: Members = [
-      ("sublayers", reference("layers")), ("mask", reference("layer")), ("when", each(reference("type-" + type.names[0]))),
+      ("sublayers", reference("layers")), ("mask", reference("layer")),
+      ("when", each(reference("type-" + type.names[0]))),
     ]
     let list = type.traits.contains(.isList) ? [("template", reference("layer"))] + loose(LayerType.listKeys) : []
     return known + (members.map { [$0] } ?? []) + list + loose(LayerType.structuralKeys.map { $0.name })

@@ -52,8 +52,12 @@ final class ItemOutcomes {
   }
 
   private func note(_ problem: Problem?, for formula: Formula, _ context: LiveContext) {
-    guard let problem, let own = items.last else { return problems[formula.slot] = nil }
-    problems[formula.slot] = own.list.member.place.problem("item \(own.index + 1), \(formula.key.name): \(problem.message)")
+    guard let problem, let own = items.last else {
+      problems[formula.slot] = nil
+      return
+    }
+    problems[formula.slot] = own.list.member.place.problem(
+      "item \(own.index + 1), \(formula.key.name): \(problem.message)")
     context.current.itemProblemCount += 1
   }
 }
@@ -81,5 +85,7 @@ extension Template {
 }
 
 extension Formula {
-  fileprivate var namesFileByItem: Bool { readsItem && ["picture", "font", "frames"].contains(key.kindName.words()[0]) }
+  fileprivate var namesFileByItem: Bool {
+    readsItem && ["picture", "font", "frames"].contains(key.kindName.words()[0])
+  }
 }

@@ -39,7 +39,9 @@ final class LiveLayers {
   func followScreen() {
     for index in bindings.indices {
       let winners = bindings[index].binding.winners(in: circumstances)
-      if bindings[index].usesScreen || winners != bindings[index].winners { apply(index, winners: winners, animated: false) }
+      if bindings[index].usesScreen || winners != bindings[index].winners {
+        apply(index, winners: winners, animated: false)
+      }
     }
     for list in lists { for member in list.members { member.followScreen() } }
   }
@@ -55,7 +57,8 @@ final class LiveLayers {
         return change.cause(of: formula) != nil && item.evaluate(formula, in: scope, context)
       }
     }
-    for list in lists where change.bindings.contains(where: { list.template?.bindingNumbers.contains($0.binding.number) == true }) {
+    for list in lists
+    where change.bindings.contains(where: { list.template?.bindingNumbers.contains($0.binding.number) == true }) {
       for member in list.members { member.show(change, animated: animated) }
     }
   }
@@ -72,7 +75,8 @@ final class LiveLayers {
   }
 
   private var circumstances: Circumstances {
-    Circumstances(state: context.current.evaluation.state, screen: context.screen.output) { [item, context] formula in
+    Circumstances(state: context.current.evaluation.state, screen: context.screen.output, traits: context.traits) {
+      [item, context] formula in
       (formula.readsItem ? item?[formula] : nil) ?? context.current.evaluation.outcomes[formula.slot]
     }
   }
@@ -100,7 +104,9 @@ final class LiveLayers {
 
   private func build(_ layer: Layer, from template: Template, _ noMetrics: Metrics, _ scope: Scope?) {
     all.append(layer)
-    if template.type.traits.contains(.isStack), let stack = layer as? StackLayer { stacks.append((stack, template.place)) }
+    if template.type.traits.contains(.isStack), let stack = layer as? StackLayer {
+      stacks.append((stack, template.place))
+    }
     if let listTemplate = template.list, let list = layer as? RecordList {
       list.start(with: listTemplate, in: context, outerItems: item?.items ?? [])
       lists.append(list)
@@ -109,7 +115,9 @@ final class LiveLayers {
     for binding in template.bindings {
       let restore = binding.needsDefault ? binding.clauses[0].key.save?(layer) : nil
       bindings.append(LiveBinding(binding: binding, layer: layer, restore: restore))
-      if let item, let scope { for formula in binding.formulas where formula.readsItem { item.evaluate(formula, in: scope, context) } }
+      if let item, let scope {
+        for formula in binding.formulas where formula.readsItem { item.evaluate(formula, in: scope, context) }
+      }
       apply(bindings.count - 1, winners: binding.winners(in: circumstances), animated: false)
     }
     for child in template.children {
@@ -144,6 +152,7 @@ final class LiveContext {
   let program: Program
   let current: SharedEvaluation
   var screen: Metrics.Screen
+  var traits = ScreenTraits()
 
   init(_ program: Program, _ current: SharedEvaluation, screen: Metrics.Screen) {
     self.program = program

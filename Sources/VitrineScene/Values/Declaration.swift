@@ -69,7 +69,9 @@ final class Declaration {
 
   /// What keys other than text get while it is stale.
   var standIn: Value {
-    staleValue ?? (isNumber || isItem || formula != nil || (!hasDefault && options.isEmpty) ? .unknown(at: initial.place) : initial)
+    staleValue
+      ?? (isNumber || isItem || formula != nil || (!hasDefault && options.isEmpty)
+        ? .unknown(at: initial.place) : initial)
   }
 
   /// Refuses what the declaration rules out.

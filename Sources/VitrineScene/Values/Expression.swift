@@ -58,7 +58,8 @@ indirect enum Expression {
     switch self {
     case .unlessUnknown(let inner, _): inner.results
     case .steps(_, _, let results), .cases(_, _, let results): results.flatMap { $0.results }
-    case .calculation(.choice(_, let a, let b), let place): [a, b].flatMap { Expression.calculation($0, at: place).results }
+    case .calculation(.choice(_, let a, let b), let place):
+      [a, b].flatMap { Expression.calculation($0, at: place).results }
     case .calculation(.value(let input), _): [.reference(input)]
     default: [self]
     }
@@ -164,7 +165,8 @@ indirect enum Expression {
       }
       guard text.utf8.count <= Limits.text else { throw place.textTooLong }
     }
-    return hasUnknown && pieces.count == 1 ? .unknown(at: place) : Value(text, hasUnknown ? .partlyUnknown : .literal, at: place)
+    return hasUnknown && pieces.count == 1
+      ? .unknown(at: place) : Value(text, hasUnknown ? .partlyUnknown : .literal, at: place)
   }
 
   private func number(in scope: Scope) throws(Problem) -> Double {

@@ -16,7 +16,8 @@ enum Operand {
   init(_ number: Double) { self = number.isFinite ? .number(number + 0) : .stale }
 
   init(_ value: Value?, of declaration: Declaration? = nil) {
-    self = value.flatMap { $0.isUnknown || ($0.isNull && declaration == nil) ? nil : .data($0, of: declaration) } ?? .stale
+    self =
+      value.flatMap { $0.isUnknown || ($0.isNull && declaration == nil) ? nil : .data($0, of: declaration) } ?? .stale
   }
 
   var isStale: Bool { if case .stale = self { true } else { false } }
@@ -31,7 +32,8 @@ enum Operand {
     case .number(let number): number != 0
     case .text(let text): !text.isEmpty
     case .data(let value, _) where !value.isScalar: value.isList ? !value.items.isEmpty : !value.fields.isEmpty
-    case .data(let value, _): value.number.map { $0 != 0 } ?? Notation.flag.parse(value.text) ?? !value.shownText.isEmpty
+    case .data(let value, _):
+      value.number.map { $0 != 0 } ?? Notation.flag.parse(value.text) ?? !value.shownText.isEmpty
     }
   }
 

@@ -22,7 +22,9 @@ package final class SceneLocale: Equatable {
     self.usesDeviceZone = usesDeviceZone
     let wanted = name.text.words(separatedBy: ".@").first?.folded ?? ""
     if wanted == "en" || wanted == "c" { return }
-    let rows = Self.rows.map { row in row.withUTF8Buffer { $0.split(separator: 0x7C, omittingEmptySubsequences: false).map { Array($0)[...].text } } }
+    let rows = Self.rows.map { row in
+      row.withUTF8Buffer { $0.split(separator: 0x7C, omittingEmptySubsequences: false).map { Array($0)[...].text } }
+    }
     let language = wanted == "no" ? "nb" : wanted
     guard let row = rows.first(where: { $0[0].folded == language || $0[0].hasPrefix(language + "_") }) else {
       let known = rows.map { $0[0] }

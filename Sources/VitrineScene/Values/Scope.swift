@@ -78,7 +78,8 @@ struct Scope {
   /// What a calculation gets.
   func operand(for declaration: Declaration) throws(Problem) -> Operand {
     if let known = results.byIndex[declaration.index] { return known }
-    let operand = isUnknown(declaration) ? .stale : Operand(try localized(false).value(of: declaration), of: declaration)
+    let operand =
+      isUnknown(declaration) ? .stale : Operand(try localized(false).value(of: declaration), of: declaration)
     if declaration.formula != nil { results.byIndex[declaration.index] = operand }
     return operand
   }

@@ -68,13 +68,15 @@ indirect enum Term {
 }
 
 extension Term.Operator {
-  fileprivate func apply(_ left: Operand, _ right: Operand, in scope: Scope, at place: Place) throws(Problem) -> Operand {
+  fileprivate func apply(_ left: Operand, _ right: Operand, in scope: Scope, at place: Place) throws(Problem) -> Operand
+  {
     func numbers(_ combine: (Double, Double) -> Double) throws(Problem) -> Operand {
       guard let a = try left.number(at: place), let b = try right.number(at: place) else { return .stale }
       return Operand(combine(a, b))
     }
     func order(_ holds: (Int) -> Bool) throws(Problem) -> Operand {
-      try left.order(against: right, isEquality: self == .equal || self == .unequal, at: place).map { .flag(holds($0)) } ?? .stale
+      try left.order(against: right, isEquality: self == .equal || self == .unequal, at: place).map { .flag(holds($0)) }
+        ?? .stale
     }
     switch self {
     case .and, .or: return .flag(right.truth == true)

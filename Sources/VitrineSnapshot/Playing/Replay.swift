@@ -43,6 +43,7 @@ package final class Replay {
     case .resize(let size): try stage.resize(to: size)
     case .rotate(let rotation): stage.rotation = rotation
     case .format(let format): stage.format = format.layout
+    case .frameInterval(let interval): stage.frameInterval = Double(interval) / 1e9
     case .connect(let isPluggedIn): stage.isPluggedIn = isPluggedIn
     }
   }

@@ -17,6 +17,8 @@ public final class Stage {
     public var size: PixelSize
     public var rotation: Rotation
     public var format: PixelFormat
+    /// The least seconds between two frames. Above zero the screen acts as e-paper does, and pictures show what it shows.
+    public var frameInterval: Double
     /// What lies under the root layer.
     public var background: Color
     package var isPluggedIn = true
@@ -27,11 +29,12 @@ public final class Stage {
     /// The default is an upright 800x480 screen.
     public init(
       width: Int = 800, height: Int = 480, rotation: Rotation = .upright, format: PixelFormat = .xrgb8888,
-      background: Color = .black
+      frameInterval: Double = 0, background: Color = .black
     ) {
       size = PixelSize(width: width, height: height)
       self.rotation = rotation
       self.format = format
+      self.frameInterval = frameInterval
       self.background = background
     }
   }
@@ -240,10 +243,20 @@ public final class Stage {
     set { display.info.format = newValue }
   }
 
+  /// As in `Setup`. Setting it acts like plugging in another panel.
+  public var frameInterval: Double {
+    get { Double(display.info.frameInterval) / 1e9 }
+    set { display.info.frameInterval = Self.interval(newValue) }
+  }
+
   /// Animations go on while it is false.
   public var isPluggedIn: Bool {
     get { display.isPluggedIn }
     set { display.isPluggedIn = newValue }
+  }
+
+  private static func interval(_ seconds: Double) -> Nanoseconds {
+    Nanoseconds((seconds.clamped(to: 0...Double(longestRun)) * 1e9).rounded())
   }
 
   private static func check(_ size: PixelSize) throws(VitrineError) {
@@ -260,6 +273,7 @@ public final class Stage {
     options.mode.fallback = .size(setup.size, hertz: setup.painting == nil ? nil : Self.highestFrameRate)
     options.rotation.fallback = setup.rotation
     options.format = setup.format
+    options.frameInterval = interval(setup.frameInterval)
     let display = OffscreenDisplay(options: options, paintsFrames: setup.painting != nil)
     display.isPluggedIn = setup.isPluggedIn
     return display

@@ -13,6 +13,7 @@ package struct Script {
     case resize(PixelSize)
     case rotate(Rotation)
     case format(NamedFormat)
+    case frameInterval(Nanoseconds)
     case connect(Bool)
 
     /// The command as a script writes it.
@@ -25,6 +26,7 @@ package struct Script {
       case .resize(let size): "resize \(size.description)"
       case .rotate(let rotation): "rotate \(rotation.rawValue)"
       case .format(let format): "format \(format.rawValue)"
+      case .frameInterval(let interval): "frame-interval \(interval.secondsText)"
       case .connect(let isPluggedIn): isPluggedIn ? "plug" : "unplug"
       }
     }

@@ -82,7 +82,8 @@ private struct ScriptReader {
       let name = scanner.isAtEnd ? nil : try value(.snapshotName)
       try add(Script.Snapshot(time: time, name: name))
     } else if verb != "end" {
-      throw expected("set, json, step, press, resize, rotate, format, unplug, plug, snapshot or end", verb)
+      throw expected(
+        "set, json, step, press, resize, rotate, format, frame-interval, unplug, plug, snapshot or end", verb)
     }
   }
 
@@ -114,10 +115,11 @@ private struct ScriptReader {
       case .json(let update): script.documents.append(update)
       case .rotate(let rotation): script.setup.rotation = rotation
       case .format(let format): script.setup.format = format.layout
+      case .frameInterval(let interval): script.setup.frameInterval = Double(interval) / 1e9
       case .connect(let isPluggedIn): script.setup.isPluggedIn = isPluggedIn
       case .step, .press, .resize, nil:
         throw expected(
-          "a time, or scene, sizes, times, set, json, rotate, format, background, unplug, tolerance, allow or ignore",
+          "a time, or scene, sizes, times, set, json, rotate, format, frame-interval, background, unplug, tolerance, allow or ignore",
           name)
       }
     }
@@ -135,6 +137,7 @@ private struct ScriptReader {
     case "resize": return .resize(try value(.size))
     case "rotate": return .rotate(try value(.rotation))
     case "format": return .format(try value(.choice))
+    case "frame-interval": return .frameInterval(try value(.stageTime))
     case "plug", "unplug": return .connect(verb == "plug")
     default: return nil
     }

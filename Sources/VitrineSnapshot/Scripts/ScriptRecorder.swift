@@ -81,8 +81,10 @@ package final class ScriptRecorder {
     if let info {
       if info.size != screen.size { changes.append(.resize(info.size)) }
       if info.rotation != screen.rotation { changes.append(.rotate(info.rotation)) }
-      if info.format != screen.format {
-        changes.append(.format(NamedFormat.allCases.first { $0.layout == info.format } ?? .xrgb8888))
+      if info.format != screen.format { changes.append(.format(info.format.named ?? .xrgb8888)) }
+      if case let seconds = Double(info.frameInterval) / 1e9, seconds != screen.frameInterval {
+        changes.append(.frameInterval(min(info.frameInterval, .seconds(Int64(Stage.longestRun)))))
+        screen.frameInterval = seconds
       }
       screen.size = info.size
       screen.rotation = info.rotation

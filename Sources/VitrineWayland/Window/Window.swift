@@ -165,8 +165,10 @@ final class Window {
     // Where the compositor turns a sideways panel, we must no longer.
     let rotation = role == .cover && monitor.isTurned ? nil : options.rotation[Self.name]
     return OutputInfo(
-      name: Self.name, device: "", driver: Self.name, size: size, format: format.layout, rotation: rotation ?? .upright,
-      refreshPeriod: monitor.refreshPeriod, bufferCount: 2)
+      name: Self.name, device: "", driver: Self.name, size: size,
+      format: options.format?.isMonochrome == true ? format.layout.monochrome : format.layout,
+      rotation: rotation ?? .upright,
+      refreshPeriod: monitor.refreshPeriod, bufferCount: 2, frameInterval: options.frameInterval ?? 0)
   }
 
   private func replaceOutput(by info: OutputInfo) throws(VitrineError) {
@@ -178,7 +180,7 @@ final class Window {
   }
 
   private func chooseFormat() {
-    guard let wanted = options.format else { return }
+    guard let wanted = options.format, !wanted.isMonochrome else { return }
     let match = NamedFormat.allCases.first { $0.layout == wanted && globals.formats.contains($0.waylandCode) }
     if let match { format = match } else { Log.write("the compositor does not take \(wanted.name)") }
   }
