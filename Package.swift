@@ -89,7 +89,7 @@ let device: [Target] = [
   onDemand("CGIF", debian: "libgif-dev"),
   onDemand("CLCMS", debian: "liblcms2-dev"),
   library("CHarfBuzz", pkgConfig: "harfbuzz", debian: "libharfbuzz-dev"),
-  // It is loaded on demand. Only pkg-config knows where its headers are, which are the same for every processor.
+  // It is loaded on demand. Only pkg-config knows where its headers are.
   library("CFreeType", pkgConfig: "freetype2", debian: "libfreetype-dev"),
   library("CFriBidi", pkgConfig: "fribidi", debian: "libfribidi-dev"),
   library("CUnibreak", pkgConfig: "libunibreak", debian: "libunibreak-dev"),

@@ -77,7 +77,7 @@ public final class SceneInstance {
     shiftStep = step
     guard let viewport = program.viewport else { return }
     // E-paper does not burn in, and each move would be a refresh.
-    let step = traits.isStill ? 0 : step
+    let step = context.traits.isStill ? 0 : step
     tree.transaction(disableActions: true) { viewport.place(layers.all[1], on: screen.output, step: step) }
   }
 

@@ -60,6 +60,7 @@ import VitrineModel
     #expect(members.map(edges) == [[20, 20, 40, 20], [70, 20, 210, 20], [290, 20, 70, 10], [370, 20, 10, 20]])
     members[1].isHidden = true
     fixture.run(to: 1)
+    fixture.run(to: 2)
     #expect(edges(members[2]) == [70, 20, 290, 10] && fixture.nextChange == nil)
   }
 

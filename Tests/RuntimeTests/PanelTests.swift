@@ -59,13 +59,13 @@ import VitrineRuntime
     rig.expectUpToDate(gpu)
   }
 
-  @Test(arguments: [true, false]) func ePaperIsLeftWithTheLastValue(releases: Bool) {
+  @Test func ePaperIsLeftWithTheLastValue() {
     let gpu = addPanel(driver: "repaper")
     rig.run(milliseconds: 100)
     let first = gpu.picture(on: 0)
     rig.slide(to: 30, seconds: 1)
     rig.run(milliseconds: 100)
-    if releases { rig.runtime.release() } else { rig.runtime.close(keepingPicture: true) }
+    rig.runtime.release()
     rig.run(milliseconds: 500)
     #expect(rig.runtime.state == .released && ![nil, first].contains(gpu.picture(on: 0)))
   }

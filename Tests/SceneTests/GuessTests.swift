@@ -88,6 +88,6 @@ import VitrineSystem
 
   @Test func aValueThatIsAMappingIsListed() throws {
     let scene = try load("values: {ink: red, dim: {color: $ink, alpha: 0.5}}\nbackgroundColor: $dim")
-    #expect(scene["dim"] == "{color: red, alpha: 0.5}")
+    #expect(scene["dim"] == #"{"color":"red","alpha":0.5}"#)
   }
 }

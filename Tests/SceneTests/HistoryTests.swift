@@ -32,8 +32,9 @@ import VitrineWidgets
       let driven = drive.screen.settled(after: drive.time)
       let fresh = try drive.freshScene().show(drive.size.width, drive.size.height).settled(after: 0)
       if driven != fresh {
-        let layers = Set(driven.layers).symmetricDifference(fresh.layers).sorted()
-        Issue.record("seed \(seed) differs in \(layers) after \(drive.log):\n\(file.text)")
+        let extra = driven.layers.filter { !fresh.layers.contains($0) }
+        let lacking = fresh.layers.filter { !driven.layers.contains($0) }
+        Issue.record("seed \(seed) has \(extra) in place of \(lacking) after \(drive.log):\n\(file.text)")
       }
       if driven.pixels != first { changedPictures += 1 }
     }

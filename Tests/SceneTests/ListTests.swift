@@ -111,7 +111,8 @@ extension SceneInstance {
     #expect(screen.pixels == scene.show().run(to: 4, 5).pixels)
     try scene.set(["rows": records(1...3)])
     #expect(screen.run(to: 13e6).names == ["n1", "n2", "n3"])
-    #expect(screen.tree.nextChange == nil)
+    screen.run(to: 13e6 + 1).tree.deliverCompletions()
+    #expect(screen.run(to: 13e6 + 2).tree.nextChange == nil)
   }
 
   @Test func aListInAColumnTakesTheRoomThatIsLeft() throws {

@@ -2,7 +2,7 @@ import Foundation
 
 /// What to do with libFuzzer's bytes. Refusing them is fine; a trap, a hang or a failed `check` is a finding.
 enum Target: String, CaseIterable {
-  case scene, values, path, color, script, svg, picture, lottie, json, control, plymouth, psplash, daemon, shapes,
+  case scene, values, feed, path, color, script, svg, picture, lottie, json, control, plymouth, psplash, daemon, shapes,
     layers
 
   static let chosen: Target = {
@@ -15,6 +15,7 @@ enum Target: String, CaseIterable {
     switch self {
     case .scene: try fuzzScene(bytes)
     case .values: try fuzzValues(bytes)
+    case .feed: try fuzzFeed(bytes)
     case .path: try fuzzPath(bytes)
     case .color: fuzzColor(bytes)
     case .script: try fuzzScript(bytes)

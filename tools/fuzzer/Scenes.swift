@@ -12,7 +12,7 @@ func fuzzScene(_ bytes: [UInt8]) throws {
   guard !["/dev", "/proc", "/sys"].contains(where: String(decoding: bytes, as: UTF8.self).contains) else { return }
   let player = Player(try Scene.load(scratchFile(bytes)))
   player.play(for: 0.1)
-  for text in ["0.6", "-1e300", "failed"] {
+  for text in ["0.6", "-1e300", "failed", #"[{"id": 1, "name": 2}, null, [3]]"#] {
     for value in player.scene.values.prefix(8) { try? player.scene.set([(value.name, text)], animated: true) }
     player.play(for: 0.2)
   }
@@ -30,12 +30,40 @@ func fuzzValues(_ bytes: [UInt8]) throws {
   for line in lines.dropFirst().prefix(6) {
     var scanner = LineScanner(line)
     let before = player.scene.values.map(\.text)
-    if (try? player.scene.set([scanner.assignment()], animated: true)) == nil {
+    if (try? player.scene.set(scanner.assignments(), animated: true)) == nil {
       check(player.scene.values.map(\.text) == before, "a refused value changes nothing")
     } else {
       player.play(for: 0.1)
     }
   }
+}
+
+/// A stream of JSON, for a scene with lists.
+func fuzzFeed(_ bytes: [UInt8]) throws {
+  let scene = """
+    values: {price: 1, car: {soc: 0}, rows: {default: [], staleAfter: 1s}}
+    sublayers:
+      - {type: bar, value: "${car.soc / sum(rows.kwh)}"}
+      - type: list
+        items: $rows
+        key: id
+        pageInterval: 1s
+        template:
+          type: row
+          isHidden: ${item.id == 3}
+          sublayers:
+            - {type: text, fontSize: $item.size, text: "$item.name ${item.kwh * price:0.0} ${until(item.time):mm:ss}"}
+            - {type: list, items: $item.rows, as: part, template: {type: statusLight, status: $part}}
+    """
+  let player = Player(try Scene.load(scratchFile(Array(scene.utf8))))
+  let updates = try JSONUpdate.all(in: bytes)
+  for update in updates.prefix(6) {
+    let sent = Request.json(update).line
+    check((try? Request(line: Array(sent.utf8)[...]))?.line == sent, "a document survives being sent")
+    try? player.scene.set(player.scene.assignments(for: update), animated: true)
+    player.play(for: 0.1)
+  }
+  player.play(for: 400 * 86_400)
 }
 
 func fuzzColor(_ bytes: [UInt8]) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "../../Sources/CExpat/shim.h"
+#include "../../Sources/CFreeType/shim.h"
 #include "../../Sources/CGIF/shim.h"
 #include "../../Sources/CJPEG/shim.h"
 #include "../../Sources/CLCMS/shim.h"
@@ -18,13 +19,14 @@ static const struct {
   void *address;
 } functions[] = {
     EXPAT_FUNCTIONS(FUNCTION) GIF_FUNCTIONS(FUNCTION) JPEG_FUNCTIONS(FUNCTION) LCMS_FUNCTIONS(FUNCTION)
-        WEBP_FUNCTIONS(FUNCTION)};
+        WEBP_FUNCTIONS(FUNCTION) FREETYPE_FUNCTIONS(FUNCTION)};
 
 #define COUNT(array) (sizeof(array) / sizeof(*array))
 
 // The table of functions is the handle of every library that is built in.
 void *__wrap_dlopen(const char *file, int flags) {
-  const char *libraries[] = {LibExpat_names(), LibGIF_names(), LibJPEG_names(), LibLCMS_names(), LibWebP_names()};
+  const char *libraries[] = {LibExpat_names(), LibFreeType_names(), LibGIF_names(),
+                             LibJPEG_names(),  LibLCMS_names(),     LibWebP_names()};
   size_t length = strlen(file);
   for (size_t index = 0; index < COUNT(libraries); index++) {
     if (strncmp(libraries[index], file, length) == 0 && libraries[index][length] == ' ') return (void *)functions;

@@ -42,7 +42,7 @@ select_architecture() {
   emulator+=(-L "$sysroot" -E "LD_LIBRARY_PATH=$sysroot/lib/$multiarch:$sysroot/usr/lib/$multiarch")
   [[ $arch != "$(dpkg --print-architecture)" ]] || emulator=()
 
-  local headers=("-isystem$sysroot/usr/include/"{"$multiarch",,libdrm,harfbuzz,fribidi})
+  local headers=("-isystem$sysroot/usr/include/"{"$multiarch",,libdrm,harfbuzz,freetype2,fribidi})
   swift_options=(-c release --triple "$triple")
   for option in -D__linux__ "--sysroot=$sysroot" "${headers[@]}" "${processor[@]}"; do
     swift_options+=(-Xcc "$option")

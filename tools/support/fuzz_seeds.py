@@ -82,11 +82,17 @@ def seeds_and_words(target: str) -> tuple[list[str], list[str]]:
     match target:
         case "scene":
             examples = re.findall(r"```yaml\n(.*?)```", DOCS, re.DOTALL)
-            words = quoted_in("scenes.md")
+            examples += [path.read_text() for path in sorted(ROOT.glob("kiosk/examples/*.yaml"))]
+            words = quoted_in("scenes.md", "data.md")
             return [*THEMES.values(), *examples, *extreme_scenes()], words + [f"\n  {word}: 1" for word in words]
         case "values":
             lines = [f"{name}\n{line}\n" for name, theme in THEMES.items() for line in assignments(theme)]
             return lines, quoted_in("scenes.md")
+        case "feed":
+            row = '{"id": %d, "name": "a", "kwh": 2.5, "size": 9, "time": "2026-01-05T10:00+01:00", "rows": ["ok"]}'
+            lists = ["[" + ",\n".join(row % number for number in range(count)) + "]" for count in (1, 5, 20)]
+            streams = [f'{{"price": 2, "car": {{"soc": 1}}, "rows": {a}}}\nshop/rows {b}' for a in lists for b in lists]
+            return streams, [*re.findall(r'"\w+": ', streams[0]), "null", "[]", "{}"]
         case "path":
             paths = re.findall(r"\bM ?-?\d[-\d., MLHVCSQTAZmlhvcsqtaz]+", str(THEMES) + DOCS)
             return [*paths, "M9 9h40v9l-5 5c1 2 3 4 5 6s1 2 3 4q9 0 9 9t5 5a20 9 30 1 0 9 9z"], []

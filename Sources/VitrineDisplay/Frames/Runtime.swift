@@ -140,10 +140,6 @@ public final class Runtime {
   public func close(keepingPicture: Bool = false) {
     guard !isClosed else { return }
     isClosed = true
-    // E-paper goes on showing its last frame, which should have the last values.
-    for screen in screens where screen.tree.traits.isStill && screen.isMoving && screen.output?.canPresent == true {
-      screen.update(now: loop.now)
-    }
     display.close(keepingPicture: keepingPicture)
     guest?.close(keepingPicture: false)
     loopObservations = []

@@ -201,6 +201,7 @@ open class StackLayer: Layer {
 
   /// Sizes the members, the least yielding first and each within what is left. The flexible ones share the rest.
   private final func measureMembers(in room: Room) -> [Member] {
+    let columns = axis == .horizontal && superlayer is ListLayer ? columns : []
     var members: [Member] = arrangedSublayers.enumerated().compactMap { index, layer in
       // A hidden member keeps its column open for the other rows.
       let column = index < columns.count && !standsApart(layer) ? columns[index] : nil

@@ -97,7 +97,8 @@ final class BindingCompiler {
     let setters = geometry.map(firstSetter)
     let state = (try? state.map { state throws(Problem) in try table.scope.state(state) }) ?? ""
     let made = type.definition.make().bounds.size
-    let first = Dictionary(geometry.flatMap { $0.formulas }.map { ($0.slot, outcomes[$0.slot]) }) { first, _ in first }
+    var first: [Int: Formula.Outcome] = [:]
+    for formula in geometry.flatMap({ $0.formulas }) { first[formula.slot] = outcomes[formula.slot] }
     return { metrics in
       let screen = metrics.useScreen().output
       let winners = geometry.winners(in: Circumstances(state: state, screen: screen) { first[$0.slot]! })

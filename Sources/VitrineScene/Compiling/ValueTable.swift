@@ -25,6 +25,7 @@ final class ValueTable {
   private var unusedAdditions: [String: Value] = [:]
   /// The mappings that were taken for records, and whose fields nothing has read yet.
   private var unreadRecords: [String: Value] = [:]
+  private var usedNames = Set<String>()
   /// The names that the lists around the layer being compiled give their items, outermost first.
   private var items: [Declaration] = []
   private var beingRead: [String] = []
@@ -55,6 +56,7 @@ final class ValueTable {
   func value(named name: String, at site: Value) throws(Problem) -> Declaration {
     if beingRead.isEmpty, let item = items.last(where: { $0.name == name }) { return item }
     unusedAdditions[name] = nil
+    usedNames.insert(name)
     return try resolve(name, at: site)
   }
 
@@ -88,9 +90,9 @@ final class ValueTable {
   }
 
   /// A misspelt name in a scene that extends another would otherwise just declare a new value.
-  /// A declaration with only unknown keys would likewise just be a record.
+  /// A declaration with only unknown keys would likewise just be a record, which then is used whole.
   func reportUnusedValues() {
-    for record in declaredNames.compactMap({ unreadRecords[$0] }) {
+    for record in declaredNames.filter(usedNames.contains).compactMap({ unreadRecords[$0] }) {
       _ = try? Fields(record, of: "a value", keys: Self.keys, reader)
     }
     let known = declaredNames.filter { unusedAdditions[$0] == nil }

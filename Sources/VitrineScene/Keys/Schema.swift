@@ -66,7 +66,7 @@ private struct Schema {
     }
     let choices = types.map { type in
       let named = object([("type", object([("enum", texts(spellings(of: type)))]))])
-      let test = [("properties", named)] + (type.names[0] == plain ? [] : [("required", texts(["type"]))])
+      let test: Members = [("properties", named)] + (type.names[0] == plain ? [] : [("required", texts(["type"]))])
       return object([("if", object(test)), ("then", reference("type-" + type.names[0]))])
     }
     let names = object([("type", object([("enum", texts(types.flatMap(spellings)))]))])
@@ -82,7 +82,8 @@ private struct Schema {
       ("sublayers", reference("layers")), ("mask", reference("layer")),
       ("when", each(reference("type-" + type.names[0]))),
     ]
-    let list = type.traits.contains(.isList) ? [("template", reference("layer"))] + loose(LayerType.listKeys) : []
+    let list: Members =
+      type.traits.contains(.isList) ? [("template", reference("layer"))] + loose(LayerType.listKeys) : []
     return known + (members.map { [$0] } ?? []) + list + loose(LayerType.structuralKeys.map { $0.name })
   }
 

@@ -4,8 +4,17 @@ import VitrineModel
 /// What stands inside `${…}`: a small calculation, with no loops and no side effects.
 indirect enum Term {
   enum Operator: String {
-    case plus = "+", minus = "-", times = "*", over = "/", remainder = "%"
-    case equal = "==", unequal = "!=", less = "<", atMost = "<=", greater = ">", atLeast = ">="
+    case plus = "+"
+    case minus = "-"
+    case times = "*"
+    case over = "/"
+    case remainder = "%"
+    case equal = "=="
+    case unequal = "!="
+    case less = "<"
+    case atMost = "<="
+    case greater = ">"
+    case atLeast = ">="
     case and, or
   }
 

@@ -49,6 +49,15 @@ def test_the_same_bytes_everywhere(build, kernels, large, folder):
         assert "--prune" not in done.stderr
 
 
+def test_the_examples_are_short_and_match_their_pictures(folder):
+    examples = ROOT / "kiosk/examples"
+    for scene in examples.glob("*.yaml"):
+        assert len(scene.read_text().splitlines()) < 80
+        assert list(examples.glob(f"{scene.stem}*.script"))
+        vitrine("check", scene, "--size", "800x480")
+    subprocess.run([BINARY, "test", examples, "--failures", folder], env=os.environ | {"CI": "true"}, check=True)
+
+
 def test_one_pixel_off_by_one_fails():
     shutil.copytree(THEMES, "themes")
     path = next(Path("themes/references/retro.script").glob("*-moving.png"))
