@@ -28,8 +28,8 @@ final class Condition {
 
   /// A screen whose shorter side is less than this many pixels is `small`.
   private static var smallSide: Double { 400 }
-  /// One with a side of less than this is `tiny` too.
-  private static var tinySide: Double { 144 }
+  /// One that is narrower or lower than this is `tiny` too.
+  private static var tinySize: Size { Size(width: 128, height: 144) }
 
   init(_ labels: [Value], isNegated: Bool = false, table: ValueTable, compile: (Value) throws(Problem) -> Formula)
     throws(Problem)
@@ -61,7 +61,7 @@ final class Condition {
         case .portrait: now.screen.height > now.screen.width
         case .landscape: now.screen.height <= now.screen.width
         case .small: min(now.screen.width, now.screen.height) < Self.smallSide
-        case .tiny: min(now.screen.width, now.screen.height) < Self.tinySide
+        case .tiny: now.screen.width < Self.tinySize.width || now.screen.height < Self.tinySize.height
         case .mono: now.traits.isMonochrome
         case .epaper: now.traits.isStill
         }

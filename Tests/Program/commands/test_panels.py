@@ -13,6 +13,11 @@ DEJAVU = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 TERMINUS = "/usr/share/fonts/opentype/terminus/terminus-{}.otb"
 
 
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def render(scene, *options, size="400x60"):
     Path("scene.yaml").write_text(json.dumps(scene))
     vitrine("render", "scene.yaml", "--size", size, *options, "-o", "out.png")
