@@ -182,7 +182,6 @@ let development: [Target] = [
   tests("ModelTests", ["VitrineModel", "TestSupport"]),
   tests("WidgetTests", ["VitrineModel", "VitrineTesting", "VitrineWidgets"], exclude: ["__Snapshots__"]),
   tests("GuideTests", ["VitrineAssets", "VitrineCompositor", "VitrineModel", "VitrineRuntime", "VitrineWidgets"]),
-  library("CPixman", pkgConfig: "pixman-1", debian: "libpixman-1-dev"),
   .executableTarget(
     name: "Benchmark",
     dependencies: [
@@ -222,7 +221,10 @@ let development: [Target] = [
     ]),
 ]
 
-var targets = device + x86Kernels + (isEmbedded ? [] : development)
+/// Only benchmarks use it. Its header is the same for every processor, so this machine's serves them all.
+let pixman = Target.systemLibrary(name: "CPixman", pkgConfig: "pixman-1", providers: [.apt(["libpixman-1-dev"])])
+
+var targets = device + x86Kernels + [pixman] + (isEmbedded ? [] : development)
 
 func imports(of target: Target) -> [String] {
   target.dependencies.compactMap {
@@ -240,6 +242,9 @@ func imports(of target: Target) -> [String] {
     .target(name: name, dependencies: imports.map { .target(name: $0) }, path: path, swiftSettings: portable))
 }
 addDeviceProgram("KernelDigests", path: "Tests/KernelDigests", ["VitrineKernels", "VitrineKernelsBase", "CSystem"])
+addDeviceProgram(
+  "Counter", path: "tools/counter",
+  ["VitrineAssets", "VitrineCompositor", "VitrineModel", "VitrineRaster", "VitrineSystem", "CPixman", "CSystem"])
 
 // It runs under `swift test`, but only for tools/bench-harness.
 if Context.environment["VITRINE_ONLY"] == "HarnessBenchmark" {

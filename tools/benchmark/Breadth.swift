@@ -1,7 +1,5 @@
 import Foundation
-import VitrineCompositor
 import VitrineModel
-import VitrineRaster
 import VitrineWidgets
 
 /// Scenes and outputs beyond the five that the peers draw.
@@ -25,18 +23,6 @@ extension Workload {
       Workload(name: "large-blur", build: largeBlur), Workload(name: "rotating-picture", build: rotatingPicture),
       Workload(name: "page-of-text", build: pageOfText), Workload(name: "morphing-path", build: morphingPath),
     ] + crowds + edits
-  }
-}
-
-extension Screen {
-  static var variants: [(name: String, screen: Screen)] {
-    [
-      ("two-buffers", Screen(bufferCount: 2)),
-      ("rotated", Screen(width: 1080, height: 1920, rotation: .quarter)), ("320x240", Screen(width: 320, height: 240)),
-      ("800x480-rgb565", Screen(width: 800, height: 480, format: .rgb565)),
-      ("3840x2160", Screen(width: 3840, height: 2160)),
-      ("3840x2160-two-threads", Screen(width: 3840, height: 2160, threadCount: 2)),
-    ] + InstructionSet.supported.dropLast().map { ("\($0)", Screen(instructionSet: $0)) }
   }
 }
 

@@ -1,4 +1,3 @@
-import Foundation
 import VitrineModel
 
 /// A screen that changes over 240 frames.
@@ -85,9 +84,9 @@ private func rings(_ root: Layer, _ font: any Font) -> (Int) -> Void {
       path.addArc(center: center, radius: ring.radius, startAngle: -.pi / 2, endAngle: angle - .pi / 2, clockwise: true)
       arcs[index].path = path
       arcs[index].strokeGradient?.endAngle = angle
-      let ahead = angle + 10 / ring.radius
+      let ahead = Point(angle: angle + 10 / ring.radius) * ring.radius
       shadows[index].position = Point(
-        x: (960 + ring.radius * sin(ahead)).rounded(), y: (540 - ring.radius * cos(ahead)).rounded())
+        x: (960 + ahead.y).rounded(), y: (540 - ahead.x).rounded())
     }
     label.string = "\(100 * frame / 239)%"
   }
@@ -123,12 +122,15 @@ private func slide(_ root: Layer, _ font: any Font) -> (Int) -> Void {
     Card(number, in: page, x: 32 + 452 * (number % 3), y: 26 + 308 * (number / 3), font: font).show(step: 0)
   }
   return { frame in
-    let rest = pow(1 - Double(frame) / 240, 2)
+    let left = 1 - Double(frame) / 240
+    let rest = left * left
     page.position = Point(x: 960 + 400 * rest, y: 540 + 40 * rest)
     page.transform = .init(scaleX: 1 - 0.2 * rest, y: 1 - 0.2 * rest)
     page.opacity = 0.15 + 0.85 * Double(frame) / 240
   }
 }
+
+private func sin(_ angle: Double) -> Double { Point(angle: angle).y }
 
 private struct Card {
   private static let titles = [
@@ -145,7 +147,7 @@ private struct Card {
   init(_ number: Int, in parent: Layer, x: Int, y: Int, font: any Font) {
     self.number = number
     let k = Double(number)
-    samples = (0..<128).map(Double.init).map { (m: Double) -> Double in
+    samples = (0..<128).map { Double($0) }.map { (m: Double) -> Double in
       let waves = [0.3 * sin(0.21 * m + 1.7 * k), 0.15 * sin(0.83 * m + 0.6 * k), 0.05 * sin(2.3 * m + k)]
       return waves.reduce(0.5, +)
     }

@@ -74,13 +74,14 @@ do {
   let racesKernels = names.isEmpty && !measuresMemory
   if !isJSON && racesKernels { print("\nµs for 1920x16 pixels                     vitrine    pixman     ratio") }
   for instructionSet in racesKernels ? InstructionSet.supported : [] {
-    for race in KernelRace.run(on: instructionSet) {
-      let ratio = race.pixman / race.vitrine
+    KernelRace.forEach(on: instructionSet) { race in
+      let ours = fastest(race.vitrine)
+      let theirs = fastest(race.pixman)
       report["kernels", default: [:]][race.name, default: [:]]["\(instructionSet)"] = [
-        "vitrine_us": race.vitrine, "pixman_us": race.pixman, "ratio": ratio,
+        "vitrine_us": ours, "pixman_us": theirs, "ratio": theirs / ours,
       ]
       let label = "\(race.name) \(instructionSet)".padding(toLength: 40, withPad: " ", startingAt: 0)
-      if !isJSON { print(label + String(format: "%9.2f %9.2f %8.1fx", race.vitrine, race.pixman, ratio)) }
+      if !isJSON { print(label + String(format: "%9.2f %9.2f %8.1fx", ours, theirs, theirs / ours)) }
     }
   }
   if isJSON {

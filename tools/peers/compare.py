@@ -76,6 +76,11 @@ def outside_text(workload: str, frame: int) -> Array:
     return kept
 
 
+def psnr(workload: str, frame: int, picture: Array, reference: Array) -> float:
+    error = np.square(picture.astype(int) - reference)[outside_text(workload, frame)].mean()
+    return float(10 * np.log10(255**2 / max(error, 1e-9)))
+
+
 def compare(scene: Scene, drivers: dict[str, Command], benchmark: Path, work: Path) -> dict[str, Row]:
     name, rows, reference = scene.__name__, {mode: Row() for mode in MODES}, None
     for mode, methods in zip(MODES, scenes.SCENES[scene], strict=True):
@@ -96,11 +101,10 @@ def compare(scene: Scene, drivers: dict[str, Command], benchmark: Path, work: Pa
         report = json.loads(output([benchmark, "--json", "--workload", name, "--mode", mode, "--dump", work]))
         row.vitrine_ms = report["results"][name][mode]["mean_ms"]
         row.ratio = min(row.peer_ms.values()) / row.vitrine_ms
-        errors = [
-            np.square(np.asarray(Image.open(work / f"{name}-{mode}-vitrine-{i:03}.png")) - frame)[outside_text(name, i)]
+        row.psnr = min(
+            psnr(name, i, np.asarray(Image.open(work / f"{name}-{mode}-vitrine-{i:03}.png")), frame)
             for i, frame in zip(DUMPED, reference, strict=True)
-        ]
-        row.psnr = float(10 * np.log10(255**2 / max(error.mean() for error in errors)))
+        )
     return rows
 
 

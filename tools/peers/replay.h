@@ -1,6 +1,7 @@
 /* Replays and times a drawing list from recorder.py. A driver includes this and defines the three functions below.
  * In the working folder it reads `ops` and `pixels`, and writes `frames` (raw frames 0, 60, 120, 239).
  * It prints the peer's version, then one line of 240 frame times (ms) for each pass.
+ * With COUNT defined, it marks every 17th frame for count_plugin.c instead, and `frames` holds the last of those.
  *
  * The list is doubles: operation, argument count, arguments. Colours are 0xAARRGGBB, not premultiplied.
  *   FRAME                              ends the setup or a frame
@@ -19,6 +20,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { FRAME, IMAGE, TARGET, CLIP, CLEAR, SOLID, LINEAR, CONIC, PATTERN, RECT, RRECT, PATH, STROKE, BLIT, SCALE };
 enum { MOVE, LINE, CURVE };
@@ -59,6 +61,37 @@ static const double *play(const double *p) {
     }
 }
 
+static void time_frames(const double *first, FILE *out) {
+    double began = now_ms(), ms[FRAMES];
+    for (int pass = 0; pass < 15 && now_ms() - began < 800; pass++) {
+        const double *p = first;
+        for (int i = 0; i < FRAMES; i++) {
+            double t = now_ms();
+            p = play(p);
+            ms[i] = now_ms() - t;
+            if (pass == 0 && (i == 0 || i == 60 || i == 120 || i == 239)) fwrite(bitmap[0].pixels, 4, 1920 * 1080, out);
+        }
+        for (int i = 0; i < FRAMES; i++) printf("%.5f%c", ms[i], i < FRAMES - 1 ? ' ' : '\n');
+    }
+}
+
+static const double *skip(const double *p) {
+    while (p[0] != FRAME) p += 2 + (int)p[1];
+    return p + 2;
+}
+
+/* Emulation is slow, so only the frame before a counted one is drawn as well. It fills the peer's caches. */
+static void count_frames(const double *p, FILE *out) {
+    enum { START = -1001, STOP = -1002, REPORT = -1003 };
+    for (int i = 0; i < FRAMES; i++) {
+        if (i % 17 == 8) close(START);
+        p = i == 0 || i % 17 == 7 || i % 17 == 8 ? play(p) : skip(p);
+        if (i % 17 == 8) close(STOP);
+    }
+    close(REPORT);
+    fwrite(bitmap[0].pixels, 4, 1920 * 1080, out);
+}
+
 int main(void) {
     const double *p = load("ops");
     char *pixels = load("pixels");
@@ -71,16 +104,10 @@ int main(void) {
     draw(TARGET, (double[]){0}, 1);
     const double *first = play(p);
     FILE *out = fopen("frames", "wb");
-    double began = now_ms(), ms[FRAMES];
-    for (int pass = 0; pass < 15 && now_ms() - began < 800; pass++) {
-        p = first;
-        for (int i = 0; i < FRAMES; i++) {
-            double t = now_ms();
-            p = play(p);
-            ms[i] = now_ms() - t;
-            if (pass == 0 && (i == 0 || i == 60 || i == 120 || i == 239)) fwrite(bitmap[0].pixels, 4, 1920 * 1080, out);
-        }
-        for (int i = 0; i < FRAMES; i++) printf("%.5f%c", ms[i], i < FRAMES - 1 ? ' ' : '\n');
-    }
+#ifdef COUNT
+    count_frames(first, out);
+#else
+    time_frames(first, out);
+#endif
     return fclose(out);
 }

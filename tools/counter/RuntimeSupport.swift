@@ -1,0 +1,1 @@
+../../Sources/VitrineCLI/RuntimeSupport.swift
