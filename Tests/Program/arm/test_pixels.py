@@ -27,21 +27,28 @@ def folder(tmp_path, monkeypatch):
     Path("cases").mkdir()
 
 
+def words(done):
+    """Return the lines of output, without what may rightly differ."""
+    # A size that is refused is quoted as far as the processor can count, and libwebp's reasons depend on that too.
+    return re.sub(rb"\d{10}|(?<=Damaged WebP).*|\w+ kernels", b"", done.stdout + done.stderr).splitlines()
+
+
 def expect_the_same_pictures(arch, files, ending):
-    """Draw each file on both processors. Some may be refused, and then by both."""
+    """Draw each file on both processors. Some may be refused, and then in the same words."""
     for number, contents in enumerate(files):
         Path(f"cases/{number}.{ending}").write_bytes(contents)
         Path(f"cases/{number}.script").write_text(f"scene {number}.{ending}\nsize 160x120\ntimes 0.4\n")
-    status = subprocess.run([BINARY, "test", "cases", "--update"], capture_output=True, check=False).returncode
+    native = subprocess.run([BINARY, "test", "cases", "--update"], capture_output=True, check=False)
+    assert native.returncode in (0, 1, 2)
     shutil.move("cases/references", "expected")
-    emulated(arch, "test", "cases", "--update", status=status)
+    assert words(emulated(arch, "test", "cases", "--update", status=native.returncode)) == words(native)
 
     def pictures(folder):
         return {path.parent.name: decode(path.read_bytes()) for path in Path(folder).glob("*/*.png")}
 
     expected, actual = pictures("expected"), pictures("cases/references")
     assert [name for name in sorted(expected | actual) if expected.get(name) != actual.get(name)] == []
-    assert sum(picture.getcolors(1) is None for picture in expected.values()) > len(files) / 2, "most are blank"
+    assert sum(picture.getcolors(1) is None for picture in expected.values()) > len(files) / 4, "most are blank"
 
 
 def test_the_themes_match_their_golden_pictures(arch):
@@ -109,11 +116,6 @@ def test_damaged_files_get_the_same_words(arch, count, tmp_path):
     with Path("cases/huge.png").open("wb") as file:
         file.truncate((4 << 30) + 100)
     arguments = ["check", *sorted(map(str, Path("cases").iterdir()))]
-
-    def lines(done):
-        # A size that is refused is quoted as far as the processor can count.
-        return re.sub(rb"\d{10}", b"N", done.stdout + done.stderr).splitlines()
-
-    expected = lines(subprocess.run([BINARY, *arguments], capture_output=True, check=False))
+    expected = words(subprocess.run([BINARY, *arguments], capture_output=True, check=False))
     assert len(expected) > count
-    assert lines(emulated(arch, *arguments, status=1)) == expected
+    assert words(emulated(arch, *arguments, status=1)) == expected

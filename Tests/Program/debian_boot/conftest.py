@@ -1,4 +1,3 @@
-import os
 import zlib
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -6,30 +5,29 @@ from pathlib import Path
 import pytest
 
 from debian_boot.film import RED_CONSOLE, Film
-from support import debian
+from support import arm, debian
 from support.guest import Machine, start
-from support.program import build_package
+from support.program import BINARY, build_package
 
 HERE = Path(__file__).parent
 PASSWORD = "sesame"
-
-
-def run_as_root(*argv):
-    debian.run(*(["sudo"] if os.geteuid() else []), *argv)
+BASES = {"encrypted": "make-base", "arm64": "make-arm64-base"}
 
 
 @contextmanager
 def make_image(kind, folder):
     """Fill the folder with a disk of one of make-disk's kinds, its kernel and its initramfs."""
-    recipe = HERE / ("make-base" if kind == "encrypted" else "make-kiosk-base")
+    recipe = HERE / BASES.get(kind, "make-kiosk-base")
 
     def make_base(scratch):
-        run_as_root(recipe, scratch / "base.tar")
+        debian.run_as_root(recipe, scratch / "base.tar")
         return scratch / "base.tar"
 
     base = debian.cached(f"debian-{zlib.crc32(recipe.read_bytes())}.tar", make_base)
-    package = build_package(folder)
-    run_as_root("unshare", "--mount", "--pid", "--fork", HERE / "make-disk", kind, base, package, PASSWORD, folder)
+    options = ("--arch", "arm64") if kind == "arm64" else ()
+    package = build_package(folder, *options, binary=arm.binary("arm64") if options else BINARY)
+    namespaces = ("unshare", "--mount-proc", "--pid", "--fork")
+    debian.run_as_root(*namespaces, HERE / "make-disk", kind, base, package, PASSWORD, folder)
     yield folder
     (folder / "disk").unlink()
 
