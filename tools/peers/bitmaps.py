@@ -72,13 +72,36 @@ def picture() -> Array:
 
 
 @functools.cache
-def card_shadow() -> Array:
-    return pack(bgr(0x0F172A), 0.25 * blur(coverage((480, 340), 30, 30, 420, 280, 20), 10))
+def other_picture() -> Array:
+    return np.ascontiguousarray(picture()[:, ::-1, [2, 1, 0, 3]])
 
 
 @functools.cache
+def frosted_picture() -> Array:
+    blurred = np.stack([blur(picture()[..., channel].astype(float), 16) for channel in range(3)], 2)
+    return pack(0.75 * blurred + 64, np.ones(blurred.shape[:2]))
+
+
+@functools.cache
+def light(colour: int) -> Array:
+    x, y = centres(800, 800)
+    return pack(bgr(colour), np.clip(1 - np.hypot(x - 400, y - 400) / 400, 0, 1))
+
+
+@functools.cache
+def box_shadow(w: int, h: int, radius: int, sigma: int, colour: int, opacity: float) -> Array:
+    """The shadow of a rounded rectangle, with a margin of three times sigma."""
+    margin = 3 * sigma
+    shape = coverage((w + 2 * margin, h + 2 * margin), margin, margin, w, h, radius)
+    return pack(bgr(colour), opacity * blur(shape, sigma))
+
+
+def card_shadow() -> Array:
+    return box_shadow(420, 280, 20, 10, 0x0F172A, 0.25)
+
+
 def tip_shadow() -> Array:
-    return pack(bgr(0), 0.8 * blur(coverage((128, 128), 24, 24, 80, 80, 40), 8))
+    return box_shadow(80, 80, 40, 8, 0, 0.8)
 
 
 @functools.cache
@@ -88,14 +111,20 @@ def inner_shadow() -> Array:
 
 
 @functools.cache
+def advance(text: str) -> float:
+    """In ems."""
+    return ImageFont.truetype(FONT, 2048).getlength(text) / 2048
+
+
+@functools.cache
 def glyph(char: str, size: int, colour: int) -> tuple[Array | None, int, int, int]:
     """(pixels or None, left, top, advance). Rendering at 8x and averaging removes the hinting."""
     font = ImageFont.truetype(FONT, 8 * size, layout_engine=ImageFont.Layout.BASIC)
     canvas = Image.new("L", (24 * size, 24 * size))
     ImageDraw.Draw(canvas).text((8 * size, 16 * size), char, 255, font, "ls")
     canvas = canvas.reduce(8)
-    advance = int(ImageFont.truetype(FONT, 2048).getlength(char) * size / 2048 + 0.5)
+    step = int(advance(char) * size + 0.5)
     box = canvas.getbbox()
     if not box:
-        return None, 0, 0, advance
-    return pack(bgr(colour), np.asarray(canvas.crop(box)) / 255), box[0] - size, box[1] - 2 * size, advance
+        return None, 0, 0, step
+    return pack(bgr(colour), np.asarray(canvas.crop(box)) / 255), box[0] - size, box[1] - 2 * size, step

@@ -41,19 +41,39 @@ def output(command: Command, folder: Path | None = None) -> str:
 def build_drivers(work: Path) -> dict[str, Command]:
     """Returns the command that runs each peer."""
     thorvg = next(Path(sys.prefix).rglob("libthorvg*.so"))
+    blend2d = next(Path(sys.prefix).rglob("libblend2d.so"))
     libraries: dict[str, Command] = {
         "cairo": [*output(["pkg-config", "--cflags", "--libs", "cairo"]).split()],
-        "blend2d": [next(Path(sys.prefix).rglob("libblend2d.a")), "-lstdc++", "-lpthread"],
+        "blend2d": [blend2d],
         "thorvg": [thorvg],
     }
     for name, flags in libraries.items():
         output(["gcc", "-O2", HERE / f"peer_{name}.c", "-o", work / name, *flags, "-lm"])
+    # A library's file name is not its soname, so the loader has to be given it.
     return {
-        "blend2d": [work / "blend2d"],
+        "blend2d": ["env", f"LD_PRELOAD={blend2d}", work / "blend2d"],
         "skia": [sys.executable, "-B", HERE / "peer_skia.py"],
         "cairo": [work / "cairo"],
-        "thorvg": ["env", f"LD_PRELOAD={thorvg}", work / "thorvg"],  # Its file name is not its soname.
+        "thorvg": ["env", f"LD_PRELOAD={thorvg}", work / "thorvg"],
     }
+
+
+def time_peer(command: Command, drawing_list: tuple[Array, bytearray], work: Path) -> tuple[float, Array]:
+    """Returns the mean milliseconds of a frame, and the frames in DUMPED as RGB."""
+    drawing_list[0].tofile(work / "ops")
+    (work / "pixels").write_bytes(drawing_list[1])
+    _, *passes = output(command, work).splitlines()
+    mean = float(np.median([list(map(float, line.split())) for line in passes], 0)[1:].mean())
+    return mean, np.fromfile(work / "frames", np.uint8).reshape(4, H, W, 4)[..., 2::-1]
+
+
+def print_table(title: str, rows: dict[str, Row]) -> None:
+    peers = next(iter(rows.values())).peer_ms
+    print(f"\n{title:16}", *(f"{name:>8}" for name in [*peers, "vitrine", "ratio", "PSNR"]))
+    for name, row in rows.items():
+        times = (f"{ms:8.4f}" for ms in [*row.peer_ms.values(), row.vitrine_ms])
+        print(f"{name:16}", *times, f"{row.ratio:7.2f}x {row.psnr:8.1f}")
+    print(f"{'geometric mean':61} {geometric_mean(row.ratio for row in rows.values()):7.2f}x")
 
 
 def outside_text(workload: str, frame: int) -> Array:
@@ -89,14 +109,10 @@ def compare(scene: Scene, drivers: dict[str, Command], benchmark: Path, work: Pa
             print(name, mode, method, file=sys.stderr)
             lists = {conic: record(scene, method, conic) for conic in {False, scene is scenes.rings}}
             for peer, command in drivers.items():
-                operations, pixels = lists[HAS_CONIC_GRADIENT[peer] and scene is scenes.rings]
-                operations.tofile(work / "ops")
-                (work / "pixels").write_bytes(pixels)
-                _, *passes = output(command, work).splitlines()
-                mean = float(np.median([list(map(float, line.split())) for line in passes], 0)[1:].mean())
+                mean, frames = time_peer(command, lists[HAS_CONIC_GRADIENT[peer] and scene is scenes.rings], work)
                 row.peer_ms[peer] = min(mean, row.peer_ms.get(peer, mean))
                 if reference is None:
-                    reference = np.fromfile(work / "frames", np.uint8).reshape(4, H, W, 4)[..., 2::-1].astype(int)
+                    reference = frames
         assert reference is not None
         report = json.loads(output([benchmark, "--json", "--workload", name, "--mode", mode, "--dump", work]))
         row.vitrine_ms = report["results"][name][mode]["mean_ms"]
@@ -125,12 +141,7 @@ def main() -> None:
         print(json.dumps({"results": results}, default=asdict, indent=1))
         return
     for mode in MODES:
-        print(f"\n{mode + ', ms':16}", *(f"{name:>8}" for name in [*drivers, "vitrine", "ratio", "PSNR"]))
-        for name, rows in results.items():
-            row = rows[mode]
-            times = (f"{ms:8.4f}" for ms in [*row.peer_ms.values(), row.vitrine_ms])
-            print(f"{name:16}", *times, f"{row.ratio:7.2f}x {row.psnr:8.1f}")
-        print(f"{'geometric mean':61} {geometric_mean(rows[mode].ratio for rows in results.values()):7.2f}x")
+        print_table(f"{mode}, ms", {name: rows[mode] for name, rows in results.items()})
 
 
 if __name__ == "__main__":

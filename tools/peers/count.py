@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import shlex
 import sys
 import tempfile
@@ -61,13 +62,19 @@ class Emulator:
         return np.fromfile(self.folder / "frames", np.uint8).reshape(H, W, 4)[..., :3]
 
 
+def older_names() -> list[str]:
+    """Options that respell the driver's calls for Blend2D 0.12, the newest that a wheel has for ARM."""
+    names = set(re.findall(r"\bbl_\w+", (HERE / "peer_blend2d.c").read_text()))
+    return [f"-D{name}=bl{name[3:].title().replace('_', '')}" for name in sorted(names)]
+
+
 def build_drivers(cc: list[str], peers: Path, work: Path) -> dict[str, Command]:
     """Returns what the emulator takes to run each peer that this processor has."""
     shared = {name: next(peers.rglob(f"lib{name}.so.?")) for name in ("cairo", "stdc++")}
     libraries: dict[str, Command] = {}
     drivers: dict[str, Command] = {}
     for blend2d in peers.rglob("libblend2d.a"):
-        libraries["blend2d"] = [blend2d, shared["stdc++"]]
+        libraries["blend2d"] = [*older_names(), blend2d, shared["stdc++"]]
     # Cairo's header is the same for every processor.
     libraries["cairo"] = [*output(["pkg-config", "--cflags", "cairo"]).split(), shared["cairo"]]
     for thorvg in peers.rglob("libthorvg*.so"):

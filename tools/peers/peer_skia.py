@@ -11,6 +11,7 @@ import numpy as np
 import skia
 
 from recorder import (
+    BLEND,
     BLIT,
     CLEAR,
     CLIP,
@@ -38,10 +39,11 @@ arrays, images, opaque = [], [], []
 surfaces: list[Any] = []
 frames: list[list[tuple[Any, Any]]] = [[]]
 recorder, target, paint, at = skia.PictureRecorder(), 0, skia.Paint(), 0
+blend_mode = skia.BlendMode.kSrcOver
 
 
 def begin() -> Any:
-    canvas = recorder.beginRecording(Rect(0, 0, W, H))
+    canvas = recorder.beginRecording(Rect(0, 0, 2 * W, 2 * H))
     canvas.save()
     return canvas
 
@@ -80,6 +82,8 @@ while at < len(ops):
         c.clipRect(Rect(*a))
     elif op == CLEAR:
         c.clear(0)
+    elif op == BLEND:
+        blend_mode = skia.BlendMode.kScreen if a[0] else skia.BlendMode.kSrcOver
     elif op == SOLID:
         paint = skia.Paint(AntiAlias=True, Color=int(a[0]))
     elif op == LINEAR:
@@ -119,7 +123,7 @@ while at < len(ops):
     elif op == BLIT:  # a clipped whole image takes the fast sprite path; a source rectangle would not
         c.save()
         c.clipRect(Rect(a[5], a[6], a[3], a[4]))
-        mode = skia.BlendMode.kSrc if opaque[int(a[0])] else skia.BlendMode.kSrcOver
+        mode = skia.BlendMode.kSrc if opaque[int(a[0])] else blend_mode
         c.drawImage(images[int(a[0])], a[5] - a[1], a[6] - a[2], skia.SamplingOptions(), skia.Paint(BlendMode=mode))
         c.restore()
     elif op == SCALE:

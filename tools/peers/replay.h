@@ -13,6 +13,7 @@
  *   RECT x y w h | RRECT x y w h r | PATH (MOVE x y | LINE x y | CURVE 3 points)...
  *   STROKE width (x y)...              round caps and joins
  *   BLIT id sx sy w h x y | SCALE id x y w h opacity
+ *   BLEND screens                      1 has later BLITs use the blend mode screen, and 0 ends that
  */
 #include <math.h>
 #include <stdint.h>
@@ -22,9 +23,9 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FRAME, IMAGE, TARGET, CLIP, CLEAR, SOLID, LINEAR, CONIC, PATTERN, RECT, RRECT, PATH, STROKE, BLIT, SCALE };
+enum { FRAME, IMAGE, TARGET, CLIP, CLEAR, SOLID, LINEAR, CONIC, PATTERN, RECT, RRECT, PATH, STROKE, BLIT, SCALE, BLEND };
 enum { MOVE, LINE, CURVE };
-enum { FRAMES = 240, MAX_IMAGES = 256, MAX_RAMPS = 16 };
+enum { FRAMES = 240, MAX_IMAGES = 512, MAX_RAMPS = 16 };
 
 static const char *start(void); /* returns the version */
 static void add_image(int id, int w, int h, int opaque, uint32_t *pixels);
