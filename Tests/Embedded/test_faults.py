@@ -19,8 +19,14 @@ LIBRARIES = Path(TARGET["paths"]["runtimeResourcePath"], "embedded", TARGET["tar
 EMBEDDED = ("-enable-experimental-feature", "Embedded")
 EXTERN = ("-enable-experimental-feature", "Extern")
 
-# This workaround is an option, in tools/support/device-link-options.
-LINK_OPTIONS = {"ThrowingInitialiser": "-Wl,--defsym=swift_deallocPartialClassInstance=swift_deallocClassInstance"}
+# These workarounds are in the link, by tools/support/device-link-options.
+LINK_OPTIONS = {
+    "ThrowingInitialiser": ["-Wl,--defsym=swift_deallocPartialClassInstance=swift_deallocClassInstance"],
+    "StringRetain": [
+        "-Wl,--wrap=swift_bridgeObjectRetain,--wrap=swift_bridgeObjectRetain_n",
+        str(Path(__file__).parents[2] / "tools/support/string-retain.c"),
+    ],
+}
 
 
 def outcome(source: Path, folder: Path, *options: str, works_round: bool = False) -> str:
@@ -50,7 +56,7 @@ def outcome(source: Path, folder: Path, *options: str, works_round: bool = False
             "Program",
         ]
         if works_round:
-            link += LINK_OPTIONS.get(source.stem, "").split()
+            link += LINK_OPTIONS.get(source.stem, [])
         steps = [library, [*program, "-c", "-o", "Program.o"], link]
     else:
         steps = [library, [*program, "Library.o", "-o", "Program"]]

@@ -30,7 +30,9 @@ def folder(tmp_path, monkeypatch):
 def words(done):
     """Return the lines of output, without what may rightly differ."""
     # A size that is refused is quoted as far as the processor can count, and libwebp's reasons depend on that too.
-    return re.sub(rb"\d{10}|(?<=Damaged WebP).*|\w+ kernels", b"", done.stdout + done.stderr).splitlines()
+    # A slow run also tells how far it has got.
+    pattern = rb"\d{10}|(?<=Damaged WebP).*|\w+ kernels|vitrine: case \d+ of .*\n"
+    return re.sub(pattern, b"", done.stdout + done.stderr).splitlines()
 
 
 def expect_the_same_pictures(arch, files, ending):

@@ -60,13 +60,14 @@ _VIRTIO_MODULES = ("virtio_mmio", "virtio_gpu", "virtio_input")
 VIRT_64 = Board("arm64", f"qemu-system-aarch64 -M virt -cpu cortex-a53 -m 512 {_VIRTIO}", _VIRTIO_MODULES)
 VIRT_32 = Board("armhf", f"qemu-system-arm -M virt,highmem=off -cpu cortex-a7 -m 512 {_VIRTIO}", _VIRTIO_MODULES)
 
-# QEMU has no firmware to describe the framebuffer.
+# QEMU has no firmware to describe the framebuffer, and its serial port is the one that Bluetooth would take.
 RASPBERRY_PI_3 = Board(
     "arm64",
     "qemu-system-aarch64 -M raspi3b -global bcm2835-fb.xres=800 -global bcm2835-fb.yres=480",
-    port="ttyAMA1",
+    port="ttyAMA?",
     tree="bcm2837-rpi-3-b.dtb",
     tree_edits=(
+        "-r /soc/serial@7e201000/bluetooth",
         "-ts /framebuffer@3c100000 compatible simple-framebuffer",
         "-tx /framebuffer@3c100000 reg 3c100000 bb800",
         "-tu /framebuffer@3c100000 width 800",

@@ -156,9 +156,11 @@ def launch(argv: list[str], folder: Path, display: str | None) -> Iterator[Guest
     shell, guest_shell = socket.socketpair()
     monitor, guest_monitor = socket.socketpair()
     serial, guest_serial = socket.socketpair()
+    # The idle cores of a Raspberry Pi spin, and with a thread each they would starve the one that boots.
     argv = [
         *argv,
-        *("-accel", "tcg", "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"),
+        *("-accel", "tcg,thread=single" if "raspi3b" in argv else "tcg"),
+        *("-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"),
         *("-chardev", f"socket,id=shell,fd={guest_shell.fileno()}"),
         *("-chardev", f"socket,id=monitor,fd={guest_monitor.fileno()}", "-mon", "monitor,mode=control"),
         *("-chardev", f"socket,id=serial,fd={guest_serial.fileno()}"),
