@@ -41,7 +41,6 @@ from recorder import (
     SCALE,
     SOLID,
     STROKE,
-    TARGET,
     WHITE,
     H,
     Recorder,
