@@ -1,15 +1,20 @@
 // swift-tools-version:6.2
 import PackageDescription
 
+/// What the tools ask of this package. In any other package's build, these variables count for nothing.
+func request(_ name: String) -> String? {
+  Context.environment["VITRINE_CHECKOUT"] == Context.packageDirectory ? Context.environment[name] : nil
+}
+
 /// Set by tools/build to the device's architecture; selects the small device build, which that tool links.
-let deviceArchitecture = Context.environment["VITRINE_EMBEDDED"]
+let deviceArchitecture = request("VITRINE_EMBEDDED")
 let isEmbedded = deviceArchitecture != nil
 
 /// Each file imports every module whose members it uses, as Embedded Swift demands anyway.
 let strict: [SwiftSetting] = [.treatAllWarnings(as: .error), .enableUpcomingFeature("MemberImportVisibility")]
 let embedded: [SwiftSetting] = [
   .enableExperimentalFeature("Embedded"),
-  .unsafeFlags(["-Osize", "-Xfrontend", "-function-sections"]),
+  .unsafeFlags(["-Osize", "-enforce-exclusivity=unchecked", "-Xfrontend", "-function-sections"]),
 ]
 /// An Embedded module holds a copy of all that it calls, so only the program emits code, at a quarter of the size.
 /// It also makes all the constant arrays: if a library made some, two could get one name, and silently one value.
@@ -21,15 +26,18 @@ let optimisedByProgram: [SwiftSetting] =
   isEmbedded ? [.unsafeFlags(["-Onone", "-assert-config", "Release", "-no-emit-module-separately-wmo"])] : []
 let portable: [SwiftSetting] = strict + (isEmbedded ? embedded : [])
 
-/// For code that a snapshot test spends time in, but which a device should have small and checked.
-let fastInDebug: [SwiftSetting] =
-  optimisedByProgram + [.unsafeFlags(["-O", "-wmo", "-num-threads", "1"], .when(configuration: .debug))]
+/// A debug build compiles each module in one piece, which takes much less processor time.
+let quickInDebug: [SwiftSetting] = [
+  .unsafeFlags(["-wmo", "-num-threads", "1", "-no-emit-module-separately-wmo"], .when(configuration: .debug))
+]
 
+let unchecked = ["-O", "-enforce-exclusivity=unchecked", "-assert-config", "Release"]
 /// For code on a frame's path. It is optimised in debug builds too, so that users' snapshot tests are fast.
 let optimised: [SwiftSetting] = [
-  .unsafeFlags(["-wmo", "-num-threads", "1"], .when(configuration: .debug)),
-  .unsafeFlags(["-O", "-enforce-exclusivity=unchecked", "-assert-config", "Release"]),
+  .unsafeFlags(unchecked), .unsafeFlags(["-gline-tables-only"], .when(configuration: .debug)),
 ]
+/// For code that a device spends time in, but a snapshot test does not.
+let optimisedInRelease: [SwiftSetting] = [.unsafeFlags(unchecked, .when(configuration: .release))]
 
 /// `emitsCode` is for modules that are built for a processor of their own.
 func module(
@@ -39,7 +47,7 @@ func module(
   // Rounding and square roots are calls to libm on processors that lack the instructions.
   return .target(
     name: name, dependencies: imports.map { .target(name: $0) },
-    swiftSettings: portable + settings + emission, linkerSettings: [.linkedLibrary("m")])
+    swiftSettings: portable + quickInDebug + settings + emission, linkerSettings: [.linkedLibrary("m")])
 }
 
 /// One build of the kernels' single source. The linker keeps the first copy of any shared symbol, and modules are
@@ -101,7 +109,7 @@ let device: [Target] = [
   kernels("Base"),
   module("VitrineRaster", kernelBuilds + ["CProcessor"], settings: optimised),
   module("VitrineCompositor", ["VitrineModel", "VitrineRaster"], settings: optimised),
-  module("VitrineSystem", ["VitrineModel", "CSystem"], settings: fastInDebug),
+  module("VitrineSystem", ["VitrineModel", "CSystem"]),
   module(
     "VitrineAssets",
     [
@@ -112,14 +120,15 @@ let device: [Target] = [
   onDemand("CExpat", debian: "libexpat1-dev"),
   module(
     "VitrineArtwork", ["VitrineAssets", "VitrineModel", "VitrineSystem", "CExpat", "CSystem", "CZlib"],
-    settings: optimised),
+    settings: optimisedInRelease),
   module(
-    "VitrineDisplay", ["VitrineModel", "VitrineCompositor", "VitrineRaster", "VitrineSystem", "CSystem"],
-    settings: fastInDebug),
+    "VitrineDisplay", ["VitrineModel", "VitrineCompositor", "VitrineRaster", "VitrineSystem", "CSystem"]),
   .systemLibrary(name: "CWayland"),
   module("VitrineWayland", ["VitrineDisplay", "VitrineModel", "VitrineSystem", "CSystem", "CWayland"]),
   module("VitrineKMS", ["VitrineDisplay", "VitrineModel", "VitrineSystem", "CSystem", "CDRM"]),
-  module("VitrineRuntime", ["VitrineDisplay", "VitrineKMS", "VitrineModel", "VitrineSystem", "VitrineWayland"]),
+  module(
+    "VitrineRuntime",
+    ["VitrineAssets", "VitrineDisplay", "VitrineKMS", "VitrineModel", "VitrineSystem", "VitrineWayland"]),
   withThemes(
     module(
       "VitrineScene",
@@ -127,12 +136,10 @@ let device: [Target] = [
         "VitrineModel", "VitrineWidgets", "VitrineArtwork", "VitrineAssets", "VitrineControl", "VitrineSystem",
         "CSystem",
         "CYAML",
-      ],
-      settings: fastInDebug)),
-  module("VitrineControl", ["VitrineModel", "VitrineSystem", "CSystem"], settings: fastInDebug),
+      ])),
+  module("VitrineControl", ["VitrineModel", "VitrineSystem", "CSystem"]),
   module(
-    "VitrinePlayer", ["VitrineControl", "VitrineDisplay", "VitrineModel", "VitrineScene", "VitrineSystem"],
-    settings: fastInDebug),
+    "VitrinePlayer", ["VitrineControl", "VitrineDisplay", "VitrineModel", "VitrineScene", "VitrineSystem"]),
   module(
     "VitrineDaemon",
     [
@@ -150,13 +157,12 @@ let device: [Target] = [
     [
       "VitrineAssets", "VitrineCompositor", "VitrineControl", "VitrineDisplay", "VitrineModel", "VitrinePlayer",
       "VitrineScene", "VitrineSystem", "CSystem",
-    ], settings: fastInDebug),
+    ]),
 
   .systemLibrary(name: "CLoader"),
   module(
     "VitrineBundle",
-    ["VitrineAssets", "VitrineControl", "VitrineModel", "VitrineScene", "VitrineSystem", "CLoader", "CSystem"],
-    settings: fastInDebug),
+    ["VitrineAssets", "VitrineControl", "VitrineModel", "VitrineScene", "VitrineSystem", "CLoader", "CSystem"]),
   .executableTarget(
     name: "VitrineCLI",
     dependencies: [
@@ -168,6 +174,12 @@ let device: [Target] = [
 ]
 
 let development: [Target] = [
+  module(
+    "Vitrine",
+    [
+      "VitrineArtwork", "VitrineAssets", "VitrineDaemon", "VitrineModel", "VitrinePlayer", "VitrineRuntime",
+      "VitrineScene", "VitrineWidgets",
+    ]),
   .target(
     name: "VitrineTesting",
     dependencies: ["VitrineControl", "VitrineModel", "VitrineScene", "VitrineSnapshot", "VitrineSystem"],
@@ -175,13 +187,16 @@ let development: [Target] = [
   tests("ControlTests", ["VitrineControl", "VitrineModel", "VitrineScene"]),
   tests(
     "HarnessTests",
-    ["VitrineAssets", "VitrineCompositor", "VitrineControl", "VitrinePlayer", "VitrineSnapshot", "VitrineTesting"],
+    [
+      "VitrineAssets", "VitrineCompositor", "VitrineControl", "VitrineModel", "VitrinePlayer", "VitrineSnapshot",
+      "VitrineTesting",
+    ],
     exclude: ["__Snapshots__", "badge.yaml"]),
   library("CCairo", pkgConfig: "cairo", debian: "libcairo2-dev"),
   tests("GeometryTests", ["VitrineModel", "CCairo", "TestSupport"]),
   tests("ModelTests", ["VitrineModel", "TestSupport"]),
   tests("WidgetTests", ["VitrineModel", "VitrineTesting", "VitrineWidgets"], exclude: ["__Snapshots__"]),
-  tests("GuideTests", ["VitrineAssets", "VitrineCompositor", "VitrineModel", "VitrineRuntime", "VitrineWidgets"]),
+  tests("GuideTests", ["Vitrine", "VitrineCompositor", "VitrineTesting"]),
   .executableTarget(
     name: "Benchmark",
     dependencies: [
@@ -237,7 +252,7 @@ func imports(of target: Target) -> [String] {
 
 /// Adds a program that only `tools/build --module NAME` builds, to measure or test the code of another processor.
 @MainActor func addDeviceProgram(_ name: String, path: String, _ imports: [String]) {
-  guard Context.environment["VITRINE_ONLY"] == name else { return }
+  guard request("VITRINE_ONLY") == name else { return }
   targets.append(
     .target(name: name, dependencies: imports.map { .target(name: $0) }, path: path, swiftSettings: portable))
 }
@@ -247,14 +262,14 @@ addDeviceProgram(
   ["VitrineAssets", "VitrineCompositor", "VitrineModel", "VitrineRaster", "VitrineSystem", "CPixman", "CSystem"])
 
 // It runs under `swift test`, but only for tools/bench-harness.
-if Context.environment["VITRINE_ONLY"] == "HarnessBenchmark" {
+if request("VITRINE_ONLY") == "HarnessBenchmark" {
   targets.append(
     .testTarget(
       name: "HarnessBenchmark", dependencies: ["VitrineScene", "VitrineTesting"], path: "tools/harness-benchmark"))
 }
 
 // It links only with libFuzzer, which tools/fuzz asks for.
-if Context.environment["VITRINE_ONLY"] == "Fuzzer" {
+if request("VITRINE_ONLY") == "Fuzzer" {
   targets.append(
     .executableTarget(
       name: "Fuzzer",
@@ -269,15 +284,15 @@ if Context.environment["VITRINE_ONLY"] == "Fuzzer" {
       linkerSettings: [.unsafeFlags(["-use-ld=lld"])]))
 }
 
-// `VITRINE_ONLY=ModelTests swift test` builds just the named targets and what they import.
-if let only = Context.environment["VITRINE_ONLY"] {
+// `VITRINE_ONLY=ModelTests tools/test unit` builds just the named targets and what they import.
+if let only = request("VITRINE_ONLY") {
   var wanted = Set(only.split(separator: ",").map(String.init))
   for _ in targets { wanted.formUnion(targets.filter { wanted.contains($0.name) }.flatMap(imports)) }
   targets.removeAll { !wanted.contains($0.name) }
 }
 
 let libraries: Set = [
-  "VitrineModel", "VitrineWidgets", "VitrineCompositor", "VitrineAssets", "VitrineDisplay", "VitrineRuntime",
+  "Vitrine", "VitrineModel", "VitrineWidgets", "VitrineCompositor", "VitrineAssets", "VitrineDisplay", "VitrineRuntime",
   "VitrineScene", "VitrinePlayer", "VitrineSnapshot", "VitrineTesting", "VitrineArtwork",
 ]
 

@@ -80,6 +80,14 @@ public final class Compositor {
   /// The bytes that offscreens hold between frames.
   package var keptOffscreenBytes: Int { resources.offscreens.claimedBytes }
 
+  /// The bytes that the coverage of moving text may take. With none, all text is stamped afresh.
+  package var movingTextBudget: Int {
+    get { resources.movingTexts.bytes }
+    set { resources.movingTexts.bytes = newValue }
+  }
+
+  package var keptTextBytes: Int { resources.movingTexts.claimedBytes }
+
   /// Whether an update waits for a large picture or a frame that is not decoded yet. If it does not, an earlier frame or
   /// a coarser copy stands in, and `hasLatePictures` asks for another update.
   public var waitsForPictures: Bool {

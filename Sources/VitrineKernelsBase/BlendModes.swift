@@ -38,7 +38,9 @@ func blendColors(_ formula: BlendFormula, _ source: Plane, _ backdrop: Plane, _ 
       greenAlpha: (top.greenAlpha + bottom.greenAlpha).min(Halves(255))
     ).pixels
   case .multiply: overlap = each { $0 * $1 }
-  case .screen: overlap = each { $0 * (ba - $1) + $1 * sa }
+  case .screen:
+    // Here the alphas cancel out altogether.
+    return each { $0 + $1 - ($0 * $1).dividedBy255 }.pixels
   case .overlay: overlap = each { hardLight($1, ba, $0, sa) }
   case .hardLight: overlap = each { hardLight($0, sa, $1, ba) }
   case .darken: overlap = each { ($0 * ba).min($1 * sa) }

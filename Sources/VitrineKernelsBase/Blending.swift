@@ -2,7 +2,39 @@
 
 import VitrineKernels
 
+/// Going down one tile after another, a processor cannot foresee the addresses in a picture or a framebuffer, and takes
+/// twice as long. So a long stretch is walked along its rows.
 func blend(_ job: Blend, _ patch: Patch) {
+  var rest = patch.tiles
+  if rest.nonzeroBitCount >= shortestStretch && (job.source.isRows || job.backdrop.isRows || job.output.isRows) {
+    patch.tiles.forEachStretch { first, count in
+      guard count >= shortestStretch else { return }
+      blendDownTiles(job.transposed(from: first), Patch(x: 0, y: 0, tiles: TileSet(tile: patch.rows) &- 1, rows: count))
+      rest &= ~((TileSet.max &>> TileSet(truncatingIfNeeded: 64 &- count)) &<< TileSet(truncatingIfNeeded: first))
+    }
+  }
+  if rest != 0 { blendDownTiles(job, patch.with(rest)) }
+}
+
+@inline(__always) private var shortestStretch: Int { 8 }
+
+extension Blend {
+  /// The job for the tiles from `first` on, with tiles and rows exchanged.
+  @inline(__always) fileprivate func transposed(from first: Int) -> Blend {
+    @inline(__always) func transposed(_ plane: Plane) -> Plane {
+      Plane(base: plane[first, 0], tileStep: plane.rowStep, rowStep: plane.tileStep)
+    }
+    var job = Blend(
+      mode: mode, source: transposed(source), backdrop: transposed(backdrop), output: transposed(output), coverage: nil,
+      alpha: alpha)
+    guard let coverage else { return job }
+    job.coverage = CoveragePlane(rows: coverage.start(ofTile: first), pitch: coverage.tileStep)
+    job.coverage?.tileStep = coverage.rowStep
+    return job
+  }
+}
+
+@inline(never) private func blendDownTiles(_ job: Blend, _ patch: Patch) {
   let alpha = Shares(Int(job.alpha))
   switch (job.mode, job.coverage, job.alpha == 255) {
   case (.mix, nil, _): combine(job, patch, shares: { _, _ in alpha }, mix)
@@ -19,6 +51,7 @@ func blend(_ job: Blend, _ patch: Patch) {
 
 extension Plane {
   @inline(__always) fileprivate var isSolid: Bool { tileStep == 0 && rowStep == 0 }
+  @inline(__always) fileprivate var isRows: Bool { tileStep == 4 &* Tile.side && rowStep != 0 }
   @inline(__always) fileprivate func pixels(_ tile: Int, _ row: Int) -> Pixels { Pixels(loading: self[tile, row]) }
 }
 

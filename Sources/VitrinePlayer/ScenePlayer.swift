@@ -21,6 +21,8 @@ public final class ScenePlayer {
   package private(set) var startingValues: [ConfiguredValue] = []
   /// Is given each change of values that `set` has accepted.
   package var onSet: (([Assignment]) -> Void)?
+  /// What serves the player, and lasts as long as it does.
+  package var attendant: Observers.Observation?
 
   /// Only what has been set while it played, so that an edited default shows after a reload.
   private var assigned: [String: String] = [:]
@@ -61,6 +63,12 @@ public final class ScenePlayer {
 
   /// Changes all of the values or none. A value that is set loses its source.
   public func set(_ values: [(name: String, text: String)]) throws(VitrineError) { try set(values, age: 0) }
+
+  /// Changes one value, which is written as for `vitrine set`.
+  public func set(_ name: String, to text: String) throws(VitrineError) { try set([(name, text)]) }
+
+  /// Changes the values that a JSON object has something for, as `vitrine set --json` does.
+  public func set(json: String) throws(VitrineError) { try set(try scene.assignments(fromJSON: json)) }
 
   /// Sets the values that a document has something for. One with nothing for this scene does not even wake the screen.
   package func set(_ update: JSONUpdate, age: Nanoseconds = 0) throws(VitrineError) {
@@ -241,6 +249,7 @@ public final class ScenePlayer {
     feed.source.start(on: runtime.loop) { [unowned(unsafe) self, unowned(unsafe) feed] reading in
       feed.pass(reading, to: scene)
       hasChanged = true
+      runtime.loop.noteChange()
     }
   }
 

@@ -1,6 +1,7 @@
 // This module joins the `Runtime` class to the machine's real screens, and is the one import that a program needs to
 // show layers. The class itself is in VitrineDisplay, so that snapshot tests can use it without linking libdrm.
 
+import VitrineAssets
 @_exported import VitrineDisplay
 import VitrineKMS
 import VitrineModel
@@ -10,6 +11,7 @@ import VitrineWayland
 extension Runtime {
   /// Shows one tree, on the first screen found.
   public convenience init(showing tree: LayerTree, options: DisplayOptions = DisplayOptions()) {
+    if tree.defaultFont == nil { tree.defaultFont = try? FontList() }
     self.init(options: options) { _ in nil }
     addScreen(showing: ScreenContent(tree: tree), laidOutFor: nil)
   }

@@ -18,6 +18,8 @@ public final class Scene {
     public var usesSamples = true
     /// Where sysfs is, from which a `firmwareLogo` layer gets its picture. With nil, it shows its fallback.
     public var sysfsFolder: String?
+    /// Further types of layer that the scene can name.
+    public var widgets: [WidgetType] = []
 
     /// Built-in values are fixed samples.
     public init() {}
@@ -231,7 +233,7 @@ public final class Scene {
   // MARK: Changing
 
   private var scope: Scope { current.evaluation.scope }
-  private var second: Nanoseconds { Nanoseconds(seconds: 1) }
+  private var second: Nanoseconds { Nanoseconds.seconds(1) }
 
   /// Where values are samples, the clock of countdowns runs on from its sample with the scene's time.
   private var sampledClock: (name: String, clock: SourceDeclaration)? {

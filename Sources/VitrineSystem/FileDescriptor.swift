@@ -1,4 +1,5 @@
 import CSystem
+import VitrineModel
 
 /// An open file, socket or device. It is closed when the last reference goes.
 package final class FileDescriptor {

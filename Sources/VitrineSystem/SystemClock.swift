@@ -1,4 +1,5 @@
 import CSystem
+import VitrineModel
 
 /// The kernel's clocks, in nanoseconds.
 package enum SystemClock {
@@ -15,13 +16,6 @@ package enum SystemClock {
     clock_gettime(clock, &time)
     return Int64(time.tv_sec) * 1_000_000_000 + Int64(time.tv_nsec)
   }
-}
-
-extension Int64 {
-  /// So many milliseconds, in nanoseconds.
-  package static func milliseconds(_ count: Int64) -> Int64 { count * 1_000_000 }
-  /// So many seconds, in nanoseconds.
-  package static func seconds(_ count: Int64) -> Int64 { count * 1_000_000_000 }
 }
 
 extension timespec {

@@ -21,13 +21,14 @@ public func assertSnapshot(
 ///
 /// `scene` is a theme's name, or a path from the folder of the test's source. `values` are starting values.
 public func assertSnapshot(
-  ofScene scene: String, values: [String: String] = [:], on setup: Stage.Setup = Stage.Setup(),
+  ofScene scene: String, values: [String: String] = [:], widgets: [WidgetType] = [],
+  on setup: Stage.Setup = Stage.Setup(),
   at times: [Double] = [0], named name: String? = nil, tolerance: Tolerance = .exact, function: String = #function,
   fileID: String = #fileID, file: StaticString = #filePath, line: UInt = #line
 ) {
   let site = TestSite(name: name, function: function, fileID: fileID, file: file, line: line)
   site.attempt {
-    let stage = try Stage(scene: Scene.locate(scene, from: site.folder), values: values, on: setup)
+    let stage = try Stage(scene: Scene.locate(scene, from: site.folder), values: values, widgets: widgets, on: setup)
     try site.check(stage, at: times, tolerance: tolerance)
   }
 }

@@ -92,7 +92,7 @@ struct CostTests {
       Layer(), presented, RenderNode(layer: presented, parent: nil), Element(slot: .background, in: list, order: 0),
     ]
     let sizes = objects.map { malloc_usable_size(Unmanaged.passUnretained($0).toOpaque()) } + [MemoryLayout<Item>.size]
-    #expect(sizes.reduce(0, +) <= 1240, "\(sizes)")
+    #expect(sizes.reduce(0, +) <= 1256, "\(sizes)")
   }
 
   @Test func aPictureThatWasDrawnSmallerIsFreedWithItsLayer() {

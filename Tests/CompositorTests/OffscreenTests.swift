@@ -53,6 +53,13 @@ struct OffscreenTests {
     #expect(rendering.picture().pixels == before.pixels && rendering.compositor.keptOffscreenBytes == 0)
   }
 
+  @Test func noPixelsAreKeptWhileTheirSizeChanges() {
+    let logo = logo { $0.keepsPixels = true }
+    let rendering = Rendering(logo)
+    rendering.step { logo.add(BasicAnimation(.scale, from: 0.5, to: 2)) }
+    #expect(Set(rendering.picture().pixels).count > 100 && rendering.compositor.keptOffscreenBytes == 0)
+  }
+
   @Test(arguments: [0, 1, 2, 6]) func contentOffTheScreenCastsItsShadowAtAnyDepth(depth: Int) {
     var layer = make(Layer(), rect(20, -62, 100, 60)) {
       $0.borderWidth = 30

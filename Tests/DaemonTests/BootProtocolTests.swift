@@ -2,6 +2,7 @@ import Foundation
 import Testing
 import VitrineBoot
 import VitrineControl
+import VitrineModel
 import VitrineSystem
 
 private func bytes(_ text: String) -> ArraySlice<UInt8> { Array(text.utf8)[...] }

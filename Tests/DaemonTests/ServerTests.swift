@@ -2,6 +2,7 @@ import Foundation
 import Testing
 import VitrineControl
 import VitrineDaemon
+import VitrineModel
 import VitrineSystem
 
 /// A real socket in a folder of its own, served on a virtual clock.

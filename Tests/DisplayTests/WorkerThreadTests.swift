@@ -1,5 +1,6 @@
 import CSystem
 import Testing
+import VitrineModel
 import VitrineSystem
 
 /// The real threads that `FakeWorker` stands in for.

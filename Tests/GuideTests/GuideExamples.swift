@@ -1,11 +1,8 @@
 // The examples of docs/library.md, with checks of what the guide says about them.
 
 import Testing
-import VitrineAssets
+import Vitrine
 import VitrineCompositor
-import VitrineModel
-import VitrineRuntime
-import VitrineWidgets
 
 /// Compiled but never run, because it would take over the machine's display.
 func showBootScreen() {
@@ -48,7 +45,7 @@ func showBootScreen() {
   }
 
   tree.advance(to: 0)
-  tree.advance(to: 1_000_000_000)
+  tree.advance(to: .seconds(1))
   let target = card.position.x  // 540
   let onScreen = card.presentationValue(of: .positionX)  // 340
   #expect(target == 540 && onScreen == 340)
@@ -113,7 +110,7 @@ func showBootScreen() {
   let pie = Pie()
   pie.bounds.size = Size(width: 20, height: 20)
   root.addSublayer(pie)
-  tree.advance(to: 1_000_000_000)
+  tree.advance(to: .seconds(1))
   pie.sweep = .pi
   #expect(pie.animationKeys() == ["sweep"])
 

@@ -1,5 +1,6 @@
 import Testing
 import VitrineControl
+import VitrineModel
 import VitrinePlayer
 
 @testable import VitrineSnapshot

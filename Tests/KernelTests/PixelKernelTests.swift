@@ -22,7 +22,8 @@ struct PixelKernelTests {
       ]
       let source = anyPlane(inputs[0], &random)
       let backdrop = anyPlane(inputs[1], &random)
-      let patch = random.patch()
+      // Long stretches are walked along their rows.
+      let patch = random.patch(tiles: random.pick([2, 20, 60]))
       let mode = random.pick([Blend.Mode.mix, .over])
       let alpha = random.pick([255, random.level()])
       let present = random.pick([.max, patch.tiles | 0b101])

@@ -21,6 +21,22 @@ import VitrineModel
     }
   }
 
+  @Test(arguments: [TimingFunction.linear, .easeIn, TimingFunction(controlPoints: 0.3, -0.6, 0.7, 1.6)])
+  func plainNumbersMoveExactlyAsOtherValuesDo(curve: TimingFunction) {
+    let fixture = Fixture()
+    let number = BasicAnimation(.positionX, from: 0.1, to: 77.7)
+    let point = BasicAnimation(.anchorPoint, from: Point(x: 0.1, y: 0), to: Point(x: 77.7, y: 0))
+    for animation in [number, point] as [Animation] {
+      animation.timingFunction = curve
+      animation.fillMode = .forwards
+      animation.isRemovedOnCompletion = false
+      fixture.play(animation)
+    }
+    for time in stride(from: 0, through: 0.3, by: 0.01) {
+      #expect(fixture.shown(.positionX, at: time) == fixture.shown(.anchorPoint, at: time)?.x)
+    }
+  }
+
   /// The model value is -1, so that is what shows while the animation has no effect.
   @Test func timingPropertiesMapTimeAsCoreAnimationDoes() {
     typealias Case = (name: String, change: (BasicAnimation<Double>) -> Void, samples: [(Double, Double)])

@@ -207,7 +207,7 @@ private func refusal(_ text: String, values: String = "a: 1, word: abc") throws 
   @Test func aCountdownRunsWithTheScenesTimeAndOverMidnight() throws {
     let scene = try load("sublayers: [{name: t, type: text, text: \"${until('00:02'):mm:ss}\"}]")
     let screen = scene.show()
-    scene.refresh(at: Nanoseconds(seconds: 14 * 3600 + 18 * 60 + 0.5))
+    scene.refresh(at: Nanoseconds.seconds(14 * 3600 + 18 * 60 + 0.5))
     #expect(screen.text("t") == "03:00")
   }
 

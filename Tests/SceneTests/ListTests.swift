@@ -103,7 +103,7 @@ extension SceneInstance {
     try scene.set(["rows": records(1...12)])
     let screen = scene.show()
     #expect(screen.names == ["n1", "n2", "n3", "n4", "n5"])
-    #expect(screen.tree.nextChange == Nanoseconds(seconds: 4))
+    #expect(screen.tree.nextChange == Nanoseconds.seconds(4))
     #expect(screen.run(to: 4).names.first == "n6")
     #expect(screen.run(to: 8, 9).names == ["n11", "n12"])
     #expect(screen.run(to: 12).names.first == "n1")
@@ -141,7 +141,7 @@ extension SceneInstance {
       try scene.set(["rows": records(0..<count) { $0 == 3 ? "changed" : "n\($0)" }], animated: true)
       let after = screen.run(to: 1).pixels
       #expect(Set(after.indices.filter { after[$0] != before.pixels[$0] }.map { $0 / 200 / 32 }) == [3])
-      #expect(screen.tree.nextChange == Nanoseconds(seconds: 8))
+      #expect(screen.tree.nextChange == Nanoseconds.seconds(8))
       work.append(screen.tree.workCount - before.work)
     }
     #expect(work[0] == work[1] && work[0] < 8)

@@ -23,7 +23,7 @@ import VitrineWidgets
       """)
     let screen = scene.show()
     #expect(["range", "steps", "follower"].map(screen.text) == ["11.0", "High", "Load High"])
-    scene.refresh(at: Nanoseconds(seconds: 5))
+    scene.refresh(at: Nanoseconds.seconds(5))
     #expect(["range", "steps", "follower", "stand-in"].map(screen.text) == ["--", "--", "Load --", "5.5"])
     #expect((screen["light"] as? StatusLight)?.status == .unknown)
   }

@@ -56,7 +56,7 @@ extension Scene {
 
 extension SceneInstance {
   @discardableResult func run(to times: Double...) -> SceneInstance {
-    for seconds in times { tree.advance(to: Nanoseconds(seconds: seconds)) }
+    for seconds in times { tree.advance(to: Nanoseconds.seconds(seconds)) }
     return self
   }
 

@@ -135,9 +135,9 @@ import VitrineWidgets
     let screen = scene.show()
     let light = try #require(screen["light"] as? StatusLight)
     try scene.set(["pump": "ok"])
-    scene.refresh(at: Nanoseconds(seconds: 4))
-    #expect(scene.nextRefresh == Nanoseconds(seconds: 14) && light.status == .ok)
-    scene.refresh(at: Nanoseconds(seconds: 14))
+    scene.refresh(at: Nanoseconds.seconds(4))
+    #expect(scene.nextRefresh == Nanoseconds.seconds(14) && light.status == .ok)
+    scene.refresh(at: Nanoseconds.seconds(14))
     #expect(light.status == .unknown && screen.text("t") == "Pump --" && scene.nextRefresh == nil)
     try scene.set(["pump": "ok"])
     #expect(light.status == .ok)
@@ -152,6 +152,6 @@ import VitrineWidgets
       offsets.append(screen["a"].convert(.zero as Point, to: nil))
     }
     #expect(offsets[0] == .zero && Set(offsets).count > 12 && offsets.map { max(abs($0.x), abs($0.y)) }.max() == 2)
-    #expect(scene.nextRefresh == Nanoseconds(seconds: 610))
+    #expect(scene.nextRefresh == Nanoseconds.seconds(610))
   }
 }

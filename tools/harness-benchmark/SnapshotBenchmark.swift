@@ -1,5 +1,6 @@
 import Foundation
 import Testing
+import VitrineModel
 import VitrineScene
 import VitrineTesting
 

@@ -40,7 +40,7 @@ def main() -> None:
     describe = ["swift", "package", "--scratch-path", ".build/imports", "describe", "--type", "json"]
     targets = json.loads(subprocess.check_output(describe))["targets"]
     rows = re.findall(r"^\| (`Vitrine.*?) \|", Path("docs/architecture.md").read_text(), re.MULTILINE)
-    found = list(problems(targets, re.findall(r"Vitrine\w+", " ".join(rows))))
+    found = list(problems(targets, re.findall(r"Vitrine\w*", " ".join(rows))))
     sys.exit("\n".join(found) or 0)
 
 

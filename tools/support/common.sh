@@ -1,7 +1,9 @@
 # shellcheck shell=bash
 # Sourced by the tools. Progress goes to standard error, so that standard output holds only results.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+# Package.swift heeds the tools' other variables only where this names its own folder.
+export VITRINE_CHECKOUT=$root
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/vitrine
 # Debian leaves these off a user's PATH, and chroot, ldconfig and depmod are there.
 PATH=$PATH:/usr/sbin:/sbin

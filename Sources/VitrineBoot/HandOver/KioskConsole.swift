@@ -3,6 +3,7 @@
 // console over any picture. So the console is unbound from the screen, and bound again whenever a person wants it.
 
 import CSystem
+import VitrineModel
 import VitrineSystem
 
 /// Keeps the text console off the screen while one of the kiosk's own terminals is active.

@@ -2,6 +2,7 @@ import VitrineCompositor
 import VitrineControl
 import VitrineDaemon
 import VitrineDisplay
+import VitrineModel
 import VitrinePlayer
 import VitrineScene
 import VitrineSnapshot

@@ -1,4 +1,5 @@
 import CSystem
+import VitrineModel
 import VitrineSystem
 
 /// A second process, which sleeps until the daemon has gone and then undoes whatever the daemon could not.

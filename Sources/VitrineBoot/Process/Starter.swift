@@ -1,4 +1,5 @@
 import CSystem
+import VitrineModel
 import VitrineSystem
 
 /// The process that started a daemon in the background. It ends, and its caller goes on, once the daemon is ready.

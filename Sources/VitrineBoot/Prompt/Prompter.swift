@@ -1,5 +1,6 @@
 import CSystem
 import VitrineDisplay
+import VitrineModel
 import VitrinePlayer
 import VitrineSystem
 

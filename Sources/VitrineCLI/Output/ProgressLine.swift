@@ -1,4 +1,5 @@
 import CSystem
+import VitrineModel
 import VitrineSystem
 
 /// Says on standard error how far long work has got: in place on a terminal, and now and then in a log.

@@ -13,6 +13,7 @@ final class Element {
   private var fillStorage: FillStorage?
   private var ink: Ink?
   private var figure: Figure?
+  private var movingText: MovingText?
   let slot: Slot
 
   private var item: UnsafeMutablePointer<Item> { storage.pointer }
@@ -57,7 +58,8 @@ final class Element {
 
     let canvas = list.canvas
     if lookChanged {
-      damage(within: canvas.area)
+      // Unless it covers other tiles afterwards, the damage at the end is enough.
+      if inkChanged || figureChanged || self.group !== group { damage(within: canvas.area) }
       item.pointee.alpha = alpha
       item.pointee.manner = manner
       item.pointee.group = group?.effect
@@ -70,7 +72,7 @@ final class Element {
     }
     let oldArea = item.pointee.stencil.area
     if figureChanged {
-      resources.draw(figure, into: &resources.spareStencil, within: inkArea)
+      resources.draw(standIn(for: figure, resources: resources), into: &resources.spareStencil, within: inkArea)
       if !lookChanged && !resources.redoesEverything {
         resources.comparer.forEachDifference(
           between: item.pointee.stencil, and: resources.spareStencil, within: visiblePart(of: canvas.area)
@@ -92,6 +94,17 @@ final class Element {
     let visible = visiblePart(of: item.pointee.stencil.area.intersection(area))
     let damage = list.canvas.damage
     visible.forEachRun { damage.insert(item.pointee.stencil.classes(in: $0).touched & visible.tiles(in: $0), in: $0) }
+  }
+
+  /// Text keeps its coverage from its second move on. One move may only be a change of layout.
+  private func standIn(for new: Figure, resources: RenderResources) -> Figure {
+    guard !resources.redoesEverything, MovingText.follows(figure, new) else {
+      movingText = nil
+      return new
+    }
+    if let movingText { return movingText.standIn(for: new, within: inkArea, resources: resources) }
+    movingText = MovingText(budget: resources.movingTexts)
+    return new
   }
 
   private func setInk(_ ink: Ink, resources: RenderResources) {

@@ -72,45 +72,43 @@ final class TileGrid {
 
   /// At most `limit` disjoint rectangles that hold every tile. They hold nothing else where the limit allows.
   func rectangles(limit: Int) -> [PixelRect] {
-    var rows: [[PixelRect]] = []
+    let limit = max(limit, 1)
+    var rectangles: [PixelRect] = []
+    rectangles.reserveCapacity(min(limit, 16) + 1)
+    /// Joins it to one directly above with the same sides. Past the limit it gives up.
+    func add(_ rect: PixelRect) {
+      guard !rect.isEmpty && rectangles.count <= limit else { return }
+      let above = rectangles.lastIndex { $0.maxY == rect.minY && $0.minX == rect.minX && $0.maxX == rect.maxX }
+      if let above { rectangles[above].maxY = rect.maxY } else { rectangles.append(rect) }
+    }
+
+    // A stretch may go on in the next run.
+    var open = PixelRect.empty
     strips.forEachRun { run in
-      if run.index == 0 { rows.append([]) }
+      guard rectangles.count <= limit else { return }
       self[run].forEachStretch { first, count in
-        var rect = PixelRect(x: run.x + first * Tile.side, y: run.y, width: count * Tile.side, height: Tile.side)
-        if rows[rows.count - 1].last?.maxX == rect.minX { rect = rect.union(rows[rows.count - 1].removeLast()) }
-        rows[rows.count - 1].append(rect)
+        let rect = PixelRect(x: run.x + first * Tile.side, y: run.y, width: count * Tile.side, height: Tile.side)
+        if open.minY == rect.minY && open.maxX == rect.minX && !open.isEmpty {
+          open.maxX = rect.maxX
+        } else {
+          add(open)
+          open = rect
+        }
       }
     }
-    var rectangles = Self.stacked(rows)
+    add(open)
+
     var stripsPerBand = 1
-    while rectangles.count > max(limit, 1) {
-      let bands = stride(from: 0, to: rows.count, by: stripsPerBand).map {
-        rows[$0...].prefix(stripsPerBand).joined().reduce(PixelRect.empty) { $0.union($1) }
+    while rectangles.count > limit {
+      rectangles.empty()
+      var band = strips
+      while band.minStrip < endStrip && rectangles.count <= limit {
+        band.maxStrip = band.minStrip + stripsPerBand
+        add(bounds(within: band).pixels)
+        band.minStrip = band.maxStrip
       }
-      rectangles = Self.stacked(bands.map { $0.isEmpty ? [] : [$0] })
       stripsPerBand *= 2
     }
     return rectangles
-  }
-
-  /// Joins each rectangle to the one directly above it with the same sides.
-  private static func stacked(_ rows: [[PixelRect]]) -> [PixelRect] {
-    var finished: [PixelRect] = []
-    var open: [PixelRect] = []
-    for var row in rows {
-      var index = 0
-      for above in open {
-        while index < row.count && row[index].minX < above.minX { index += 1 }
-        if index < row.count
-          && (row[index].minX, row[index].maxX, row[index].minY) == (above.minX, above.maxX, above.maxY)
-        {
-          row[index].minY = above.minY
-        } else {
-          finished.append(above)
-        }
-      }
-      open = row
-    }
-    return finished + open
   }
 }

@@ -63,7 +63,9 @@ extension Lowering {
     case .text(let text):
       node.empty(.gradient)
       draw(.fill, of: node, color: text.color, opacity: opacity, manner: .text, in: context) {
-        .text(text.layout, projection.transform.translatedBy(x: text.origin.x, y: text.origin.y))
+        .text(
+          text.layout,
+          text.layout.placement(near: projection.transform.translatedBy(x: text.origin.x, y: text.origin.y)))
       }
       node.empty(.stroke)
     }

@@ -74,6 +74,8 @@ extension PixelRect {
   }
 
   var rect: Rect { Rect(minX: Double(minX), minY: Double(minY), maxX: Double(maxX), maxY: Double(maxY)) }
+  func outset(x: Int, y: Int) -> PixelRect { PixelRect(minX: minX - x, minY: minY - y, maxX: maxX + x, maxY: maxY + y) }
+
   var tiles: TileArea { TileArea(minX: minX, minY: minY, maxX: maxX, maxY: maxY) }
 }
 

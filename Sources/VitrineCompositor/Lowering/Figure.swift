@@ -6,8 +6,11 @@ import VitrineRaster
 enum Figure: Equatable {
   case box(RoundedBox)
   indirect case analytic(AnalyticShape)
+  /// A box, less a hole, that has no analytic form. Its path is made only if it has to be drawn again.
+  indirect case boxOutline(Box, hole: Box?, AffineTransform)
   indirect case fill(Path, FillRule, AffineTransform)
   indirect case stroke(Path, StrokeStyle, AffineTransform)
+  /// The transform is from `TextLayout.placement(near:)`.
   indirect case text(TextLayout, AffineTransform)
   case sprite(Sprite)
 }
@@ -16,6 +19,8 @@ enum Figure: Equatable {
 struct Sprite: Equatable {
   var map: AlphaMap
   var x, y: Int
+
+  var rect: PixelRect { PixelRect(x: x, y: y, width: map.width, height: map.height) }
 
   static func == (a: Sprite, b: Sprite) -> Bool { a.map === b.map && a.x == b.x && a.y == b.y }
 }
@@ -52,9 +57,7 @@ struct Projection {
   func figure(_ box: Box, hole: Box? = nil) -> Figure {
     if hole == nil, let rounded = roundedBox(box) { return .box(rounded) }
     if hole != nil, let shape = analytic(box, hole: hole) { return .analytic(shape) }
-    var path = box.path
-    if let hole { path.append(hole.path.reversed()) }
-    return .fill(path, .nonZero, transform)
+    return .boxOutline(box, hole: hole, transform)
   }
 
   func figure(filling path: Path, rule: FillRule) -> Figure {

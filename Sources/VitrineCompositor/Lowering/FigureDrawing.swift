@@ -17,6 +17,10 @@ extension RenderResources {
       stencil.set(shape, within: area)
     case .sprite(let sprite):
       stencil.set(sprite.map, x: sprite.x, y: sprite.y, within: area)
+    case .boxOutline(let box, let hole, let transform):
+      var path = box.path
+      if let hole { path.append(hole.path.reversed()) }
+      draw(.fill(path, .nonZero, transform), into: &stencil, within: area)
     case .fill(let path, let rule, let transform):
       addEdges(of: path, transform, within: area)
       filler.fill(isEvenOdd: rule == .evenOdd, into: &stencil, within: area)

@@ -18,7 +18,7 @@ struct Lowering {
     guard var context, !layer.style.isHidden else { return hide(node) }
     context.transform = layer.toParent.concatenating(context.transform)
     context.followAlignment(into: layer)
-    if layer.isInMotion { context.isInMotion = true }
+    context.motion = max(context.motion, layer.motion)
     if let tint = layer.tint { context.tint = context.tint.multiplied(by: tint) }
     var opacity = layer.style.opacity
     guard opacity.byte > 0 && context.transform.isDrawable else { return hide(node) }
@@ -73,7 +73,7 @@ struct Lowering {
     } else {
       for child in branches.changed where !child.isMask && !child.isRemoved { update(child, in: context, isNew: false) }
     }
-    branches.changed.removeAll(keepingCapacity: true)
+    branches.changed.empty()
   }
 
   /// Creates or updates the element in a slot.

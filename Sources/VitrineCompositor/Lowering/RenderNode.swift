@@ -10,8 +10,8 @@ struct DrawingContext: Equatable {
   var margin = Margin()
   /// Where boxes are aligned to pixels, this is what to add to a point to find its fraction in the aligning layer.
   var gridPhase: Point?
-  /// Whether an animation is moving or fading the layer, or one around it on the same canvas.
-  var isInMotion = false
+  /// The most that animations do to the layer, or to one around it on the same canvas.
+  var motion = PresentedLayer.Motion.none
   /// Whether the canvas will be shown in black and white. An offscreen's is not, since filters need greys.
   var isMonochrome = false
 
@@ -20,13 +20,13 @@ struct DrawingContext: Equatable {
   /// The context for a mask that is drawn into `list`.
   func forMask(_ list: DisplayList) -> DrawingContext {
     DrawingContext(
-      list: list, transform: transform, margin: margin, gridPhase: gridPhase, isInMotion: isInMotion,
+      list: list, transform: transform, margin: margin, gridPhase: gridPhase, motion: motion,
       isMonochrome: isMonochrome)
   }
 
   static func == (a: DrawingContext, b: DrawingContext) -> Bool {
     a.list === b.list && a.group === b.group && a.transform == b.transform && a.tint == b.tint && a.margin == b.margin
-      && a.gridPhase == b.gridPhase && a.isInMotion == b.isInMotion && a.isMonochrome == b.isMonochrome
+      && a.gridPhase == b.gridPhase && a.motion == b.motion && a.isMonochrome == b.isMonochrome
   }
 }
 

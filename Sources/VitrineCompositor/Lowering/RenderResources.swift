@@ -9,6 +9,7 @@ final class RenderResources {
   let comparer: StencilComparer
   let painters: PainterTeam
   let offscreens: OffscreenBudget
+  let movingTexts: MovingText.Budget
   var seamFinder = SeamFinder()
   let glyphs = GlyphCache()
   let shadows = ShadowCache()
@@ -22,6 +23,7 @@ final class RenderResources {
   init(kernels: KernelTable, screenPixelCount: Int) {
     self.kernels = kernels
     offscreens = OffscreenBudget(screenPixelCount: screenPixelCount)
+    movingTexts = MovingText.Budget(bytes: max(4 * screenPixelCount, 1 << 20))
     filler = PolygonFiller(kernels: kernels)
     stamper = Stamper(kernels: kernels)
     comparer = StencilComparer(kernels: kernels)

@@ -9,7 +9,7 @@ final class RenderTree {
   let root: RenderNode
   /// How many nodes have been made, removed, labelled or lowered. Tests read it to see how work grows.
   var workCount = 0
-  private var nodes: [ObjectIdentifier: RenderNode] = [:]
+  private var nodes: [QuickKey: RenderNode] = [:]
 
   init(root layer: PresentedLayer) {
     root = RenderNode(layer: layer, parent: nil)
@@ -48,7 +48,7 @@ final class RenderTree {
     }
   }
 
-  private func node(of layer: PresentedLayer?) -> RenderNode? { layer.flatMap { nodes[ObjectIdentifier($0)] } }
+  private func node(of layer: PresentedLayer?) -> RenderNode? { layer.flatMap { nodes[$0.key] } }
 
   func markChanged(_ node: RenderNode) {
     node.isChanged = true
@@ -85,7 +85,7 @@ final class RenderTree {
 
   /// Returns how many nodes there are in the subtree, not counting masks.
   private func enter(_ node: RenderNode) -> Int {
-    nodes[ObjectIdentifier(node.layer)] = node
+    nodes[node.layer.key] = node
     markChanged(node)
     guard node.depth < Presentation.maximumDepth else { return 1 }
     var count = 1
@@ -105,7 +105,7 @@ final class RenderTree {
   private func remove(_ node: RenderNode) {
     workCount &+= 1
     node.isRemoved = true
-    nodes[ObjectIdentifier(node.layer)] = nil
+    nodes[node.layer.key] = nil
     if let mask = node.mask { remove(mask) }
     var frontmost = node.branches?.lastChild
     while let child = frontmost {
@@ -140,6 +140,10 @@ final class RenderTree {
     if let previous = node.previous { previous.next = node.next } else { branches.firstChild = node.next }
     if let next = node.next { next.previous = node.previous } else { branches.lastChild = node.previous }
   }
+}
+
+extension PresentedLayer {
+  fileprivate var key: QuickKey { QuickKey(ObjectIdentifier(self)) }
 }
 
 /// A layer that is to lose its node or to get one. Both lists have this one type, so that they share one sort's code.

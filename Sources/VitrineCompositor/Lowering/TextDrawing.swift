@@ -4,17 +4,12 @@ import VitrineModel
 import VitrineRaster
 
 extension RenderResources {
-  /// Larger text is filled from its outlines each time; the em is in pixels.
-  private static var largestCachedEm: Double { 192 }
-
   /// Upright text is stamped from cached glyphs, with baselines on whole pixels and pens on quarters. Any other is
   /// filled from its outlines, so it stays sharp at every scale and angle.
   func drawText(_ layout: TextLayout, _ transform: AffineTransform, into stencil: inout Stencil, within area: TileArea)
   {
-    let em = Size(width: transform.a * layout.fontSize, height: transform.d * layout.fontSize)
-    guard transform.b == 0, transform.c == 0, em.width > 0, em.height > 0,
-      max(em.width, em.height) <= Self.largestCachedEm
-    else {
+    guard layout.isStamped(under: transform) else {
+      let em = layout.em(under: transform)
       let visible = area.pixels.rect
       layout.forEachGlyph { glyph, typeface in
         let outline = glyphs.outline(of: glyph.id, in: typeface)
@@ -32,25 +27,31 @@ extension RenderResources {
     }
     var bounds = TileArea.empty
     glyphs.placed.removeAll(keepingCapacity: true)
-    layout.forEachGlyph { glyph, typeface in
-      var pen = glyph.position.applying(transform)
-      if typeface.hasWholePixels(at: em) { pen = Point(x: pen.x.nearestPixel, y: pen.y.nearestPixel) }
-      let quarters = pen.x.fixed(bits: 2)
-      guard var sprite = glyphs.sprite(of: glyph.id, in: typeface, em: em, quarter: quarters & 3, resources: self)
-      else {
-        return
-      }
-      // `quarters & 3` above, and `quarters >> 2` here, are the remainder and the quotient by 4, rounding down.
-      sprite.x += quarters >> 2
-      sprite.y += pen.y.fixed(bits: 0)
-      let tiles = PixelRect(x: sprite.x, y: sprite.y, width: sprite.map.width, height: sprite.map.height).tiles
-        .intersection(area)
+    forEachSprite(of: layout, transform) { sprite in
+      let tiles = sprite.rect.tiles.intersection(area)
       bounds = bounds.union(tiles)
       if !tiles.isEmpty { glyphs.placed.append(sprite) }
     }
     stamper.begin(bounds)
     for sprite in glyphs.placed { stamper.add(sprite.map, x: sprite.x, y: sprite.y) }
     stamper.finish(into: &stencil)
+  }
+
+  /// Visits the glyphs of stamped text that have ink. Their places are rounded apart from the translation, so that a move
+  /// by whole pixels changes nothing else.
+  @inline(__always) func forEachSprite(of layout: TextLayout, _ transform: AffineTransform, _ body: (Sprite) -> Void) {
+    let em = layout.em(under: transform)
+    let shift = Pen(Point(x: transform.tx, y: transform.ty), isWhole: false)
+    layout.forEachGlyph { glyph, typeface in
+      let pen = Pen(glyph.offset(under: transform), isWhole: typeface.hasWholePixels(at: em))
+      let quarters = Int(max(-1 << 26, min(pen.quarters + shift.quarters, 1 << 26)))
+      guard var sprite = glyphs.sprite(of: glyph.id, in: typeface, em: em, quarter: quarters & 3, resources: self)
+      else { return }
+      // `quarters & 3` above, and `quarters >> 2` here, are the remainder and the quotient by 4, rounding down.
+      sprite.x += quarters >> 2
+      sprite.y += Int(max(-1 << 24, min(pen.row + shift.row, 1 << 24)))
+      body(sprite)
+    }
   }
 
   /// The box around a layout's outlines, in its own coordinates.
@@ -63,6 +64,23 @@ extension RenderResources {
       if !box.isEmpty { bounds = bounds?.union(box) ?? box }
     }
     return bounds
+  }
+}
+
+/// Where a glyph may be stamped: at a quarter of a pixel across, and a whole one down.
+private struct Pen {
+  let quarters, row: Int64
+
+  @inline(__always) init(_ point: Point, isWhole: Bool) {
+    quarters = (isWhole ? point.x.nearestPixel : point.x).wideFixed(bits: 2, limit: 1 << 50)
+    row = (isWhole ? point.y.nearestPixel : point.y).wideFixed(bits: 0, limit: 1 << 50)
+  }
+}
+
+extension TextLayout.Glyph {
+  /// The pen's distance from the text's origin, in pixels, under an upright transform.
+  @inline(__always) fileprivate func offset(under transform: AffineTransform) -> Point {
+    Point(x: position.x * transform.a, y: position.y * transform.d)
   }
 }
 
@@ -81,6 +99,33 @@ extension Double {
 }
 
 extension TextLayout {
+  /// Larger text is filled from its outlines each time; the em is in pixels.
+  private static var largestCachedEm: Double { 192 }
+
+  func isStamped(under transform: AffineTransform) -> Bool {
+    let em = em(under: transform)
+    return transform.b == 0 && transform.c == 0 && em.width > 0 && em.height > 0
+      && max(em.width, em.height) <= Self.largestCachedEm
+  }
+
+  /// The transform to draw the text with. Stamped text is placed as a whole by its first glyph, so that its letters and
+  /// lines keep their distances while it moves.
+  func placement(near transform: AffineTransform) -> AffineTransform {
+    guard isStamped(under: transform), let first = glyphs.first?.offset(under: transform) else { return transform }
+    let em = em(under: transform)
+    let isWhole = typefaces.contains { $0.hasWholePixels(at: em) }
+    let own = Pen(first, isWhole: isWhole)
+    let placed = Pen(first + Point(x: transform.tx, y: transform.ty), isWhole: isWhole)
+    var result = transform
+    result.tx = Double(placed.quarters - own.quarters) / 4
+    result.ty = Double(placed.row - own.row)
+    return result
+  }
+
+  fileprivate func em(under transform: AffineTransform) -> Size {
+    Size(width: transform.a * fontSize, height: transform.d * fontSize)
+  }
+
   @inline(__always) fileprivate func forEachGlyph(_ body: (Glyph, any Typeface) -> Void) {
     for glyph in glyphs where typefaces.indices.contains(Int(glyph.typeface)) && glyph.position.isFinite {
       body(glyph, typefaces[Int(glyph.typeface)])

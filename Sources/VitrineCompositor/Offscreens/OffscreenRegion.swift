@@ -65,7 +65,8 @@ extension Lowering {
 
   /// The layer is flattened about the corner of its bounds, so that nothing inside depends on where that is.
   private func keptRegion(of node: RenderNode, in context: inout DrawingContext) -> OffscreenRegion? {
-    guard context.transform.b == 0 && context.transform.c == 0 else { return nil }
+    // Pixels of a size that lasts for one frame would never be used again.
+    guard context.transform.b == 0 && context.transform.c == 0 && context.motion != .reshaping else { return nil }
     let corner = node.layer.style.bounds.origin
     let shown = corner.applying(context.transform)
     guard max(abs(shown.x), abs(shown.y)) < 1e6, shown.isFinite else { return nil }
@@ -74,7 +75,7 @@ extension Lowering {
     let toCanvas = AffineTransform(translationX: Double(shown.x.fixed(bits: 0)), y: Double(shown.y.fixed(bits: 0)))
     context.transform = toSpace.moved(x: toCanvas.tx, y: toCanvas.ty)
     // At rest it is painted once for each buffer, and flattening it first would nearly double that work.
-    guard context.isInMotion, let bounds = node.wholeBounds(resources: resources) else { return nil }
+    guard context.motion == .moving, let bounds = node.wholeBounds(resources: resources) else { return nil }
     // Glyphs and blurs can pass their bounds by a pixel or two.
     let pixels = PixelRect(enclosing: bounds.applying(toSpace)).outset(by: node.layer.style.masksToBounds ? 0 : 2)
     guard resources.offscreens.allows(pixels) else { return nil }
@@ -132,11 +133,5 @@ extension DrawingContext {
   /// The transform to the canvas from the space that `toSpace` leads to from the layer.
   fileprivate func transform(from toSpace: AffineTransform) -> AffineTransform {
     toSpace == transform ? .identity : toSpace.inverted()?.concatenating(transform) ?? .identity
-  }
-}
-
-extension PixelRect {
-  fileprivate func outset(x: Int, y: Int) -> PixelRect {
-    PixelRect(minX: minX - x, minY: minY - y, maxX: maxX + x, maxY: maxY + y)
   }
 }

@@ -10,6 +10,8 @@ final class Painter {
   private var moved = Buffer<TileLocations.Entry>()
   /// Tiles that are in the target, which nothing reads again.
   private var finished: TileSet = 0
+  /// Tiles that are still wholly transparent.
+  private var clear: TileSet = 0
   /// The backdrops of the open groups, innermost last, and where each group's start.
   private var backdrops = Buffer<TileLocations.Entry>()
   private var backdropStarts = Buffer<Int>()
@@ -76,6 +78,7 @@ final class Painter {
     self.patch = patch
     samplesUsed = 0
     finished = 0
+    clear = color == 0 ? patch.tiles : 0
     culler.cull(bins.pointee.entries(in: run), in: run, tiles: patch.tiles, direct: direct)
     let steps = culler.steps.view
     solidColors.count = 0
@@ -85,11 +88,17 @@ final class Painter {
     for index in (0..<steps.count).reversed() where steps[index].tiles != 0 {
       let step = steps[index]
       switch step.kind {
-      case .draw(let item): draw(item, step)
+      case .draw(let item):
+        draw(item, step)
+        clear &= ~step.tiles
       case .enterGroup(let isIsolated):
         enterGroup(step.tiles)
-        if isIsolated { locations.assign(step.tiles, to: plane(repeating: 0)) }
-      case .leaveGroup(let group, let soleMask): leaveGroup(group, soleMask: soleMask, step)
+        guard isIsolated else { continue }
+        locations.assign(step.tiles, to: plane(repeating: 0))
+        clear |= step.tiles
+      case .leaveGroup(let group, let soleMask):
+        leaveGroup(group, soleMask: soleMask, step)
+        clear &= ~step.tiles
       }
     }
   }
@@ -121,7 +130,9 @@ final class Painter {
   }
 
   private func draw(_ item: UnsafePointer<Item>, _ step: Step) {
-    let replaced = item.pointee.isOpaque ? step.tiles & step.full : 0
+    // Over nothing, even translucent colours need no blending.
+    let isUnfaded = item.pointee.alpha == 255 && !item.pointee.manner.isInked
+    let replaced = step.tiles & step.full & (item.pointee.isOpaque ? .max : isUnfaded ? clear : 0)
     let blended = step.tiles & ~replaced
     var source = shaded
     let fill = item.pointee.fill

@@ -11,9 +11,22 @@ struct FeedMessage {
   let time: Nanoseconds
   /// Whether it comes from a `FeedMemory`.
   var isRepeat = false
+  /// The document that `text` was made from, which spares reading that again.
+  var update: JSONUpdate?
 
   /// Roughly the bytes that keeping it takes.
   var size: Int { text.count + 200 }
+}
+
+extension FeedMessage {
+  init(_ change: FeedReader.Change, line: Int) {
+    switch change {
+    case .assignments(let text): self.init(text: Array("set ".utf8) + text, line: line, time: SystemClock.uptime)
+    case .json(let update):
+      let text = Array(("json " + update.target.prefix).utf8) + update.document.bytes
+      self.init(text: text, line: line, time: SystemClock.uptime, update: update)
+    }
+  }
 }
 
 /// The last thing that a feeder has sent for each value, to send again to a new daemon.
@@ -45,7 +58,7 @@ struct FeedMemory {
       let part = FeedMessage(text: text, line: message.line, time: message.time, isRepeat: true)
       add(Entry(shape: shape.finalize(), order: count, message: part), as: key)
     }
-    switch try? Request(line: message.text[...]) {
+    switch message.update.map({ .json($0) }) ?? (try? Request(line: message.text[...])) {
     case .set(let assignments):
       for assignment in assignments { keep(Array(Request.set([assignment]).line.utf8), as: assignment.name) }
     case .json(let update):
@@ -53,8 +66,10 @@ struct FeedMemory {
         keep(message.text, as: update.target.prefix, shapedLike: update.document)
         break
       }
-      for (name, value) in update.document.members {
-        keep(Array("json {\(name.text):\(value.text)}".utf8), as: name.text, shapedLike: value)
+      let members = update.document.members
+      for (name, value) in members {
+        let text = members.count == 1 ? message.text : Array("json {\(name.text):\(value.text)}".utf8)
+        keep(text, as: name.text, shapedLike: value)
       }
     default: break
     }

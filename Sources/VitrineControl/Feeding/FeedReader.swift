@@ -9,8 +9,14 @@ package struct FeedReader {
     case json(name: String?)
   }
 
-  /// A request's text, or why the input at this line gives none.
-  typealias Item = (line: Int, request: Result<[UInt8], VitrineError>)
+  enum Change {
+    /// What follows `set` in a request.
+    case assignments(ArraySlice<UInt8>)
+    case json(JSONUpdate)
+  }
+
+  /// A change, or why the input at this line gives none.
+  typealias Item = (line: Int, change: Result<Change, VitrineError>)
 
   private(set) var isAtEnd = false
 
@@ -35,7 +41,7 @@ package struct FeedReader {
     isAtStart = false
     isAtEnd = bytes.isEmpty
     return (isAtEnd ? documents.finish() : documents.read(bytes[...])).map { item in
-      (item.line, Result { () throws(VitrineError) in Array(Request.json(try JSONUpdate(item, name: name)).line.utf8) })
+      (item.line, Result { () throws(VitrineError) in .json(try JSONUpdate(item, name: name)) })
     }
   }
 
@@ -47,7 +53,7 @@ package struct FeedReader {
         items.append((lineNumber, .failure(Request.tooLong)))
         continue
       }
-      if let assignments = text.commandText { items.append((lineNumber, .success(Array("set ".utf8) + assignments))) }
+      if let assignments = text.commandText { items.append((lineNumber, .success(.assignments(assignments)))) }
     }
     return items
   }

@@ -60,10 +60,10 @@ package final class Feeder {
   }
 
   private func enqueue(_ item: FeedReader.Item) {
-    switch item.request {
+    switch item.change {
     case .failure(let error): onFailure(item.line, error.description)
-    case .success(let text):
-      let message = FeedMessage(text: text, line: item.line, time: SystemClock.uptime)
+    case .success(let change):
+      let message = FeedMessage(change, line: item.line)
       waiting.append(message)
       waitingSize += message.size
     }

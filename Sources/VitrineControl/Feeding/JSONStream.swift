@@ -25,16 +25,31 @@ struct JSONStream {
     case skipping
   }
 
+  /// Follows the strings within a document.
+  private struct Quoting {
+    /// The last byte outside a string that was not white space.
+    var lastMark: UInt8 = 0
+    var isInString = false
+    var isEscaped = false
+
+    @inline(__always) mutating func take(_ byte: UInt8) {
+      if isInString {
+        isInString = isEscaped || byte != UInt8(ascii: "\"")
+        isEscaped = !isEscaped && byte == UInt8(ascii: "\\")
+      } else if byte > UInt8(ascii: " ") || !byte.isSpace {
+        lastMark = byte
+        isInString = byte == UInt8(ascii: "\"")
+      }
+    }
+  }
+
   private var state = State.between
   private var bytes: [UInt8] = []
   private var topic: String?
   /// The open brackets, from the outside in. Those beyond the depth that `JSON` allows are only counted.
   private var brackets: [UInt8] = []
   private var depth = 0
-  /// The last byte outside a string that was not white space.
-  private var lastMark: UInt8 = 0
-  private var isInString = false
-  private var isEscaped = false
+  private var quoting = Quoting()
   private var isAtMargin = true
   private var line = 1
   private var firstLine = 1
@@ -54,10 +69,13 @@ struct JSONStream {
 
   /// Returns the documents that `more` completes.
   mutating func read(_ more: ArraySlice<UInt8>) -> [Item] {
-    for byte in more {
+    var index = more.startIndex
+    while index < more.endIndex {
+      let byte = more[index]
       take(byte)
       isAtMargin = byte.endsLine
       if byte == UInt8(ascii: "\n") { line += 1 }
+      index = state == .nested && !isAtMargin ? takeRun(of: more, from: index + 1) : index + 1
     }
     defer { items = [] }
     return items
@@ -93,9 +111,7 @@ struct JSONStream {
     bytes = [bracket]
     brackets = [bracket]
     depth = 1
-    lastMark = bracket
-    isInString = false
-    isEscaped = false
+    quoting = Quoting(lastMark: bracket)
   }
 
   private mutating func takeBare(_ byte: UInt8) {
@@ -119,22 +135,32 @@ struct JSONStream {
 
   private static var topicLimit: Int { 1024 }
 
-  private mutating func takeNested(_ byte: UInt8) {
-    if isInString {
-      append(byte)
-      if byte.endsLine { return endDocument() }
-      isInString = isEscaped || byte != UInt8(ascii: "\"")
-      isEscaped = !isEscaped && byte == UInt8(ascii: "\\")
-      return
+  /// Takes at once all up to the next bracket or the line's end, and returns the index of that.
+  private mutating func takeRun(of more: ArraySlice<UInt8>, from start: Int) -> Int {
+    var quoting = quoting
+    var end = start
+    for byte in more[start...] {
+      if byte.endsLine || !quoting.isInString && (byte.opensBracket || byte.closesBracket) { break }
+      quoting.take(byte)
+      end += 1
     }
-    if isAtMargin && byte.mayBeginItem && !mayContinue(with: byte) {
+    self.quoting = quoting
+    if bytes.count <= Self.sizeLimit { bytes += more[start..<end] }
+    return end
+  }
+
+  private mutating func takeNested(_ byte: UInt8) {
+    let isInString = quoting.isInString
+    if !isInString && isAtMargin && byte.mayBeginItem && !mayContinue(with: byte) {
       endDocument()
       return begin(with: byte)
     }
     append(byte)
-    guard !byte.isSpace else { return }
-    lastMark = byte
-    isInString = byte == UInt8(ascii: "\"")
+    quoting.take(byte)
+    if isInString {
+      if byte.endsLine { endDocument() }
+      return
+    }
     if byte.opensBracket {
       depth += 1
       if depth <= JSON.maximumDepth { brackets.append(byte) }
@@ -146,6 +172,7 @@ struct JSONStream {
   }
 
   private func mayContinue(with byte: UInt8) -> Bool {
+    let lastMark = quoting.lastMark
     let isInList = brackets.last == UInt8(ascii: "[")
     return lastMark == UInt8(ascii: ":")
       || (isInList && (lastMark == UInt8(ascii: "[") || lastMark == UInt8(ascii: ",")))

@@ -10,7 +10,7 @@ final class ButtonGate {
   var isPrompting = false { didSet { update() } }
   var problems: [String] { buttons?.problems ?? [] }
 
-  private let player: ScenePlayer
+  private unowned(unsafe) let player: ScenePlayer
   private var buttons: Buttons?
 
   init(player: ScenePlayer) { self.player = player }
@@ -31,7 +31,7 @@ final class ButtonGate {
     }
     guard buttons == nil else { return }
     do {
-      buttons = try Buttons(player.scene.keys, on: runtime.loop) { [player] key in
+      buttons = try Buttons(player.scene.keys, on: runtime.loop) { [unowned(unsafe) player] key in
         do throws(VitrineError) { try player.press(key) } catch { Log.write("\(key.name): \(error.description)") }
       }
     } catch {

@@ -1,4 +1,5 @@
 import CSystem
+import VitrineModel
 import VitrineSystem
 
 /// Takes the connections that come to a listening socket.

@@ -6,12 +6,17 @@ import VitrineCompositor
 import VitrineModel
 @_exported import VitrineSystem
 
+#if !hasFeature(Embedded)
+  import Dispatch
+#endif
+
 /// Keeps layer trees on the display: one for each output, each paced by its own vblank, asleep while nothing moves.
 ///
 ///     let runtime = Runtime(showing: LayerTree(root: layer))
 ///     runtime.run()
 ///
-/// Change layers before `run`, or from completions and from timers and watches on `loop`. All of it is on one thread.
+/// Layers belong to the thread that calls `run`. If that is the main thread, change them from the main actor, as in an
+/// app. Completions, and timers and watches on `loop`, run there too. A change from another thread stops the program.
 public final class Runtime {
   /// What the display is doing.
   public enum State: String, Sendable {
@@ -42,7 +47,7 @@ public final class Runtime {
   public package(set) var failure: VitrineError?
 
   /// How long `release` waits for animations unless told otherwise: two seconds.
-  public static var usualPatience: Nanoseconds { 2_000_000_000 }
+  public static var usualPatience: Nanoseconds { .seconds(2) }
 
   package let display: any Display
   /// Shows the screens while `display` is released, as a window does inside the program that has taken that over.
@@ -124,11 +129,22 @@ public final class Runtime {
   /// How the first screen is turned, or last was.
   package var latestRotation: Rotation? { allScreens.first?.info?.rotation }
 
-  /// Runs until `stop`, SIGTERM or SIGINT, and then closes.
+  /// Runs until `stop`, SIGTERM or SIGINT, and then closes. On the main thread, it serves the main actor and queue too.
   public func run() {
     loop.run()
     close()
   }
+
+  #if !hasFeature(Embedded)
+    /// Runs until `stop`, SIGTERM, SIGINT or the cancelling of its task, and then closes.
+    @MainActor public func run() async {
+      await loop.run()
+      close()
+    }
+
+    /// Has the main thread do `work` soon. Any thread may call it, and the work is done in the order of the calls.
+    public static func post(_ work: @escaping @MainActor () -> Void) { DispatchQueue.main.async(execute: work) }
+  #endif
 
   /// Makes `run` return.
   public func stop() { loop.stop() }
@@ -155,7 +171,11 @@ public final class Runtime {
   /// Shows other content on every screen, from the next frame on.
   public func replaceContent(by content: @escaping (Size) -> ScreenContent?) {
     makeContent = content
-    for screen in allScreens { screen.replaceContent(by: content) }
+    for screen in allScreens {
+      screen.replaceContent(by: content)
+      follow(screen.tree)
+    }
+    loop.noteChange()
   }
 
   /// What the named output, or else the first, is showing, rendered again. That includes a picture left by `release`.
@@ -168,6 +188,7 @@ public final class Runtime {
   public func wake() {
     blankTimer?.deadline = nil
     if display.use == .blanked { display.use = .shown }
+    loop.noteChange()
   }
 
   /// Frees the display for another program, and leaves the picture up until that replaces it.
@@ -264,6 +285,7 @@ public final class Runtime {
   private func matchScreensToOutputs() {
     let outputs = outputs
     for screen in allScreens where !outputs.contains(where: { $0 === screen.output }) { screen.detach() }
+    guard outputs.contains(where: { output in !allScreens.contains { $0.output === output } }) else { return }
     // A tree goes back to the connector that it was on. Only then are the rest shared out.
     for needsSameName in [true, false] {
       for output in outputs where !allScreens.contains(where: { $0.output === output }) {
@@ -284,7 +306,14 @@ public final class Runtime {
     let screen = Screen(content: content, size: size, background: background, epoch: epoch)
     screen.dropsLatePictures = !loop.isVirtual
     allScreens.append(screen)
+    follow(screen.tree)
     return screen
+  }
+
+  private func follow(_ tree: LayerTree) {
+    #if !hasFeature(Embedded)
+      tree.onChange = { [loop] in loop.noteChange() }
+    #endif
   }
 
   private func forgetPictures() { for screen in allScreens { screen.forgetPicture() } }

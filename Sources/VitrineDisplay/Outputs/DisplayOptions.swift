@@ -38,8 +38,8 @@ public struct DisplayOptions: Sendable {
   /// Whether the screens are the machine's own, which it shares with the text console.
   package var usesDevices: Bool { backend != .offscreen && backend != .wayland }
 
-  /// The defaults.
-  public init() {}
+  /// The defaults, on one kind of display if that is given.
+  public init(backend: Backend? = nil) { self.backend = backend }
 }
 
 /// A setting that may differ between connectors.

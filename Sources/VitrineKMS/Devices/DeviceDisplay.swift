@@ -6,6 +6,7 @@
 // outputs take no frames, because a flip could block on a lock that the driver holds for the worker.
 
 import VitrineDisplay
+import VitrineModel
 import VitrineSystem
 
 /// The machine's real screens. It finds them, follows them as they come and go, and looks after the text console.

@@ -1,5 +1,6 @@
 // A device that keeps failing is tried for ever, so neither the tries nor their messages may run away.
 
+import VitrineModel
 import VitrineSystem
 
 /// The pauses between scans while there is trouble. They double from 20 ms up to a second.

@@ -10,6 +10,8 @@ final class AddedAnimation {
   private(set) var hasStopped = false
   /// A removed animation is kept until the next commit, so that its successor can start from where it had got to.
   var isRemoved = false
+  /// The commit that starts the animation takes this.
+  var didStart: (() -> Void)?
   private var didStop: ((Bool) -> Void)?
   private var completion: Completion?
 
@@ -21,12 +23,19 @@ final class AddedAnimation {
     didStop = animation.animationDidStop
     completion = settings.completion
     completion?.retain()
+    guard let delegate = animation.delegate else { return }
+    didStart = { delegate.animationDidStart(animation) }
+    didStop = { [own = didStop] in
+      own?($0)
+      delegate.animationDidStop(animation, finished: $0)
+    }
   }
 
   /// Passes on the callbacks that the end of this animation makes due. Each is passed once at most.
   func stop(finished: Bool, enqueue: (@escaping () -> Void) -> Void) {
     if let didStop { enqueue { didStop(finished) } }
     completion?.release(enqueue: enqueue)
+    didStart = nil
     didStop = nil
     completion = nil
     hasStopped = true

@@ -34,6 +34,8 @@ public class Animation {
   /// `LayerTree.deliverCompletions()` calls this once: with true if the animation reached its end, and with false if
   /// it was removed or replaced first. Members of a group are not called.
   public final var animationDidStop: ((_ finished: Bool) -> Void)?
+  /// Is told when the animation starts and stops. As in Core Animation, the animation keeps its delegate alive.
+  public final var delegate: (any AnimationDelegate)?
 
   init() {}
 
@@ -42,6 +44,21 @@ public class Animation {
 
   /// What the animation does in one pass of `duration` seconds. `groups` are those that it lies within.
   func effect(duration: Double, within groups: [AnimationGroup]) -> Track.Effect { .group([]) }
+}
+
+/// Hears of the start and the end of an animation, from `LayerTree.deliverCompletions()`.
+public protocol AnimationDelegate: AnyObject {
+  /// Is called after the frame that commits the animation.
+  func animationDidStart(_ animation: Animation)
+  /// Is called once. `finished` is false if the animation was removed or replaced before its end.
+  func animationDidStop(_ animation: Animation, finished: Bool)
+}
+
+extension AnimationDelegate {
+  /// Does nothing.
+  public func animationDidStart(_ animation: Animation) {}
+  /// Does nothing.
+  public func animationDidStop(_ animation: Animation, finished: Bool) {}
 }
 
 /// Animations that share one clock. The group cuts off members that outlast it.

@@ -23,12 +23,19 @@ final class Channel {
   private var motion: Motion
   private let isAdditive: Bool
   private let isCumulative: Bool
+  /// The ends, if it simply goes from one given number to another. Most animations do, and need not copy general values.
+  private var numbers: (from: Double, to: Double)?
 
   init(key: PropertyKey, motion: Motion, isAdditive: Bool, isCumulative: Bool) {
     self.key = key
     self.motion = motion
     self.isAdditive = isAdditive
     self.isCumulative = isCumulative
+    if case .between(let ends, nil) = motion, case .number(let from) = ends.from, case .number(let to) = ends.to,
+      !isAdditive && !isCumulative
+    {
+      numbers = (from, to)
+    }
   }
 
   /// The offset that an additive animation eases out of, if that is all that this one does.
@@ -54,6 +61,15 @@ final class Channel {
   /// Changes the layer's presentation value. The span that it returns is in eased time.
   func apply(to layer: Layer, at phase: Timeline.Phase) -> SteadySpan {
     guard let stored = layer.shownValue(of: key) else { return .forever }
+    guard let (from, to) = numbers else { return apply(to: layer, over: stored, at: phase) }
+    let progress = phase.progress
+    let value = progress == 0 ? from : progress == 1 ? to : from + (to - from) * progress
+    layer.values.shown.set(key.part.writing(.number(value), into: spelledOut(stored, in: layer)), for: key)
+    return from == to ? .forever : .moving
+  }
+
+  @inline(never) private func apply(to layer: Layer, over stored: AnimatedValue, at phase: Timeline.Phase) -> SteadySpan
+  {
     let whole = spelledOut(stored, in: layer)
     let current = key.part.read(from: whole)
     var value: AnimatedValue

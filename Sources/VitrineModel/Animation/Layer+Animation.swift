@@ -106,6 +106,7 @@ extension Layer {
     let isCrowded = playback.animations.count > 16
     for animation in playback.animations where animation.start == nil {
       animation.track.captureStartValues(from: self)
+      if let didStart = animation.didStart.take() { tree.enqueue(didStart) }
       if isCrowded, let absorbed = playback.animations.last(where: { animation.absorb($0, at: now) }) {
         absorbed.isRemoved = true
         absorbed.stop(finished: false) { tree.enqueue($0) }

@@ -1,5 +1,16 @@
-/// A time or a duration. The origin of times is the caller's choice.
+/// A time or a duration. Write one as `.seconds(2)`. The origin of times is the caller's choice.
 public typealias Nanoseconds = Int64
+
+extension Nanoseconds {
+  /// So many seconds, as in `.seconds(5)`.
+  @inlinable public static func seconds(_ count: Int64) -> Nanoseconds { count * 1_000_000_000 }
+  /// So many milliseconds, as in `.milliseconds(250)`.
+  @inlinable public static func milliseconds(_ count: Int64) -> Nanoseconds { count * 1_000_000 }
+  /// The nearest time to so many seconds, as in `.seconds(1.5)`.
+  @_disfavoredOverload public static func seconds(_ count: Double) -> Nanoseconds {
+    Nanoseconds(saturatingSeconds: count)
+  }
+}
 
 /// Time arithmetic saturates at ±`forever`, so that no input can overflow it.
 extension Nanoseconds {
@@ -13,7 +24,8 @@ extension Nanoseconds {
     self = value.isNaN ? 0 : abs(value) < 0x1p62 ? Nanoseconds(value) : value < 0 ? -.forever : .forever
   }
 
-  var inSeconds: Double { Double(self) / 1e9 }
+  /// The time in seconds.
+  public var inSeconds: Double { Double(self) / 1e9 }
 
   var saturated: Nanoseconds { Swift.max(-.forever, Swift.min(self, .forever)) }
 

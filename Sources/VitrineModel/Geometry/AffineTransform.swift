@@ -60,3 +60,9 @@ public struct AffineTransform: Hashable, Sendable {
   /// A rotation followed by this transform.
   public func rotated(by angle: Double) -> AffineTransform { AffineTransform(rotationAngle: angle).concatenating(self) }
 }
+
+extension AffineTransform {
+  package func differsOnlyInTranslation(from other: AffineTransform) -> Bool {
+    a == other.a && b == other.b && c == other.c && d == other.d
+  }
+}

@@ -13,7 +13,7 @@ open class TextLayer: Layer {
       invalidateText()
     }
   }
-  /// The typefaces to draw in. With no font, nothing is drawn.
+  /// The typefaces to draw in. Nil takes the tree's `defaultFont`.
   public final var font: (any Font)? { didSet { if font !== oldValue { invalidateText() } } }
   /// The size of the em.
   public final var fontSize = TextStyle().fontSize {
@@ -129,7 +129,8 @@ open class TextLayer: Layer {
   }
 
   package override func adaptToScreen() {
-    // The screen's traits and the scale of the design are part of the style.
+    // The screen's traits and the scale of the design are part of the style, and the tree may supply the font.
+    if font == nil { invalidateText() }
     setNeedsDisplay()
     invalidatePreferredSize()
     guard let relativeFontSize, tree != nil else { return }
@@ -197,7 +198,7 @@ open class TextLayer: Layer {
   }
 
   private final func shaped(_ style: TextStyle, in box: Size, reusing last: ShapedText?) -> ShapedText? {
-    guard let font, fontSize > 0, fontSize.isFinite else { return nil }
+    guard let font = font ?? tree?.defaultFont, fontSize > 0, fontSize.isFinite else { return nil }
     if let last, last.style == style, last.box == box { return last }
     return ShapedText(style: style, box: box, layout: font.layOut(string, style: style, in: box))
   }

@@ -25,7 +25,7 @@ package final class Presentation {
       layer.isListedAsChanged = false
       body(layer)
     }
-    changed.removeAll(keepingCapacity: true)
+    changed.empty()
     revision += 1
   }
 

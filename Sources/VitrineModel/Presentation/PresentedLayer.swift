@@ -36,6 +36,15 @@ package final class PresentedLayer {
     case text(Text)
   }
 
+  /// How animations have taken a layer as a whole from its model values.
+  package enum Motion: Comparable {
+    case none
+    /// They have moved or faded it.
+    case moving
+    /// They have also scaled, turned or resized it.
+    case reshaping
+  }
+
   package var style = LayerStyle()
   /// The transform to the parent's coordinates, which joins position, anchor point, transform and bounds origin.
   package var toParent = AffineTransform.identity
@@ -50,8 +59,7 @@ package final class PresentedLayer {
   package internal(set) var rank = Rank()
   /// This differs whenever the layer has been attached, detached or put in another place among its siblings.
   package internal(set) var moveCount: UInt32 = 0
-  /// Whether an animation has moved or faded the layer from its model values.
-  package internal(set) var isInMotion = false
+  package internal(set) var motion = Motion.none
   var isListedAsChanged = false
   var siblings = SortedChildren.Links()
   private var sortedChildren = SortedChildren()

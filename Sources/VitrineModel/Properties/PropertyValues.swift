@@ -14,7 +14,5 @@ struct PropertyValues {
     if index(of: key) == nil { entries.append((key, value)) }
   }
 
-  mutating func removeAll() {
-    if !entries.isEmpty { entries.removeAll(keepingCapacity: true) }
-  }
+  mutating func removeAll() { entries.empty() }
 }

@@ -79,6 +79,19 @@ extension Layer {
     isPresenting = false
   }
 
+  /// It is read while the properties have their presentation values.
+  private var motion: PresentedLayer.Motion {
+    var motion = PresentedLayer.Motion.none
+    for index in values.displaced.entries.indices where values.displaced.entries[index].key.movesOrFades {
+      switch values.displaced.entries[index].value {
+      case .rect(let model) where model.size != bounds.size: return .reshaping
+      case .transform(let model) where !model.differsOnlyInTranslation(from: transform): return .reshaping
+      default: motion = .moving
+      }
+    }
+    return motion
+  }
+
   private func write(to presented: PresentedLayer, of presentation: Presentation) {
     var hasChanged = false
     func update<Value: Equatable>(_ target: inout Value, to value: Value) {
@@ -92,7 +105,7 @@ extension Layer {
     style.opacity = opacity.clamped(to: 0...1) * visibility.clamped(to: 0...1) * presence
     update(&presented.style, to: style)
     update(&presented.toParent, to: transformToSuperlayer)
-    update(&presented.isInMotion, to: values.displaced.entries.contains { $0.key.movesOrFades })
+    update(&presented.motion, to: motion)
     let oldTextInColor = presented.content.textInColor
     update(&presented.content, to: content)
     if case let text = presented.content.textInColor, text != oldTextInColor {

@@ -17,9 +17,20 @@ public final class LayerTree {
       }
     }
   }
+  /// The font of text layers that have none. `Runtime(showing:)` and `Stage` set it to DejaVu Sans.
+  public var defaultFont: (any Font)? {
+    didSet { if defaultFont !== oldValue { root.forEachInSubtree { $0.adaptToScreen() } } }
+  }
+
+  #if !hasFeature(Embedded)
+    /// Is called before work is queued, on the thread that has made the change.
+    package var onChange: (() -> Void)?
+  #endif
   package let presentation = Presentation(root: PresentedLayer())
 
   var settings = TransactionSettings()
+  /// What to go back to when each of the transactions that have been begun is committed, the innermost last.
+  var outerSettings: [TransactionSettings] = []
   var layerCount = 0
   /// How many copies of layers replicators have made.
   var copyCount = 0
@@ -67,6 +78,7 @@ public final class LayerTree {
     guard !isAdvancing else { return }
     self.time = min(frame == 0 ? time.saturated : max(self.time, time), .forever - 2)
     frame += 1
+    while !outerSettings.isEmpty { commit() }
     let outer = settings
     isAdvancing = true
     settings = .unanimated
@@ -131,9 +143,21 @@ public final class LayerTree {
     return stop == .forever ? nil : stop
   }
 
-  func enqueue(_ layer: Layer, for work: Work) { queues[work].append(layer) }
+  func enqueue(_ layer: Layer, for work: Work) {
+    noteChange()
+    queues[work].append(layer)
+  }
 
-  func enqueue(_ callback: @escaping () -> Void) { callbacksAfterNextFrame.append(callback) }
+  func enqueue(_ callback: @escaping () -> Void) {
+    noteChange()
+    callbacksAfterNextFrame.append(callback)
+  }
+
+  @inline(__always) private func noteChange() {
+    #if !hasFeature(Embedded)
+      onChange?()
+    #endif
+  }
 
   /// Has the next frame take a presented layer from its parent.
   func withdraw(_ presented: PresentedLayer) { queues.withdrawn.append(presented) }
@@ -189,7 +213,7 @@ public final class LayerTree {
         perform(layer)
       }
     }
-    if index > 0 { queues[work].removeAll(keepingCapacity: true) }
+    if index > 0 { queues[work].empty() }
   }
 }
 

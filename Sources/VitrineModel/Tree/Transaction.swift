@@ -64,6 +64,17 @@ extension LayerTree {
     return outer
   }
 
+  /// Starts a transaction that lasts until `commit` or the next frame.
+  fileprivate func begin() { outerSettings.append(settings) }
+
+  func commit() { if let outer = outerSettings.popLast() { end(returningTo: outer) } }
+
+  /// Changes the innermost transaction that has been begun, or else begins one.
+  fileprivate func adjust(_ change: (inout TransactionSettings) -> Void) {
+    if outerSettings.isEmpty { begin() }
+    change(&settings)
+  }
+
   private func end(returningTo outer: TransactionSettings) {
     if settings.completion !== outer.completion { settings.completion?.release { enqueue($0) } }
     settings = outer
@@ -85,4 +96,47 @@ extension Layer {
       duration: duration, timingFunction: timingFunction, disableActions: disableActions, completion: completion,
       changes)
   }
+}
+
+/// Transactions that are begun and committed, as with `CATransaction`. Write `transactions` in its place.
+///
+///     transactions.begin()
+///     transactions.setDisableActions(true)
+///     fill.frame = bounds
+///     transactions.commit()
+///
+/// They apply to one tree, and the next frame commits any that are still open. Outside a tree, changes are made at once.
+public struct Transactions {
+  fileprivate let layer: Layer
+
+  /// Starts a transaction, with the settings of the one around it.
+  public func begin() { layer.tree?.begin() }
+
+  /// Ends the innermost transaction.
+  public func commit() { layer.tree?.commit() }
+
+  /// Sets whether properties change at once, with no implicit animation.
+  public func setDisableActions(_ flag: Bool) { layer.tree?.adjust { $0.disablesActions = flag } }
+
+  /// Sets the seconds that implicit animations take, and those with no duration of their own.
+  public func setAnimationDuration(_ seconds: Double) { layer.tree?.adjust { $0.duration = seconds } }
+
+  /// Sets the curve of implicit animations.
+  public func setAnimationTimingFunction(_ curve: TimingFunction?) {
+    layer.tree?.adjust { $0.timingFunction = curve ?? .default }
+  }
+
+  /// Has `block` called once the animations that are added from now until the commit have ended.
+  public func setCompletionBlock(_ block: @escaping () -> Void) {
+    guard let tree = layer.tree else { return layer.enqueue(block) }
+    tree.adjust { _ in }
+    let outer = tree.outerSettings.last?.completion
+    if tree.settings.completion !== outer { tree.settings.completion?.release { tree.enqueue($0) } }
+    tree.settings.completion = Completion(block, within: outer)
+  }
+}
+
+extension Layer {
+  /// The transactions of this layer's tree.
+  public final var transactions: Transactions { Transactions(layer: self) }
 }

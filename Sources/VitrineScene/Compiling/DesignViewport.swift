@@ -27,7 +27,7 @@ struct DesignViewport {
         let fields = try Fields(shift, of: "a distance in pixels", keys: Self.shiftKeys, reader)
         shiftDistance = try fields.require("distance", .count(0...100)).typical
         let interval = fields.fixed("interval", .interval) ?? 60
-        if shiftDistance > 0 { shiftInterval = Nanoseconds(seconds: interval) }
+        if shiftDistance > 0 { shiftInterval = Nanoseconds.seconds(interval) }
       }
     }
     if designSize == nil && shiftInterval == nil { return nil }

@@ -24,7 +24,7 @@ final class LayerCompiler {
   private let table: ValueTable
   private let bindings: BindingCompiler
   private let reader: Reader
-  private let types = LayerTypes()
+  private let types: LayerTypes
   private let visibility = LayerKeys.visibility()
   private let defaultFont: Value
   /// By the name of the layer that they change, oldest first.
@@ -40,6 +40,7 @@ final class LayerCompiler {
     self.table = table
     self.bindings = bindings
     self.reader = reader
+    types = LayerTypes(adding: reader.assets.widgets)
     defaultFont = document.root["font"] ?? Value(FontList.defaultName, at: document.root.place)
   }
 

@@ -182,7 +182,7 @@ final class ValueTable {
     value.range =
       least...(fields.fixed("max", Kind<Double>.number.requiring("no less than min") { $0 >= least }) ?? .infinity)
     value.easing = Easing(fields).falling(backOn: name == "state" ? try transition() : Easing())
-    value.staleAfter = fields.fixed("staleAfter", .interval).map { Nanoseconds(seconds: $0) }
+    value.staleAfter = fields.fixed("staleAfter", .interval).map { Nanoseconds.seconds($0) }
     value.staleValue = fields["staleValue"]
     if source?.isTime != true {
       value.format = fields.fixed("format", .format) ?? source?.numberFormat

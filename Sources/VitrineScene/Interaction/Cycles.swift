@@ -60,6 +60,6 @@ extension Declaration {
       throw written.problem("a value that follows a source or other values cannot cycle too")
     }
     let interval = fields.fixed("cycle", Kind<Double>.interval.optional) ?? nil
-    cycle = options.count > 1 ? interval.map { Nanoseconds(seconds: $0) } : nil
+    cycle = options.count > 1 ? interval.map { Nanoseconds.seconds($0) } : nil
   }
 }

@@ -42,10 +42,10 @@ final class LayerTypes {
   private let commonKeys = LayerKeys.common()
   private var byName: [String: LayerType] = [:]
 
-  /// The first of `definitions` is the plain type.
-  init(_ definitions: [LayerType.Definition] = builtIn) {
-    self.definitions = definitions
-    plain = LayerType(definitions[0], commonKeys: commonKeys)
+  init(adding widgets: [WidgetType] = []) {
+    let builtIn = Self.builtIn
+    definitions = widgets.map { $0.definition } + builtIn
+    plain = LayerType(builtIn[0], commonKeys: commonKeys)
   }
 
   func type(named name: Value) throws(Problem) -> LayerType {

@@ -29,6 +29,7 @@ final class Assets {
   }
 
   var fontFinder: FontFinder { options.fontFinder }
+  var widgets: [WidgetType] { options.widgets }
 
   /// Whether the scene reads the device, and so may use its time zone.
   var isLive: Bool { !options.usesSamples }

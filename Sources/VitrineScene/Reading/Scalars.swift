@@ -89,8 +89,3 @@ extension Kind<TimingFunction> {
       })
   }
 }
-
-extension Nanoseconds {
-  /// For a time that its kind has limited.
-  init(seconds: Double) { self.init((seconds * 1e9).rounded()) }
-}

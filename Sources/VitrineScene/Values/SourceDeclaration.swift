@@ -39,7 +39,7 @@ package struct SourceDeclaration: Equatable {
       case .hostname, .disk, .disks: 20
       case .clock, .date, .uptime: 60
       }
-    interval = Nanoseconds(seconds: seconds)
+    interval = Nanoseconds.seconds(seconds)
   }
 
   /// The source in a value's declaration, if it has one.
@@ -61,16 +61,16 @@ package struct SourceDeclaration: Equatable {
       path = fields["path"]?.file.path
     }
     interface = fields.fixed("interface", .text)
-    maximumAge = fields.fixed("staleAfter", .interval).map { Nanoseconds(seconds: $0) }
+    maximumAge = fields.fixed("staleAfter", .interval).map { Nanoseconds.seconds($0) }
     followsChanges = sensor == .file && fields["interval"] == nil
     fileSample = fields["default"]?.dataText ?? ""
     if isTime {
       self.locale = locale
       timeFormat = fields.fixed("format", .text) ?? (sensor == .date ? locale.dateFormat : timeFormat)
       // Two moments in one minute differ only if seconds show.
-      if time(at: 0, isLocal: false) != time(at: 1, isLocal: false) { interval = Nanoseconds(seconds: 1) }
+      if time(at: 0, isLocal: false) != time(at: 1, isLocal: false) { interval = Nanoseconds.seconds(1) }
     }
-    if let seconds = fields.fixed("interval", .interval) { interval = Nanoseconds(seconds: seconds) }
+    if let seconds = fields.fixed("interval", .interval) { interval = Nanoseconds.seconds(seconds) }
   }
 
   /// The source as it must be read for all that the scene does with `value`.

@@ -1,3 +1,4 @@
+import VitrineAssets
 import VitrineCompositor
 import VitrineControl
 @_exported import VitrineDisplay
@@ -73,6 +74,7 @@ public final class Stage {
     let display = try Self.makeDisplay(setup)
     let runtime = Self.makeRuntime(display, setup) { size in
       let tree = LayerTree(root: layer)
+      tree.defaultFont = try? FontList()
       tree.resize(to: size)
       return ScreenContent(tree: tree)
     }
@@ -82,9 +84,11 @@ public final class Stage {
 
   /// Shows a theme, a scene file or a picture. Built-in values such as the clock are fixed samples unless they are set.
   public convenience init(
-    scene: String, values: [String: String] = [:], on setup: Setup = Setup()
+    scene: String, values: [String: String] = [:], widgets: [WidgetType] = [], on setup: Setup = Setup()
   ) throws(VitrineError) {
-    try self.init(loading: SceneRequest(name: scene, values: Self.assignments(values)), on: setup)
+    var request = SceneRequest(name: scene, values: Self.assignments(values))
+    request.options.widgets = widgets
+    try self.init(loading: request, on: setup)
     showFirstFrame()
   }
 

@@ -12,8 +12,10 @@ final class Mailbox {
   /// Any thread may call it.
   func post(_ closure: @escaping () -> Void) {
     monitor.withLock { closures.append(closure) }
-    eventfd_write(bell.number, 1)
+    ring()
   }
+
+  func ring() { eventfd_write(bell.number, 1) }
 
   /// Runs what has been posted. The bell is cleared first, so that a closure which comes meanwhile rings it again.
   func deliver() {

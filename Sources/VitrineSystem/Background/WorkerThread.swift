@@ -2,6 +2,7 @@
 // loop. Whatever a job touches belongs to the worker from `run` until the completion, so jobs need no locks of their own.
 
 import CSystem
+import VitrineModel
 
 /// Runs jobs in order, away from the event loop. Dropping it cancels the completions, but not the jobs, and never waits.
 package protocol Worker: AnyObject {
@@ -68,7 +69,8 @@ private final class JobQueue {
   }
 
   func post(_ job: consuming @escaping () -> Void) {
-    var job = Optional(job)
+    // Without `consume`, Swift 6.3 frees the closure twice when it does not optimise.
+    var job = Optional(consume job)
     monitor.announce { jobs.append(job.take()!) }
   }
 

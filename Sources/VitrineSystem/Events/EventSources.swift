@@ -4,7 +4,12 @@ extension EventLoop {
   /// Runs an action once each time that its deadline is set and reached.
   public final class Timer {
     /// The deadline is on the loop's clock, and is nil while the timer is off.
-    public var deadline: Int64? { didSet { isDue = false } }
+    public var deadline: Int64? {
+      didSet {
+        isDue = false
+        loop.noteChange()
+      }
+    }
 
     let action: () -> Void
     var isDue = false
@@ -22,7 +27,7 @@ extension EventLoop {
       loop.timers.removeAll { $0.toOpaque() == address }
     }
 
-    /// Sets the deadline to `interval` nanoseconds from now.
+    /// Sets the deadline to `interval` from now, as in `fire(after: .seconds(5))`.
     public func fire(after interval: Int64) {
       let (time, overflows) = loop.now.addingReportingOverflow(interval)
       deadline = overflows ? nil : time
@@ -39,7 +44,12 @@ extension EventLoop {
     }
 
     /// With `nothing`, the watch is paused.
-    public var interest: Interest { didSet { if interest != oldValue { isReady = false } } }
+    public var interest: Interest {
+      didSet {
+        if interest != oldValue { isReady = false }
+        loop.noteChange()
+      }
+    }
 
     let action: () -> Void
     var isReady = false
@@ -55,11 +65,13 @@ extension EventLoop {
       self.loop = loop
       self.action = action
       loop.watches.append(.passUnretained(self))
+      loop.noteChange()
     }
 
     deinit {
       let address = Unmanaged.passUnretained(self).toOpaque()
       loop.watches.removeAll { $0.toOpaque() == address }
+      loop.noteChange()
     }
 
     var request: pollfd {

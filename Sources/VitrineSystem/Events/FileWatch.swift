@@ -2,6 +2,7 @@
 // each folder and link on it for going away, and the last folder that exists for the next name on it.
 
 import CSystem
+import VitrineModel
 
 /// Reports when what any of some paths leads to has changed. Its folders may have gone by then, so watch it anew.
 package final class FileWatch {

@@ -6,6 +6,9 @@ import CSystem
 package final class SignalWatch {
   private let watch: EventLoop.Watch
   private let signals: [Int32]
+  #if !hasFeature(Embedded)
+    private let relays: [SignalRelay]
+  #endif
   /// Each signal once for every watch that has it, so that only the last of them unblocks it.
   nonisolated(unsafe) private static var watched: [Int32] = []
 
@@ -14,6 +17,9 @@ package final class SignalWatch {
     sigemptyset(&set)
     for signal in signals { sigaddset(&set, signal) }
     let file = FileDescriptor(owning: try systemCall { signalfd(-1, &set, Int32(SFD_NONBLOCK | SFD_CLOEXEC)) })
+    #if !hasFeature(Embedded)
+      relays = try signals.map { signal throws(Errno) in try SignalRelay(signal, on: loop) { action(signal) } }
+    #endif
     pthread_sigmask(SIG_BLOCK, &set, nil)
     self.signals = signals
     ProcessLock.hold { Self.watched += signals }

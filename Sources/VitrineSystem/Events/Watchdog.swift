@@ -6,6 +6,7 @@
 // if the alarm keeps ringing and the count stands still.
 
 import CSystem
+import VitrineModel
 
 /// Lets a forked process watch an event loop. Make it before the fork, and give it to the loop after.
 package final class Watchdog {

@@ -87,13 +87,10 @@ package struct JSON {
   package func isWritten(as other: JSON) -> Bool { document.value(at: index, equals: other.document, at: other.index) }
 
   /// The value on one line, with its numbers and strings as they were written.
-  package var text: String {
-    switch kind {
-    case .list: "[" + elements.map { $0.text }.joined(separator: ",") + "]"
-    case .record: "{" + members.map { $0.name.text + ":" + $0.value.text }.joined(separator: ",") + "}"
-    default: document.bytes[Int(token.start)..<Int(token.end)].text
-    }
-  }
+  package var text: String { bytes[...].text }
+
+  /// The UTF-8 of `text`.
+  package var bytes: [UInt8] { document.bytes(ofValueAt: index) }
 
   /// An element of a list. Finding it takes a walk past the earlier ones.
   package subscript(position: Int) -> JSON {
@@ -135,6 +132,8 @@ struct JSONToken {
   var end: UInt32
   var kind: JSON.Kind
   var hasEscapes = false
+
+  var isNested: Bool { kind == .list || kind == .record }
 }
 
 private final class JSONDocument {
@@ -149,7 +148,47 @@ private final class JSONDocument {
 
   @inline(__always) func index(after index: Int) -> Int {
     let token = tokens[index]
-    return token.kind == .list || token.kind == .record ? Int(token.end) : index + 1
+    return token.isNested ? Int(token.end) : index + 1
+  }
+
+  func bytes(ofValueAt index: Int) -> [UInt8] {
+    // Each value has a mark after it at most.
+    let room = tokens[index..<self.index(after: index)].reduce(0) {
+      $0 + ($1.isNested ? 3 : Int($1.end - $1.start) + 1)
+    }
+    return [UInt8](unsafeUninitializedCapacity: room) { text, count in
+      bytes.withUnsafeBufferPointer { source in
+        tokens.withUnsafeBufferPointer { count = Self.write(index, of: $0, from: source, to: text, at: 0) }
+      }
+    }
+  }
+
+  /// Returns the offset in `text` after the value.
+  private static func write(
+    _ index: Int, of tokens: UnsafeBufferPointer<JSONToken>, from source: UnsafeBufferPointer<UInt8>,
+    to text: UnsafeMutableBufferPointer<UInt8>, at start: Int
+  ) -> Int {
+    let token = tokens[index]
+    guard token.isNested else {
+      let length = Int(token.end - token.start)
+      for offset in 0..<length { text[start + offset] = source[Int(token.start) + offset] }
+      return start + length
+    }
+    let isList = token.kind == .list
+    text[start] = UInt8(ascii: isList ? "[" : "{")
+    var end = start + 1
+    var next = index + 1
+    var isName = !isList
+    while next < token.end {
+      end = write(next, of: tokens, from: source, to: text, at: end)
+      next = tokens[next].isNested ? Int(tokens[next].end) : next + 1
+      guard next < token.end else { break }
+      text[end] = UInt8(ascii: isName ? ":" : ",")
+      end += 1
+      isName = !isList && !isName
+    }
+    text[end] = UInt8(ascii: isList ? "]" : "}")
+    return end + 1
   }
 
   func value(at index: Int, equals other: JSONDocument, at otherIndex: Int) -> Bool {
@@ -157,8 +196,10 @@ private final class JSONDocument {
       let own = tokens[index + offset]
       let others = other.tokens[otherIndex + offset]
       guard own.kind == others.kind else { return false }
-      if own.kind == .list || own.kind == .record { return Int(own.end) - index == Int(others.end) - otherIndex }
-      return bytes[Int(own.start)..<Int(own.end)] == other.bytes[Int(others.start)..<Int(others.end)]
+      if own.isNested { return Int(own.end) - index == Int(others.end) - otherIndex }
+      let length = Int(own.end - own.start)
+      return length == others.end - others.start
+        && (0..<length).allSatisfy { bytes[Int(own.start) + $0] == other.bytes[Int(others.start) + $0] }
     }
   }
 
@@ -184,5 +225,5 @@ private final class JSONDocument {
 }
 
 extension StaticString {
-  fileprivate var bytes: UnsafeBufferPointer<UInt8> { UnsafeBufferPointer(start: utf8Start, count: utf8CodeUnitCount) }
+  var bytes: UnsafeBufferPointer<UInt8> { UnsafeBufferPointer(start: utf8Start, count: utf8CodeUnitCount) }
 }

@@ -84,10 +84,14 @@ struct JSONScanner {
     }
   }
 
-  private mutating func scanWord(_ word: String, kind: JSON.Kind) throws(JSONError) {
-    guard let rest = bytes[offset...].after(word) else { throw expected("a value") }
-    tokens.append(JSONToken(start: UInt32(offset), end: UInt32(rest.startIndex), kind: kind))
-    offset = rest.startIndex
+  private mutating func scanWord(_ word: StaticString, kind: JSON.Kind) throws(JSONError) {
+    let start = offset
+    let letters = word.bytes
+    guard start + letters.count <= bytes.count, letters.indices.allSatisfy({ bytes[start + $0] == letters[$0] }) else {
+      throw expected("a value")
+    }
+    offset += letters.count
+    tokens.append(JSONToken(start: UInt32(start), end: UInt32(offset), kind: kind))
   }
 
   private mutating func scanNumber() throws(JSONError) {
@@ -112,12 +116,14 @@ struct JSONScanner {
   private mutating func scanString() throws(JSONError) {
     var token = JSONToken(start: UInt32(offset), end: 0, kind: .string)
     offset += 1
-    while !take("\"") {
-      guard next >= 0x20 else { throw expected("a closing quote, or a backslash before a control character") }
-      guard take("\\") else {
-        offset += 1
-        continue
+    while true {
+      var end = offset
+      while end < bytes.count, bytes[end] >= 0x20, bytes[end] != UInt8(ascii: "\""), bytes[end] != UInt8(ascii: "\\") {
+        end += 1
       }
+      offset = end
+      if take("\"") { break }
+      guard take("\\") else { throw expected("a closing quote, or a backslash before a control character") }
       token.hasEscapes = true
       guard let (_, length) = bytes[offset...].leadingJSONEscape else {
         throw expected("an escape such as \\n or \\u00e9")

@@ -15,7 +15,7 @@ public final class ScrollingLog: Layer {
 
   /// The most lines that are shown, and that `append(_:)` keeps.
   public var capacity = 60 { didSet { setNeedsDisplay() } }
-  /// The typefaces to draw in. With no font, nothing is drawn.
+  /// The typefaces to draw in. Nil takes the tree's `defaultFont`.
   public var font: (any Font)? { didSet { setNeedsDisplay() } }
   /// The size of the em. Rows are 1.4 times this apart.
   public var fontSize = 18.0 { didSet { setNeedsDisplay() } }
