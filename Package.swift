@@ -28,7 +28,9 @@ let portable: [SwiftSetting] = strict + (isEmbedded ? embedded : [])
 
 /// A debug build compiles each module in one piece, which takes much less processor time.
 let quickInDebug: [SwiftSetting] = [
-  .unsafeFlags(["-wmo", "-num-threads", "1", "-no-emit-module-separately-wmo"], .when(configuration: .debug))
+  .unsafeFlags(
+    ["-wmo", "-disable-batch-mode", "-num-threads", "1", "-no-emit-module-separately-wmo"], .when(configuration: .debug)
+  )
 ]
 
 let unchecked = ["-O", "-enforce-exclusivity=unchecked", "-assert-config", "Release"]
@@ -261,11 +263,11 @@ addDeviceProgram(
   "Counter", path: "tools/counter",
   ["VitrineAssets", "VitrineCompositor", "VitrineModel", "VitrineRaster", "VitrineSystem", "CPixman", "CSystem"])
 
-// It runs under `swift test`, but only for tools/bench-harness.
+// It runs under `swift test`, but only for `tools/bench --interfaces`.
 if request("VITRINE_ONLY") == "HarnessBenchmark" {
   targets.append(
     .testTarget(
-      name: "HarnessBenchmark", dependencies: ["VitrineScene", "VitrineTesting"], path: "tools/harness-benchmark"))
+      name: "HarnessBenchmark", dependencies: ["VitrineScene", "VitrineTesting"], path: "tools/interface-benchmark"))
 }
 
 // It links only with libFuzzer, which tools/fuzz asks for.

@@ -7,7 +7,9 @@ extension Artwork {
   /// Reads a picture file of any kind. Its contents decide its format, not its name. A folder of frames, or a
   /// pattern for them, is read as `FrameSequence(folder:memoryLimit:)` describes.
   ///
-  /// - Parameter fonts: Where the fonts of any text in it are looked for.
+  /// - Parameters:
+  ///   - path: A file, a folder or a pattern.
+  ///   - fonts: Where the fonts of any text in it are looked for.
   public static func load(_ path: String, fonts: FontFinder = FontFinder()) throws(AssetError) -> Artwork {
     if FrameFolder.isNamed(by: path) { return Flipbook(try FrameSequence(folder: path)) }
     let bytes = try AssetError.wrapping { () throws(FileError) in try Files.read(path, limit: Image.maximumFileSize) }

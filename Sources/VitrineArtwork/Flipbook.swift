@@ -6,8 +6,10 @@ public final class Flipbook: Artwork {
   public let sequence: FrameSequence
   private let ownTimeline: Timeline
 
-  /// - Parameter framesPerSecond: A steady rate, in place of the sequence's own timing. It is kept from 0.001 to 1000.
-  /// - Parameter repeatCount: How many times the frames are shown within the timeline. It is kept up to a million.
+  /// - Parameters:
+  ///   - sequence: The frames.
+  ///   - framesPerSecond: A steady rate, in place of the sequence's own timing. It is kept from 0.001 to 1000.
+  ///   - repeatCount: How many times the frames are shown within the timeline. It is kept up to a million.
   public init(_ sequence: FrameSequence, framesPerSecond: Double? = nil, repeatCount: Double = 1) {
     let count = sequence.frames.count
     let framesPerSecond = framesPerSecond?.clamped(to: 0.001...1000)

@@ -125,7 +125,10 @@ public final class Scene {
   ///
   /// Starting values, which are those set unanimated before the first instance is made, may name pictures and fonts.
   ///
-  /// - Parameter folder: Where relative paths in these values start. By default each starts where its default does.
+  /// - Parameters:
+  ///   - assignments: Each value, written as for `vitrine set`.
+  ///   - animated: Whether the changes are eased.
+  ///   - folder: Where relative paths in these values start. By default each starts where its default does.
   public func set(_ assignments: [(name: String, text: String)], animated: Bool, from folder: String? = nil)
     throws(VitrineError)
   {

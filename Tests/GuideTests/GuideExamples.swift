@@ -1,21 +1,8 @@
-// The examples of docs/library.md, with checks of what the guide says about them.
+// The examples of docs/reference/library.md, with checks of what the guide says about them.
 
 import Testing
 import Vitrine
 import VitrineCompositor
-
-/// Compiled but never run, because it would take over the machine's display.
-func showBootScreen() {
-  let bar = RetroProgressBar()
-  bar.placement = Placement(width: .percent(60), height: 24)
-  bar.cornerRadius = 12
-  let root = Layer()
-  root.addSublayer(bar)
-
-  let runtime = Runtime(showing: LayerTree(root: root))
-  bar.setValueWithAnimation(1, duration: 5) { runtime.stop() }
-  runtime.run()
-}
 
 @Test func theGuidesExamplesDoWhatItSays() throws {
   let picture = Image(width: 2, height: 1, pixels: [0xFF00_00FF, 0xFFFF_0000])
@@ -114,7 +101,7 @@ func showBootScreen() {
   pie.sweep = .pi
   #expect(pie.animationKeys() == ["sweep"])
 
-  for time: Nanoseconds in [1_000_000_000, 3_250_000_000] { tree.advance(to: time) }
+  for time: Nanoseconds in [.seconds(1), .seconds(3.25)] { tree.advance(to: time) }
   tree.deliverCompletions()
   #expect(card.superlayer == nil && label.string == "Nearly there" && loader.state == .revealed)
   #expect(logo.bounds.size == Size(width: 288, height: 144) && bar.bounds.width == 480)

@@ -53,7 +53,7 @@ import VitrineScene
   }
 
   @Test func theExampleOfTheManualDraws() throws {
-    let page = try String(contentsOf: repository.appending(path: "docs/effects.md"), encoding: .utf8)
+    let page = try String(contentsOf: repository.appending(path: "docs/reference/effects.md"), encoding: .utf8)
     let text = page.components(separatedBy: "```yaml\n")[1].components(separatedBy: "```")[0]
     #expect(try problems(in: text) == [])
     #expect(try Set(load(text).show().pixels).count > 100)

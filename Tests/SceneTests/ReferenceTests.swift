@@ -4,11 +4,14 @@ import VitrineModel
 
 @testable import VitrineScene
 
-/// Keeps docs/scenes.md true.
+/// Keeps the reference pages on scenes, widgets and values true.
 @Suite struct ReferenceTests {
   let page: String
 
-  init() throws { page = try String(contentsOf: repository.appending(path: "docs/scenes.md"), encoding: .utf8) }
+  init() throws {
+    let files = ["scenes", "widgets", "values"].map { repository.appending(path: "docs/reference/\($0).md") }
+    page = try files.map { try String(contentsOf: $0, encoding: .utf8) }.joined()
+  }
 
   @Test func everyTypeListsExactlyItsKeys() {
     let sections = page.components(separatedBy: "\n#")

@@ -62,7 +62,7 @@ import VitrineWidgets
   }
 
   @Test(arguments: Scene.themes) func everyWordComesFromADocumentedValue(theme: String) throws {
-    let page = try String(contentsOf: repository.appending(path: "docs/branding.md"), encoding: .utf8)
+    let page = try String(contentsOf: repository.appending(path: "docs/reference/themes.md"), encoding: .utf8)
     let scene = try Scene.load(theme)
     let words = scene.values.map { $0.name }.filter { $0.hasSuffix("Text") || ["notice", "title"].contains($0) }
     #expect(words.contains("stoppedText") && words.filter { !page.contains("`\($0)`") } == [])

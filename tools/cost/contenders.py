@@ -21,7 +21,7 @@ class Contender:
 
 def logo_file(kind: str) -> bytes:
     """Return the logo as "svg" or as "png", which has the size at which our theme shows it."""
-    svg = Path(__file__).with_name("logo.svg")
+    svg = Path(__file__).parents[2] / "docs/gallery/logo.svg"
     return svg.read_bytes() if kind == "svg" else subprocess.check_output(["rsvg-convert", svg])
 
 

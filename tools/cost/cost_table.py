@@ -1,4 +1,4 @@
-"""Measures both splashes and prints the table. tools/boot-cost runs it; docs/boot-cost.md explains the method."""
+"""Measures both splashes and prints the table. tools/boot-cost runs it; docs/performance.md explains the method."""
 
 import argparse
 import json

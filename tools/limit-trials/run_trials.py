@@ -1,4 +1,4 @@
-"""The program behind tools/limits."""
+"""The program behind tools/bench --limits."""
 
 import os
 import subprocess

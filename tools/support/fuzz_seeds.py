@@ -10,7 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 THEMES = {path.stem: path.read_text() for path in sorted(ROOT.glob("kiosk/themes/*.yaml"))}
-DOCS = "\n".join(path.read_text() for path in sorted(ROOT.glob("docs/*.md")))
+DOCS = "\n".join(path.read_text() for path in sorted(ROOT.glob("docs/**/*.md")))
 NUMBERS = ["0", "-1", "1e-300", "1e308", "1e18", "2147483648", "9223372036854775807", "65536", "nan", ".inf", "50%"]
 # What some types of layer need in order to draw anything.
 CONTENTS = {
@@ -25,9 +25,13 @@ CONTENTS = {
 }
 
 
+def reference(*pages: str) -> str:
+    return "".join((ROOT / "docs/reference" / page).read_text() for page in pages)
+
+
 def quoted_in(*pages: str) -> list[str]:
     """Return what the pages set as code within their text."""
-    return [code for page in pages for code in re.findall(r"`([^`\n]+)`", (ROOT / "docs" / page).read_text())]
+    return re.findall(r"`([^`\n]+)`", reference(*pages))
 
 
 def assignments(theme: str) -> list[str]:
@@ -39,7 +43,7 @@ def assignments(theme: str) -> list[str]:
 def extreme_scenes() -> list[str]:
     """Return small scenes that give each key in the reference's tables of layers and animations extreme numbers."""
     scenes = []
-    for section in re.split(r"\n#+ ", (ROOT / "docs/scenes.md").read_text()):
+    for section in re.split(r"\n#+ ", reference("scenes.md", "widgets.md")):
         if section.startswith("Animations"):
             start = "backgroundColor: red, animations: [{keyPath: scale, from: 0, to: 2, "
         elif section.startswith("Every layer"):
@@ -83,11 +87,11 @@ def seeds_and_words(target: str) -> tuple[list[str], list[str]]:
         case "scene":
             examples = re.findall(r"```yaml\n(.*?)```", DOCS, re.DOTALL)
             examples += [path.read_text() for path in sorted(ROOT.glob("kiosk/examples/*.yaml"))]
-            words = quoted_in("scenes.md", "data.md")
+            words = quoted_in("scenes.md", "widgets.md", "values.md", "data.md")
             return [*THEMES.values(), *examples, *extreme_scenes()], words + [f"\n  {word}: 1" for word in words]
         case "values":
             lines = [f"{name}\n{line}\n" for name, theme in THEMES.items() for line in assignments(theme)]
-            return lines, quoted_in("scenes.md")
+            return lines, quoted_in("scenes.md", "values.md")
         case "feed":
             row = '{"id": %d, "name": "a", "kwh": 2.5, "size": 9, "time": "2026-01-05T10:00+01:00", "rows": ["ok"]}'
             lists = ["[" + ",\n".join(row % number for number in range(count)) + "]" for count in (1, 5, 20)]

@@ -1,4 +1,4 @@
-/// What an SVG file may not exceed. docs/svg.md states each.
+/// What an SVG file may not exceed. docs/reference/svg.md states each.
 enum SVGLimits {
   /// In bytes, of the file, and of its text once entities and variables are written out.
   static var size: Int { 32 << 20 }

@@ -14,7 +14,8 @@ struct DiskUse {
   init(at path: String) throws(VitrineError) {
     var disk = statvfs()
     guard statvfs(path, &disk) == 0 else { throw VitrineError("\(path): \(Errno.current.description)") }
-    let block = UInt64(disk.f_frsize)
+    // A FUSE file system may count blocks and give them no size, and its share in use is still known.
+    let block = max(UInt64(disk.f_frsize), 1)
     size = UInt64(disk.f_blocks) &* block
     used = UInt64(disk.f_blocks - min(disk.f_bfree, disk.f_blocks)) &* block
     free = UInt64(disk.f_bavail) &* block

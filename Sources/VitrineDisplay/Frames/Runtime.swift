@@ -137,8 +137,8 @@ public final class Runtime {
 
   #if !hasFeature(Embedded)
     /// Runs until `stop`, SIGTERM, SIGINT or the cancelling of its task, and then closes.
-    @MainActor public func run() async {
-      await loop.run()
+    @MainActor public func runAsync() async {
+      await loop.runAsync()
       close()
     }
 

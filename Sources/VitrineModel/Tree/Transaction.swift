@@ -44,6 +44,7 @@ extension LayerTree {
   ///   - disableActions: Whether properties change at once, with no implicit animation.
   ///   - completion: Called once, from `deliverCompletions()`, when every animation that `changes` added has finished
   ///     or been removed.
+  ///   - changes: Sets properties and adds animations.
   public func transaction<Result, Failure>(
     duration: Double? = nil, timingFunction: TimingFunction? = nil, disableActions: Bool? = nil,
     completion: (() -> Void)? = nil, _ changes: () throws(Failure) -> Result

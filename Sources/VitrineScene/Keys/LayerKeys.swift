@@ -2,7 +2,7 @@ import VitrineArtwork
 import VitrineAssets
 import VitrineModel
 
-/// The keys of the model's layers. A key is declared here, once; its line in docs/scenes.md is checked by a test.
+/// The keys of the model's layers. A key is declared here, once; a test checks its line in the manual.
 enum LayerKeys {
   static func common() -> [SceneKey] { geometry() + transform() + appearance() + time() }
 

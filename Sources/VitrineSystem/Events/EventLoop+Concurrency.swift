@@ -37,7 +37,7 @@
     }
 
     /// Runs until `stop` is called or the task is cancelled. Other work on the main actor goes on meanwhile.
-    @MainActor public func run() async {
+    @MainActor public func runAsync() async {
       driver = .mainActor(bell: nil)
       defer {
         driver = .none
@@ -64,7 +64,8 @@
     {
       await withTaskCancellationHandler {
         await withCheckedContinuation { continuation in
-          DispatchQueue.global().async {
+          // A global queue would start Dispatch's monitor, which wakes the process every second from then on.
+          DispatchQueue(label: "vitrine.sleep").async {
             var polled = requests + [pollfd(fd: bell, events: Int16(POLLIN), revents: 0)]
             var timeout = timespec(nanoseconds: max(deadline - SystemClock.monotonic, 0))
             ppoll(&polled, nfds_t(polled.count), &timeout, nil)
@@ -82,7 +83,8 @@
       guard !isVirtual else { return nil }
       if withUnsafeCurrentTask(body: { $0 != nil }) {
         if vitrine_is_main_thread() || DispatchQueue.getSpecific(key: mainQueueKey) != nil {
-          Log.write("run() was called inside a task, so the main actor waits until it returns; write `await run()`")
+          Log.write(
+            "run() was called inside a task, so the main actor waits until it returns; write `await runAsync()`")
         }
         return nil
       }

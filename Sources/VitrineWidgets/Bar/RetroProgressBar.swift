@@ -68,7 +68,9 @@ public final class RetroProgressBar: Layer {
   /// Moves to `value` from wherever the bar is on screen.
   ///
   /// - Parameters:
+  ///   - value: From 0 to 1.
   ///   - duration: In seconds.
+  ///   - animationType: The curve of the move.
   ///   - completion: Called once: when the fill, glare and shimmer have arrived, or when another change takes over.
   public func setValueWithAnimation(
     _ value: Double, duration: Double = 1, animationType: TimingFunction = .easeInEaseOut,

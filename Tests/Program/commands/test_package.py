@@ -59,10 +59,34 @@ def test_the_manual_page_is_sound_and_has_every_option(tree):
     page = tree / "usr/share/man/man1/vitrine.1.gz"
     debian.run("mandoc", "-Tlint", "-Wwarning", page)
     text = gzip.decompress(page.read_bytes()).decode().replace("\\-", "-")
-    for command in ("show", "bundle", "render"):
+    for command in re.findall(r"^  (\S+)  ", vitrine("--help").stdout.decode(), re.M):
         assert f".SS vitrine {command}" in text
         for option in re.findall(r"^  (-.*?)  ", vitrine(command, "--help").stdout.decode(), re.M):
             assert f".B {option}\n" in text
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("re", {"reload", "release", "resume", "render"}),
+        ("hand", {"hand-over"}),
+        ("render --o", {"--out", "--overlay"}),
+        ("show r", {"retro", "reveal", "rings", "rough draft.yaml"}),
+        ("quit r", set()),
+    ],
+)
+def test_bash_completes_commands_options_and_scenes(tree, tmp_path, line, expected):
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work/rough draft.yaml").touch()
+    script = """
+        source "$0"
+        COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+        _vitrine "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+        printf '%s\\n' "${COMPREPLY[@]}"
+    """
+    file = tree / "usr/share/bash-completion/completions/vitrine"
+    offered = debian.run("bash", "-c", script, file, BINARY, *line.split(), cwd=tmp_path / "work")
+    assert set(offered.splitlines()) - {""} == expected
 
 
 def test_systemd_accepts_the_units(tree):

@@ -24,7 +24,7 @@ def read_code(path):
 def follow(page, tmp_path):
     """Run a page's shell commands."""
     (tmp_path / "vitrine").symlink_to(BINARY)
-    script = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL))
+    script = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/guides" / page).read_text(), re.DOTALL))
     subprocess.run(
         ["timeout", str(4 * PATIENCE), "sh", "-e", "-c", "trap 'vitrine quit 2>/dev/null || :' EXIT\n" + script],
         cwd=tmp_path,
@@ -35,19 +35,25 @@ def follow(page, tmp_path):
 
 def test_the_branding_page_works_as_written(tmp_path):
     (tmp_path / "logo.svg").write_text(document('<circle cx="50" cy="50" r="50" fill="rgb(1, 200, 99)"/>'))
-    follow("branding.md", tmp_path)
+    follow("boot-screen.md", tmp_path)
     for name in ("preview.png", "screen.png"):
         assert {(1, 200, 99), (0xFF, 0x6A, 0)} <= colours(tmp_path / name)
     assert {(1, 200, 99), (0xF6, 0xF3, 0xEE)} <= colours(tmp_path / "light.png")
 
 
 def test_the_status_screen_page_works_as_written(tmp_path):
-    follow("status-screens.md", tmp_path)
+    follow("status-screen.md", tmp_path)
     alarm = (0xD9, 0x3A, 0x40)
     assert alarm not in colours(tmp_path / "preview.png")
     assert alarm in colours(tmp_path / "tests/references/panel.script/480x800-alarm.png")
     assert Image.open(tmp_path / "screen.png").size == (800, 480)
     assert read_code(tmp_path / "preview.png") == "http://192.0.2.10/"
+    assert len(colours(tmp_path / "beds.png")) > 10
+
+
+def test_the_snapshot_page_works_as_written(tmp_path):
+    follow("snapshot-tests.md", tmp_path)
+    assert len(list(tmp_path.glob("tests/references/boot.script/*.png"))) == 4
 
 
 @pytest.mark.parametrize("theme", sorted(path.stem for path in (ROOT / "kiosk/themes").glob("*.yaml")))

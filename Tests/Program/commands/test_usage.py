@@ -8,7 +8,7 @@ from support.program import BINARY, PATIENCE, vitrine
 
 
 def test_the_manual_has_every_command_and_option():
-    manual = Path(__file__).parents[3].joinpath("docs/commands.md").read_text()
+    manual = Path(__file__).parents[3].joinpath("docs/reference/commands.md").read_text()
     commands = re.findall(r"^  (\S+)  ", vitrine("--help").stdout.decode(), re.MULTILINE)
     assert {"show", "set", "render"} <= set(commands)
     for command in commands:

@@ -1,4 +1,4 @@
-"""Films Plymouth on the disk of test_compositors.py, for the counts in docs/installing.md. It checks nothing of ours.
+"""Films Plymouth on the disk of test_compositors.py, for the counts in the manual. It checks nothing of ours.
 
 tools/test boot -- -o python_files=compare_plymouth.py -s
 """

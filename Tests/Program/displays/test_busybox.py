@@ -1,4 +1,4 @@
-"""The init script in docs/installing.md."""
+"""The init script in docs/reference/installing.md."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from displays.screen import guest_fixture
 from support.guest import Machine
 from support.program import render
 
-PAGE = Path(__file__).parents[3] / "docs/installing.md"
+PAGE = Path(__file__).parents[3] / "docs/reference/installing.md"
 guest = guest_fixture(Machine("VGA,vgamem_mb=32,xres=800,yres=600", ["bochs"]), loads_driver=False)
 
 

@@ -1,49 +1,118 @@
-"""Follows docs/testing.md in a package of its own, which depends on a tagged copy of this one."""
+"""Follows the manual word for word, in packages of their own that depend on a plain clone of this one."""
 
 import os
 import re
 import shutil
+import signal
 import subprocess
 from pathlib import Path
+
+import pytest
 
 from support import debian
 
 ROOT = Path(__file__).parents[3]
+# A user's build takes no notice of what reshapes ours.
+ENVIRONMENT = {name: text for name, text in os.environ.items() if name != "CI" and "VITRINE" not in name} | {
+    "VITRINE_ONLY": "VitrineModel",
+    "VITRINE_EMBEDDED": "arm64",
+}
 
 
-def publish(folder):
-    """Make a repository of the working tree, so that what is tested need not be committed."""
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A repository of the working tree, so that what is tested need not be committed. Like ours, it has no tags."""
+    folder = tmp_path_factory.mktemp("clone") / "vitrine"
     folder.mkdir()
     shutil.copy(ROOT / "Package.swift", folder)
     for name in ["Sources", "Tests", "kiosk", "tools"]:
         shutil.copytree(ROOT / name, folder / name, symlinks=True)
     settings = {"GIT_CONFIG_GLOBAL": os.devnull, "PATH": os.environ["PATH"]}
-    for words in [
-        "init -q",
-        "add -A",
-        "-c user.name=test -c user.email=test@localhost commit -qm Release",
-        "tag 0.1.0",
-    ]:
+    for words in ["init -q -b main", "add -A", "-c user.name=test -c user.email=test@localhost commit -qm Release"]:
         subprocess.run(["git", *words.split()], cwd=folder, env=settings, check=True)
     return folder.as_uri()
 
 
-def test_a_custom_widget_is_snapshot_as_the_docs_say(tmp_path):
-    url = publish(tmp_path / "vitrine")
-    package = tmp_path / "Battery"
-    files = re.findall(r"^`(\S+\.swift)`:\n\n```swift\n(.*?)```", (ROOT / "docs/testing.md").read_text(), re.M | re.S)
-    for name, text in files:
+def write_package(page, package, repository):
+    text = (ROOT / "docs" / page).read_text()
+    for name, source in re.findall(r"^`(\S+\.swift)`:\n\n```swift\n(.*?)```", text, re.M | re.S):
         (package / name).parent.mkdir(parents=True, exist_ok=True)
-        (package / name).write_text(text.replace("file:///path/to/vitrine", url))
+        (package / name).write_text(source.replace("file:///path/to/vitrine", repository))
+
+
+def swift(package, *words, passes=True, **variables):
+    command = ["swift", *words, "--disable-dependency-cache"]
+    done = subprocess.run(command, cwd=package, env=ENVIRONMENT | variables, capture_output=True, text=True)
+    output = done.stdout + done.stderr
+    assert (done.returncode == 0) == passes, output
+    assert "warning" not in output, output
+    return output
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory, repository):
+    """Builds the manual's program, and then one that does the same offscreen in each way that a program may."""
+    package = tmp_path_factory.mktemp("Kiosk")
+    write_package("reference/programs.md", package, repository)
+    swift(package, "build")
+    (package / "Sources/Kiosk/main.swift").unlink()
+    shutil.copy(Path(__file__).with_name("Updates.swift"), package / "Sources/Kiosk")
+    swift(package, "build")
+    return package / ".build/debug/Kiosk"
+
+
+@pytest.mark.parametrize("way", ["blocking", "awaited"])
+def test_a_screen_is_updated_by_an_async_sequence_a_thread_and_the_main_queue(program, way):
+    done = subprocess.run([program, way, "update"], capture_output=True, text=True, timeout=60)
+    assert done.stdout.split() == [
+        *("sequence", "ffff0000", "ff0000ff"),
+        *("thread", "ff00ff00"),
+        *("queue", "ffffff00"),
+        *("animation", "true", "ffffffff"),
+        "returned",
+    ], done.stderr
+
+
+@pytest.mark.parametrize("way", ["blocking", "awaited"])
+def test_a_change_from_the_wrong_thread_stops_the_program(program, way):
+    quiet = os.environ | {"SWIFT_BACKTRACE": "enable=no"}
+    done = subprocess.run([program, way, "trespass"], capture_output=True, text=True, timeout=60, env=quiet)
+    assert done.returncode != 0 and "wrong thread" in done.stderr
+
+
+@pytest.mark.parametrize("way", ["blocking", "awaited"])
+def test_an_idle_program_never_wakes_and_ends_on_a_signal(program, way):
+    with subprocess.Popen([program, way, "idle"], stdout=subprocess.PIPE, text=True) as process:
+
+        def switches():
+            threads = Path(f"/proc/{process.pid}/task").iterdir()
+            return {it.name: re.findall(r"ctxt_switches:\s*(\d+)", (it / "status").read_text()) for it in threads}
+
+        def wait(seconds):
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(seconds)
+
+        try:
+            assert process.stdout and process.stdout.readline() == "idle\n"
+            # Dispatch's spare threads end after five seconds.
+            wait(7)
+            before = switches()
+            wait(3)
+            assert switches() == before
+            process.send_signal(signal.SIGTERM)
+            assert process.wait(10) == 0 and process.stdout.read() == "returned\n"
+        finally:
+            process.kill()
+
+
+def test_a_custom_widget_is_snapshot_as_the_guide_says(tmp_path, repository):
+    package = tmp_path / "Battery"
+    write_package("guides/snapshot-tests.md", package, repository)
     snapshots = package / "Tests/BatteryTests/__Snapshots__"
     snapshots.mkdir()
 
-    def swift_test(*options, passes, **variables):
-        inherited = {name: text for name, text in os.environ.items() if name != "CI" and "VITRINE" not in name}
-        command = ["swift", "test", "--disable-dependency-cache", *options]
-        done = subprocess.run(command, cwd=package, env=inherited | variables, capture_output=True, text=True)
-        assert (done.returncode == 0) == passes, done.stdout + done.stderr
-        return done.stdout + done.stderr
+    def swift_test(*options, **settings):
+        return swift(package, "test", *options, **settings)
 
     assert "none is recorded under CI" in swift_test(passes=False, CI="true", VITRINE_RECORD="1")
     assert not list(snapshots.iterdir())
