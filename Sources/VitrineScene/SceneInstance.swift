@@ -18,6 +18,7 @@ public final class SceneInstance {
     let root = program.root.type.definition.make()
     self.context = context
     tree = LayerTree(root: root)
+    tree.defaultFont = program.widgetFont
     layers = tree.transaction(disableActions: true) { LiveLayers(root, from: program.root, in: context) }
     shift(to: shiftStep)
     noteOutputRotation(.upright)

@@ -39,6 +39,18 @@ struct WidgetTypeTests {
     #expect(lamp.level == 0.25)
   }
 
+  @Test func textInsideAWidgetHasTheDocumentsFont() throws {
+    let file = FileManager.default.temporaryDirectory.appending(path: "\(UUID()).yaml")
+    defer { try? FileManager.default.removeItem(at: file) }
+    let sign = WidgetType("sign", make: { TextLayer() }, keys: [.text("says", \.string)])
+    let pictures = try ["type: sign, says: Open", "type: text, text: Open"].map { keys in
+      try "{font: DejaVu Sans Bold, sublayers: [{\(keys), frame: [0, 0, 200, 60]}]}".write(
+        to: file, atomically: false, encoding: .utf8)
+      return try Stage(scene: file.path, widgets: [sign]).image().withUnsafePixels { Array($0) }
+    }
+    #expect(pictures[0] == pictures[1] && Set(pictures[0]).count > 10)
+  }
+
   @Test func aMisspeltKeyGetsAHint() {
     let error = #expect(throws: VitrineError.self) { try stage("sublayers: [{type: lamp, levl: 1}]") }
     #expect(error?.description.contains(":1:26: unknown key") == true && error?.description.contains("level") == true)

@@ -45,6 +45,11 @@ private func refusal(_ text: String, values: String = "a: 1, word: abc") throws 
     #expect(try shown("${\(expression)}", values: Self.values) == expected)
   }
 
+  @Test(arguments: ["sum", "min", "max"]) func aBadRecordMakesItsTotalStale(function: String) throws {
+    let jobs = #"[{"pages": 2}, {"pages": "lots"}]"#
+    #expect(try shown("${\(function)(jobs.pages)} ${count(jobs)}", values: "jobs: []", set: ["jobs": jobs]) == "-- 2")
+  }
+
   /// The tree is built at random and evaluated by Swift's own operators, so precedence must match Swift's.
   @Test func arithmeticAgreesWithSwift() throws {
     var random = Seeded(state: 7)

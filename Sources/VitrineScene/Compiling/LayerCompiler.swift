@@ -44,6 +44,14 @@ final class LayerCompiler {
     defaultFont = document.root["font"] ?? Value(FontList.defaultName, at: document.root.place)
   }
 
+  /// The font of the text inside a program's own widgets. A scene with none of those loads no font for them.
+  func widgetFont() throws(Problem) -> FontList? {
+    guard !reader.assets.widgets.isEmpty else { return nil }
+    let followsValue = defaultFont.asList.contains { $0.text.utf8.contains(UInt8(ascii: "$")) }
+    let font = followsValue ? Value(FontList.defaultName, at: defaultFont.place) : defaultFont
+    return try reader.assets.font(font, report: report)
+  }
+
   /// Returns the root's template. It throws only for a limit, past which nothing more is read.
   func compile(hasViewport: Bool) throws(Problem) -> Template {
     readOverrides()

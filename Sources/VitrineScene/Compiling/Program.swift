@@ -1,3 +1,5 @@
+import VitrineAssets
+
 /// A compiled scene file. Nothing in it changes once the file has been compiled, and it holds none of the document.
 struct Program {
   let assets: Assets
@@ -12,6 +14,7 @@ struct Program {
   let textChecks: [TextCheck]
   let replication: Replication
   let keys: KeyMap
+  let widgetFont: FontList?
 
   /// For each value, by its index: the values whose formulas name it, and the bindings whose clauses do.
   private(set) var followers: [[Declaration]] = []
@@ -33,7 +36,8 @@ struct Program {
     table.reportUnusedValues()
     var program = Program(
       assets: reader.assets, root: root, viewport: viewport, declarations: table.all, state: bindings.state,
-      bindings: bindings.all, textChecks: bindings.textChecks, replication: layers.replication, keys: keys)
+      bindings: bindings.all, textChecks: bindings.textChecks, replication: layers.replication, keys: keys,
+      widgetFont: try layers.widgetFont())
     if reader.report.errors.isEmpty { program.link(valueCount: table.scope.count) }
     return (program, bindings.finish())
   }

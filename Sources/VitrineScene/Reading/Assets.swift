@@ -144,7 +144,7 @@ final class Assets {
 
   private func checkUnsealed(_ value: Value) throws(Problem) {
     guard isSealed else { return }
-    throw value.problem("files are read only at the start, and nothing then named \(value.text.quoted)")
+    throw value.problem("name \(value.text.quoted) in the scene or with --set, since files are read only at the start")
   }
 }
 

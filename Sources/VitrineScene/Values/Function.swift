@@ -36,7 +36,10 @@ enum Function: String, CaseIterable {
       for argument in arguments {
         let takesList = argumentCounts.upperBound > 2 && argument.data?.isList == true
         for operand in takesList ? argument.value(at: place).items.map({ Operand($0) }) : [argument] {
-          guard let number = try operand.number(at: place) else { return .stale }
+          // One bad record must not refuse the rest of its list.
+          guard let number = try takesList ? (try? operand.number(at: place)) : operand.number(at: place) else {
+            return .stale
+          }
           numbers.append(number)
         }
       }
