@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from support import debian, initramfs
 from support.guest import Guest, Machine, boot
 from support.program import render, wait_until
 
@@ -15,12 +16,16 @@ SCENE = Path(__file__).with_name("still.yaml")
 RED_CONSOLE = r"printf '\033[41m\033[2J'"
 
 
-def guest_fixture(machine: Machine, *, loads_driver: bool = True):
-    """Return a fixture that boots one guest for all the tests of a file."""
+def guest_fixture(machine: Machine, *, loads_driver: bool = True, tools: tuple[str, ...] = ()):
+    """Return a fixture that boots one guest for all the tests of a file.
+
+    Each of `tools` is a Debian package with a program of the same name in /bin.
+    """
 
     @pytest.fixture(scope="module")
     def guest(tmp_path_factory, request):
-        with boot(machine, tmp_path_factory.mktemp(request.path.stem), {str(SCENE): SCENE}) as started:
+        files = initramfs.programs(debian.package(name) / "bin" / name for name in tools) | {str(SCENE): SCENE}
+        with boot(machine, tmp_path_factory.mktemp(request.path.stem), files) as started:
             if loads_driver:
                 started.run("load-modules")
             yield started

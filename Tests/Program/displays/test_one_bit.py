@@ -9,7 +9,7 @@ from displays.screen import guest_fixture, picture
 from support.guest import Machine
 from support.program import wait_until
 
-guest = guest_fixture(Machine(None, modules=["vfb"]), loads_driver=False)
+guest = guest_fixture(Machine(None, modules=["vfb"]), loads_driver=False, tools=("fbset",))
 
 
 @pytest.fixture(scope="module", autouse=True)

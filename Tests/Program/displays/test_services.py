@@ -55,10 +55,16 @@ def expect(screen, text):
 def test_failed_units_come_and_go(screen, guest):
     show(screen, "failedUnits")
     wait_until(lambda: screen.status()["warnings"] == ["it: systemd is not running"], "the cause is listed")
-    guest.run("mount -t cgroup2 none /sys/fs/cgroup")
+    # Unless /run is a mount already, systemd covers it with one that only its own namespace sees.
+    guest.run("mount --bind /run /run && mount -t cgroup2 none /sys/fs/cgroup")
     guest.run("container=test unshare --pid --fork --mount-proc systemd --log-target=kmsg >/dev/null 2>&1 </dev/null &")
+    # On its private socket, systemd answers only processes that it can see.
+    screen.stop()
+    wait_until(lambda: "private" in guest.run("ls /run/systemd || true"), "systemd listens")
+    inside = "nsenter -t $(pidof systemd) -p -m"
+    show(screen, "failedUnits", program=f"{inside} /usr/bin/vitrine")
     expect(screen, "[]")
-    systemctl = "nsenter -t $(pidof systemd) -p -m systemctl"
+    systemctl = f"{inside} systemctl"
     guest.run(f"{systemctl} start till.service backup.service")
     units = [{"name": "backup.service", "description": "Sicherung für heute"}]
     both = [*units, {"name": "till.service", "description": 'The "till"'}]
