@@ -61,7 +61,7 @@ def test_failed_units_come_and_go(screen, guest):
     # On its private socket, systemd answers only processes that it can see.
     screen.stop()
     wait_until(lambda: "private" in guest.run("ls /run/systemd || true"), "systemd listens")
-    inside = "nsenter -t $(pidof systemd) -p -m"
+    inside = "nsenter -t $(pidof systemd | xargs -n 1 | sort -n | head -n 1) -p -m"
     show(screen, "failedUnits", program=f"{inside} /usr/bin/vitrine")
     expect(screen, "[]")
     systemctl = f"{inside} systemctl"
@@ -73,10 +73,14 @@ def test_failed_units_come_and_go(screen, guest):
     expect(screen, json.dumps(units, ensure_ascii=False, separators=(",", ":")))
 
     screen.stop()
-    guest.run("export VITRINE_SOCKET=/tmp/user.sock")
-    guest.run("su user -c '/usr/bin/vitrine show /tmp/scene.yaml --output offscreen --size 64x64' >/tmp/log 2>&1 &")
-    guest.run("vitrine status --wait 60")
-    expect(screen, json.dumps(units, ensure_ascii=False, separators=(",", ":")))
+    socket = "--socket /tmp/user.sock"
+    guest.run(f"su user -c '/usr/bin/vitrine show /tmp/scene.yaml --output offscreen {socket}' >/tmp/log 2>&1 &")
+
+    def as_a_user():
+        return json.loads(guest.run(f"vitrine status --json --wait 20 {socket}"))["values"]["it"]
+
+    wait_until(lambda: "backup" in as_a_user(), "a user's daemon has asked through D-Bus")
+    assert json.loads(as_a_user()) == units
 
 
 def test_the_signal_is_what_iw_says(screen, guest):
