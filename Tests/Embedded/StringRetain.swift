@@ -9,9 +9,12 @@
   @_extern(c, "swift_bridgeObjectRetain") func retain(_ object: UnsafeRawPointer) -> UnsafeRawPointer
 
   @main enum Program {
+    /// The compiler cannot see through this variable, so it does not put the argument in the result's place.
+    @used nonisolated(unsafe) static var call: @convention(c) (UnsafeRawPointer) -> UnsafeRawPointer = retain
+
     static func main() {
       let secondWord = unsafeBitCast(lengthen("abcdef"), to: (Int, UnsafeRawPointer).self).1
-      print(retain(secondWord) == secondWord)
+      print(call(secondWord) == secondWord)
     }
   }
 #endif
