@@ -4,6 +4,7 @@ import VitrineModel
 public final class Bitmap: Artwork {
   private let pixels: Image
 
+  /// Makes artwork of a picture's own size.
   public init(_ image: Image) {
     pixels = image
     super.init(size: image.size)

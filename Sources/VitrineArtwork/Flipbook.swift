@@ -3,6 +3,7 @@ import VitrineModel
 
 /// Artwork that shows pictures in turn: a GIF, an APNG, an animated WebP or a folder of frames.
 public final class Flipbook: Artwork {
+  /// The frames that it plays.
   public let sequence: FrameSequence
   private let ownTimeline: Timeline
 

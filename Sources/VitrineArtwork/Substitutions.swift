@@ -5,11 +5,14 @@ import VitrineModel
 /// `Artwork.colorNames` and `textNames` list the whole names, such as `Ring/Ellipse 1/Stroke 1`. A key is any of a
 /// name's parts, or several in their order: `Ring` or `Ring/Stroke 1`. Of several keys that fit, the longest counts.
 public struct Substitutions: Equatable {
+  /// The new colours, by key.
   public var colors: [String: Color]
+  /// The new texts, by key.
   public var texts: [String: String]
   /// The font for a text that needs characters which the artwork does not carry. Without one they are left out.
   public var font: (any Font)?
 
+  /// By default nothing is replaced.
   public init(colors: [String: Color] = [:], texts: [String: String] = [:], font: (any Font)? = nil) {
     self.colors = colors
     self.texts = texts

@@ -13,7 +13,9 @@ public final class ScenePlayer {
   /// Makes the runtime that shows `content`.
   public typealias RuntimeMaker = (_ content: @escaping (Size) -> ScreenContent?) -> Runtime
 
+  /// The runtime that shows the scene.
   public let runtime: Runtime
+  /// The scene that is showing.
   public private(set) var scene: Scene
   /// A theme's name or a file's path.
   package private(set) var sceneName = ""

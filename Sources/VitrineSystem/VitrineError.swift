@@ -1,5 +1,6 @@
 /// Why something could not be done, in words for the user.
 public struct VitrineError: Error, Equatable, Sendable, CustomStringConvertible {
+  /// The message, for a person to read.
   public let description: String
 
   public init(_ description: String) { self.description = description }

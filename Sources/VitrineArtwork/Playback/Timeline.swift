@@ -5,7 +5,9 @@ extension Artwork {
   public struct Timeline: Equatable, Sendable {
     /// A named stretch. Times are in seconds from the start.
     public struct Marker: Equatable, Sendable {
+      /// What a `Playlist` calls it.
       public let name: String
+      /// When it starts.
       public let time: Double
       /// Zero means up to the next marker, or the end.
       public let duration: Double
@@ -23,6 +25,7 @@ extension Artwork {
     public let frameRate: Double
     /// The number of the frame at time zero.
     public let firstFrame: Double
+    /// Its named stretches.
     public let markers: [Marker]
     /// Where frames differ in length, the start of each and then the end of the last. It stands in for `frameRate`.
     public let frameTimes: [Double]

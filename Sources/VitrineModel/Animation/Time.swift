@@ -44,10 +44,14 @@ extension Nanoseconds {
 
 /// How one time follows from another: (outer time − beginTime) × speed + timeOffset, in seconds.
 public struct LayerTiming: Equatable, Sendable, RarelySet {
+  /// How many of its own seconds pass in one of the outer time.
   public var speed: Double
+  /// Its own time at `beginTime`.
   public var timeOffset: Double
+  /// When it begins, in the outer time.
   public var beginTime: Double
 
+  /// The defaults leave the time as it is.
   public init(speed: Double = 1, timeOffset: Double = 0, beginTime: Double = 0) {
     self.speed = speed
     self.timeOffset = timeOffset

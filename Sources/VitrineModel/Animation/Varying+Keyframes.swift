@@ -1,5 +1,6 @@
 /// A value, when it is reached, and how it goes on to the next.
 public struct Keyframe<Value: Animatable> {
+  /// What the property is at `time`.
   public var value: Value
   /// The layer's time, in seconds. A time before the last keyframe's counts as that one.
   public var time: Double
@@ -8,6 +9,7 @@ public struct Keyframe<Value: Animatable> {
   /// For a point, the way to the next keyframe. The easing gives the share of its length. Nil is a straight line.
   public var route: Path?
 
+  /// Makes a keyframe at a time in seconds.
   @inlinable public init(_ value: Value, at time: Double, timingFunction: TimingFunction = .linear, route: Path? = nil)
   {
     self.value = value

@@ -1,7 +1,9 @@
 /// A 2D transform with the layout of `CGAffineTransform`: x′ = a·x + c·y + tx and y′ = b·x + d·y + ty.
 public struct AffineTransform: Hashable, Sendable {
+  /// The matrix's entries. `tx` and `ty` are the translation, in pixels.
   public var a, b, c, d, tx, ty: Double
 
+  /// Makes a transform from its entries.
   @inlinable public init(a: Double, b: Double, c: Double, d: Double, tx: Double, ty: Double) {
     self.a = a
     self.b = b

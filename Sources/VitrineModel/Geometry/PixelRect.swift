@@ -1,7 +1,9 @@
 /// A rectangle of whole pixels; `maxX` and `maxY` are exclusive.
 public struct PixelRect: Hashable, Sendable {
+  /// The edges, with y pointing down.
   public var minX, minY, maxX, maxY: Int
 
+  /// Makes a rectangle from its edges.
   @inlinable public init(minX: Int, minY: Int, maxX: Int, maxY: Int) {
     self.minX = minX
     self.minY = minY
@@ -9,14 +11,20 @@ public struct PixelRect: Hashable, Sendable {
     self.maxY = maxY
   }
 
+  /// Makes a rectangle from its top left pixel and its size.
   @inlinable public init(x: Int = 0, y: Int = 0, width: Int, height: Int) {
     self.init(minX: x, minY: y, maxX: x + width, maxY: y + height)
   }
 
+  /// A rectangle with no pixels, at the origin.
   @inlinable public static var empty: PixelRect { PixelRect(width: 0, height: 0) }
+  /// The number of columns.
   @inlinable public var width: Int { maxX - minX }
+  /// The number of rows.
   @inlinable public var height: Int { maxY - minY }
+  /// Its width and height.
   public var size: PixelSize { PixelSize(width: width, height: height) }
+  /// Whether it holds no pixel.
   @inlinable public var isEmpty: Bool { maxX <= minX || maxY <= minY }
 
   /// The pixels that both hold.

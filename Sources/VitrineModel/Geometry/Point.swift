@@ -1,6 +1,8 @@
 /// A position or an offset. The y axis points down.
 public struct Point: Hashable, Sendable {
+  /// The distance to the right.
   public var x: Double
+  /// The distance down.
   public var y: Double
 
   @inlinable public init(x: Double, y: Double) {
@@ -8,6 +10,7 @@ public struct Point: Hashable, Sendable {
     self.y = y
   }
 
+  /// The origin.
   @inlinable public static var zero: Point { Point(x: 0, y: 0) }
 
   /// The distance from the origin.

@@ -2,6 +2,7 @@
 public struct Rect: Hashable, Sendable {
   /// The top left corner, unless a side is negative.
   public var origin: Point
+  /// A negative side reaches back from `origin`.
   public var size: Size
 
   @inlinable public init(origin: Point, size: Size) {
@@ -9,6 +10,7 @@ public struct Rect: Hashable, Sendable {
     self.size = size
   }
 
+  /// Makes a rectangle from its top left corner and its size.
   @inlinable public init(x: Double, y: Double, width: Double, height: Double) {
     self.init(origin: Point(x: x, y: y), size: Size(width: width, height: height))
   }
@@ -18,18 +20,26 @@ public struct Rect: Hashable, Sendable {
     self.init(x: minX, y: minY, width: maxX - minX, height: maxY - minY)
   }
 
+  /// A rectangle with no size, at the origin.
   @inlinable public static var zero: Rect { Rect(origin: .zero, size: .zero) }
 
   /// The width, which is never negative, unlike `size.width`.
   @inlinable public var width: Double { abs(size.width) }
   /// The height, which is never negative, unlike `size.height`.
   @inlinable public var height: Double { abs(size.height) }
+  /// The left edge.
   @inlinable public var minX: Double { size.width < 0 ? origin.x + size.width : origin.x }
+  /// The top edge.
   @inlinable public var minY: Double { size.height < 0 ? origin.y + size.height : origin.y }
+  /// The right edge.
   @inlinable public var maxX: Double { size.width < 0 ? origin.x : origin.x + size.width }
+  /// The bottom edge.
   @inlinable public var maxY: Double { size.height < 0 ? origin.y : origin.y + size.height }
+  /// Halfway between the left and right edges.
   @inlinable public var midX: Double { origin.x + size.width / 2 }
+  /// Halfway between the top and bottom edges.
   @inlinable public var midY: Double { origin.y + size.height / 2 }
+  /// The point at `midX` and `midY`.
   @inlinable public var center: Point { Point(x: midX, y: midY) }
 
   /// Whether the rectangle has no area. One with a NaN side has none.

@@ -4,11 +4,17 @@ public struct AutoresizingMask: OptionSet, Sendable {
 
   public init(rawValue: UInt8) { self.rawValue = rawValue }
 
+  /// The room to the left of the layer takes a share of any change in width.
   public static var flexibleLeftMargin: AutoresizingMask { AutoresizingMask(rawValue: 1) }
+  /// The layer takes a share of any change in width.
   public static var flexibleWidth: AutoresizingMask { AutoresizingMask(rawValue: 2) }
+  /// The room to the right of the layer takes a share of any change in width.
   public static var flexibleRightMargin: AutoresizingMask { AutoresizingMask(rawValue: 4) }
+  /// The room above the layer takes a share of any change in height.
   public static var flexibleTopMargin: AutoresizingMask { AutoresizingMask(rawValue: 8) }
+  /// The layer takes a share of any change in height.
   public static var flexibleHeight: AutoresizingMask { AutoresizingMask(rawValue: 16) }
+  /// The room below the layer takes a share of any change in height.
   public static var flexibleBottomMargin: AutoresizingMask { AutoresizingMask(rawValue: 32) }
 
   /// What becomes of `frame` when its superlayer's size goes from `old` to `new`.

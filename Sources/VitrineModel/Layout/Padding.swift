@@ -1,5 +1,6 @@
 /// Space inside each edge of a layer. Shares of the parent are here shares of the layer's own size.
 public struct Padding: Equatable, Sendable {
+  /// The room that is kept clear inside each edge.
   public var top, left, bottom, right: Length
 
   /// A side that is left out has no padding.

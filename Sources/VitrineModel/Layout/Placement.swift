@@ -3,6 +3,7 @@
 public struct Placement: Equatable, Sendable {
   /// Nil takes the preferred size, or else all the room.
   public var width, height: Length?
+  /// Limits on the size. Nil sets none.
   public var minWidth, maxWidth, minHeight, maxHeight: Length?
   /// Width over height. It supplies a missing side; the layer shrinks to stay within the room and any sides given.
   public var aspectRatio: Double?

@@ -1,7 +1,9 @@
 /// An sRGB colour with straight (not premultiplied) alpha. Components run from 0 to 1, and are clamped when drawn.
 public struct Color: Hashable, Sendable {
+  /// The components, from 0 to 1. An alpha of 1 is opaque.
   public var red, green, blue, alpha: Double
 
+  /// Makes a colour from components between 0 and 1.
   @inlinable public init(red: Double, green: Double, blue: Double, alpha: Double = 1) {
     self.red = red
     self.green = green
@@ -21,8 +23,11 @@ public struct Color: Hashable, Sendable {
       alpha: alpha)
   }
 
+  /// Opaque black.
   @inlinable public static var black: Color { Color(white: 0) }
+  /// Opaque white.
   @inlinable public static var white: Color { Color(white: 1) }
+  /// Black with an alpha of 0.
   @inlinable public static var clear: Color { Color(white: 0, alpha: 0) }
 
   /// The same colour with another alpha.

@@ -13,6 +13,7 @@ public struct SVGPathError: Error, Equatable, CustomStringConvertible {
 
   /// How many bytes of UTF-8 come before the mistake.
   public let offset: Int
+  /// What is wrong with the text.
   public let cause: Cause
 
   public var description: String {

@@ -25,7 +25,9 @@ public enum CornerCurve: Sendable {
 public struct StrokeStyle: Equatable, Sendable {
   /// The line is centred on the path.
   public var lineWidth: Double
+  /// The shape of each open end, and of the ends of dashes.
   public var lineCap: LineCap
+  /// The shape of each corner.
   public var lineJoin: LineJoin
   /// The longest miter, in line widths, that is not bevelled.
   public var miterLimit: Double
@@ -38,6 +40,7 @@ public struct StrokeStyle: Equatable, Sendable {
   /// The share of the path's length at which the stroke ends.
   public var end: Double
 
+  /// By default it is a solid line, one pixel wide, along the whole path.
   public init(
     lineWidth: Double = 1, lineCap: LineCap = .butt, lineJoin: LineJoin = .miter, miterLimit: Double = 10,
     dashPattern: [Double] = [], dashPhase: Double = 0, start: Double = 0, end: Double = 1

@@ -60,19 +60,29 @@ extension Property<Double> {
   public static var instanceGreenOffset: Self { Self(.instanceGreenOffset) }
   public static var instanceBlueOffset: Self { Self(.instanceBlueOffset) }
   public static var instanceAlphaOffset: Self { Self(.instanceAlphaOffset) }
+  /// The key path `position.x`.
   public static var positionX: Self { Self(.position, .x) }
+  /// The key path `position.y`.
   public static var positionY: Self { Self(.position, .y) }
+  /// The key path `bounds.origin.x`.
   public static var boundsX: Self { Self(.bounds, .x) }
+  /// The key path `bounds.origin.y`.
   public static var boundsY: Self { Self(.bounds, .y) }
+  /// The key path `bounds.size.width`.
   public static var boundsWidth: Self { Self(.bounds, .width) }
+  /// The key path `bounds.size.height`.
   public static var boundsHeight: Self { Self(.bounds, .height) }
   /// The transform's rotation, in radians clockwise. An animation of it may pass a whole turn.
   public static var rotation: Self { Self(.transform, .rotation) }
   /// Both of the transform's scales. It reads as their mean.
   public static var scale: Self { Self(.transform, .scale) }
+  /// The key path `transform.scale.x`.
   public static var scaleX: Self { Self(.transform, .scaleX) }
+  /// The key path `transform.scale.y`.
   public static var scaleY: Self { Self(.transform, .scaleY) }
+  /// The key path `transform.translation.x`.
   public static var translationX: Self { Self(.transform, .x) }
+  /// The key path `transform.translation.y`.
   public static var translationY: Self { Self(.transform, .y) }
 }
 

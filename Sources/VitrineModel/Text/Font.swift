@@ -27,9 +27,11 @@ public enum WritingDirection: Sendable {
 public struct TextStyle: Hashable, Sendable {
   /// The size of the em.
   public var fontSize = 36.0
+  /// Where each line lies within the width.
   public var alignment = TextAlignment.natural
   /// Whether lines break to fit the width.
   public var isWrapped = false
+  /// Where an ellipsis stands for text that does not fit.
   public var truncation = TextTruncation.none
   /// Whether all digits have one width, so that a changing number does not jitter.
   public var usesTabularDigits = false
@@ -37,6 +39,7 @@ public struct TextStyle: Hashable, Sendable {
   public var letterSpacing = TextLength()
   /// The distance from one baseline to the next. Nil takes the font's own.
   public var lineHeight: TextLength?
+  /// The direction in which a paragraph runs.
   public var direction = WritingDirection.natural
   /// Places on a variable font's axes, by their four-letter names, such as `["wght": 600]`.
   public var variations: [String: Double] = [:]
@@ -45,5 +48,6 @@ public struct TextStyle: Hashable, Sendable {
   /// Whether outlines are fitted to the screen's pixels, for a screen that has no greys to smooth them with.
   public var isHinted = false
 
+  /// One line of 36 pixels, with the font's own spacing.
   public init() {}
 }

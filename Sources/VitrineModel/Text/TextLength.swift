@@ -1,8 +1,11 @@
 /// A distance within text: so many pixels, and so many times the font's size. A bare number is pixels.
 public struct TextLength: Animatable, Hashable, Sendable, ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral {
+  /// The part that is the same at every size.
   public var pixels: Double
+  /// The part that grows with the font's size.
   public var ems: Double
 
+  /// The two parts add up.
   public init(pixels: Double = 0, ems: Double = 0) {
     self.pixels = pixels
     self.ems = ems

@@ -53,6 +53,7 @@ public final class TextLayout: Equatable {
   /// The distance from the top of the box to the first baseline.
   public let firstBaseline: Double
 
+  /// Makes a layout. A `Font` does this when it is given text.
   public init(
     typefaces: [any Typeface], glyphs: [Glyph], colorGlyphs: [(glyph: ColorGlyph, position: Point)] = [],
     fontSize: Double, size: Size, firstBaseline: Double

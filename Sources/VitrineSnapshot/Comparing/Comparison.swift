@@ -4,8 +4,11 @@ import VitrineSystem
 
 /// How a picture differs from the one that was expected.
 public struct Comparison {
+  /// The reference.
   public let expected: Image
+  /// The picture that was drawn.
   public let actual: Image
+  /// The differences that are allowed.
   public let tolerance: Tolerance
   /// How many pixels have changed. It is zero if the sizes differ, since nothing is compared then.
   public private(set) var changedPixels = 0

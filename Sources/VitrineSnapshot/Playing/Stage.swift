@@ -16,7 +16,9 @@ public final class Stage {
   public struct Setup: Sendable {
     /// The framebuffer's size, before rotation.
     public var size: PixelSize
+    /// How the scene is turned on its way to the framebuffer.
     public var rotation: Rotation
+    /// How the framebuffer packs its pixels.
     public var format: PixelFormat
     /// The least seconds between two frames. Above zero the screen acts as e-paper does, and pictures show what it shows.
     public var frameInterval: Double
