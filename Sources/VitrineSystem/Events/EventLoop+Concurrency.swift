@@ -64,7 +64,7 @@
     {
       await withTaskCancellationHandler {
         await withCheckedContinuation { continuation in
-          // A global queue would start Dispatch's monitor, which wakes the process every second from then on.
+          // A queue of its own keeps the wait from using up one of the few threads that tasks share.
           DispatchQueue(label: "vitrine.sleep").async {
             var polled = requests + [pollfd(fd: bell, events: Int16(POLLIN), revents: 0)]
             var timeout = timespec(nanoseconds: max(deadline - SystemClock.monotonic, 0))

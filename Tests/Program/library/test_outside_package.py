@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -80,13 +81,15 @@ def test_a_change_from_the_wrong_thread_stops_the_program(program, way):
     assert done.returncode != 0 and "wrong thread" in done.stderr
 
 
-@pytest.mark.parametrize("way", ["blocking", "awaited"])
-def test_an_idle_program_never_wakes_and_ends_on_a_signal(program, way):
+# Once Dispatch serves the main queue, its monitor wakes every second, in any program.
+@pytest.mark.parametrize(("way", "waking_threads"), [("blocking", 0), ("awaited", 1)])
+def test_an_idle_runtime_never_wakes_and_ends_on_a_signal(program, way, waking_threads):
     with subprocess.Popen([program, way, "idle"], stdout=subprocess.PIPE, text=True) as process:
 
         def switches():
             threads = Path(f"/proc/{process.pid}/task").iterdir()
-            return {it.name: re.findall(r"ctxt_switches:\s*(\d+)", (it / "status").read_text()) for it in threads}
+            pattern = re.compile(r"^voluntary_ctxt_switches:\s*(\d+)", re.M)
+            return Counter({it.name: int(pattern.findall((it / "status").read_text())[0]) for it in threads})
 
         def wait(seconds):
             with pytest.raises(subprocess.TimeoutExpired):
@@ -98,7 +101,8 @@ def test_an_idle_program_never_wakes_and_ends_on_a_signal(program, way):
             wait(7)
             before = switches()
             wait(3)
-            assert switches() == before
+            woken = switches() - before
+            assert len(woken) <= waking_threads and woken.total() <= 4
             process.send_signal(signal.SIGTERM)
             assert process.wait(10) == 0 and process.stdout.read() == "returned\n"
         finally:
