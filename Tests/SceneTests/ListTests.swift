@@ -184,6 +184,23 @@ extension SceneInstance {
     #expect(throws: (any Error).self) { try scene.set(["rows": "{}"]) }
   }
 
+  @Test(arguments: ["$item.nmae", "to ${item.nmae}", "${item.id > 0 ? item.nmae : 1}"])
+  func aMisspeltFieldIsNamedOnceWhenDataComes(text: String) throws {
+    let scene = try Self.scene(template: "{type: text, text: '\(text)', height: 20}")
+    let screen = scene.show()
+    try scene.set(["rows": records([1, 2])])
+    screen.run(to: 1)
+    #expect(scene.warnings.count == 1)
+    #expect(scene.warnings.first?.hasSuffix("text: there is no field 'nmae'; did you mean 'name'?") == true)
+  }
+
+  @Test func aFieldThatIsMerelyAbsentIsNoProblem() throws {
+    let scene = try Self.scene(template: "{type: text, text: $item.delay, height: 20}")
+    let screen = scene.show()
+    try scene.set(["rows": records([1, 2])])
+    #expect(screen.run(to: 1).names == ["--", "--"] && scene.warnings.isEmpty)
+  }
+
   @Test func theStartingItemsMayNamePictures() throws {
     let scene = try load("sublayers: [{type: list, items: [logo], template: {type: image, contents: '${item}.png'}}]")
     #expect(scene.show().pixels.contains(0xFFFF_0000))

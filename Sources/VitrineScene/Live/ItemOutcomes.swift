@@ -42,6 +42,13 @@ final class ItemOutcomes {
       if let old = outcomes[formula.slot], old.value.isSame(as: value) { return false }
       outcomes[formula.slot] = try formula.outcome(of: value, Reader(assets: program.assets, report: report))
       if let problem = report.errors.first { throw problem }
+      // A slip in the template is the same for every item, so the first speaks for all.
+      if value.hasUnknown && items.last?.index == 0,
+        let slip = formula.expression.misspeltFields(in: scope, at: value.place).first
+      {
+        note(slip, for: formula, context)
+        return true
+      }
       let check = formula.textCheck.map { program.textChecks[$0] }
       note(check?.problems(in: scope, assets: program.assets, isThorough: false).first, for: formula, context)
     } catch {

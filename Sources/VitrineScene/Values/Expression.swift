@@ -53,6 +53,11 @@ indirect enum Expression {
     }
   }
 
+  func misspeltFields(in scope: Scope, at place: Place) -> [Problem] {
+    terms.flatMap { $0.misspeltFields(in: scope, at: place) }
+      + parts.flatMap { $0.misspeltFields(in: scope, at: place) }
+  }
+
   /// The expressions among which it chooses, or else itself.
   var results: [Expression] {
     switch self {

@@ -27,16 +27,27 @@ indirect enum Term {
   case choice(if: Term, Term, else: Term)
   case call(Function, [Term])
 
-  /// The values that it names, as often as it names them.
-  var inputs: [Declaration] {
+  /// The terms directly within it.
+  private var parts: [Term] {
     switch self {
-    case .constant: []
-    case .value(let input): [input]
-    case .not(let inner): inner.inputs
-    case .part(let a, let b), .operation(let a, _, let b): a.inputs + b.inputs
-    case .choice(let test, let a, let b): test.inputs + a.inputs + b.inputs
-    case .call(_, let arguments): arguments.flatMap { $0.inputs }
+    case .constant, .value: []
+    case .not(let inner): [inner]
+    case .part(let a, let b), .operation(let a, _, let b): [a, b]
+    case .choice(let test, let a, let b): [test, a, b]
+    case .call(_, let arguments): arguments
     }
+  }
+
+  /// The values that it names, as often as it names them.
+  var inputs: [Declaration] { if case .value(let input) = self { [input] } else { parts.flatMap { $0.inputs } } }
+
+  /// A problem for each field that it names and a record lacks, where that record has one that is spelt much like it.
+  func misspeltFields(in scope: Scope, at place: Place) -> [Problem] {
+    guard case .part(let whole, .constant(.text(let field))) = self,
+      let record = (try? whole.evaluate(in: scope, at: place))?.data, record[field] == nil,
+      let meant = field.slip(among: record.fields.map { $0.key.text })
+    else { return parts.flatMap { $0.misspeltFields(in: scope, at: place) } }
+    return [place.problem("there is no field \(field.quoted); did you mean \(meant.quoted)?")]
   }
 
   /// The results that it chooses among and that are written out, so that a check can try each.
