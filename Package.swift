@@ -58,7 +58,7 @@ func kernels(_ suffix: String, x86Level: String? = nil) -> Target {
   let flags = x86Level.map { ["-Qunused-arguments", "-Xarch_x86_64", "-march=\($0)"].flatMap { ["-Xcc", $0] } } ?? []
   let settings: [SwiftSetting] =
     [.enableExperimentalFeature("BuiltinModule"), .unsafeFlags(flags)]
-    + (x86Level == "x86-64-v4" ? [.define("AVX512")] : [])
+    + (x86Level.map { [.define($0 == "x86-64-v4" ? "AVX512" : "AVX2")] } ?? [])
   return module("VitrineKernels\(suffix)", ["VitrineKernels"], settings: optimised + settings, emitsCode: true)
 }
 

@@ -5,12 +5,21 @@
 import VitrineKernels
 
 func blendColors(_ formula: BlendFormula, _ source: Plane, _ backdrop: Plane, _ output: Plane, _ patch: Patch) {
-  patch.tiles.forEachTile { tile in
-    repeating(patch.rows) { row in
-      let top = Lanes(loading: source[tile, row])
-      let bottom = Lanes(loading: backdrop[tile, row])
-      (top.isAllZero ? bottom : blended(top, bottom, formula)).store(to: output[tile, row])
+  @inline(__always) func blend(_ formula: BlendFormula) {
+    patch.tiles.forEachTile { tile in
+      repeating(patch.rows) { row in
+        let top = Lanes(loading: source[tile, row])
+        let bottom = Lanes(loading: backdrop[tile, row])
+        (top.isAllZero ? bottom : blended(top, bottom, formula)).store(to: output[tile, row])
+      }
     }
+  }
+  // The commonest modes get loops of their own, which work out nothing that only the others need.
+  switch formula {
+  case .multiply: blend(.multiply)
+  case .screen: blend(.screen)
+  case .plusLighter: blend(.plusLighter)
+  default: blend(formula)
   }
 }
 

@@ -21,12 +21,11 @@ struct Channels {
     Channels(blueRed: (blueRed * factor).dividedBy255, greenAlpha: (greenAlpha * factor).dividedBy255)
   }
 
-  /// Computes (a · 256 + 128 + (b − a) · weight) / 256 for each channel, which is `weight` / 256 of the way to `other`.
-  /// The differences wrap, and the sums unwrap them.
+  /// Each channel `weight` / 256 of the way to `other`.
   @inline(__always) func interpolated(to other: Channels, weight: Halves) -> Channels {
     Channels(
-      blueRed: ((blueRed << 8) + Halves(128) + (other.blueRed - blueRed) * weight) >> 8,
-      greenAlpha: ((greenAlpha << 8) + Halves(128) + (other.greenAlpha - greenAlpha) * weight) >> 8)
+      blueRed: blueRed.interpolated(to: other.blueRed, weight: weight),
+      greenAlpha: greenAlpha.interpolated(to: other.greenAlpha, weight: weight))
   }
 }
 

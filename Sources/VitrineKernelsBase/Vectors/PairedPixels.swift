@@ -19,9 +19,14 @@
     @inline(__always) init(loading address: UnsafeRawPointer) { self.init(Lanes(loading: address)) }
     @inline(__always) func store(to address: UnsafeMutableRawPointer) { packed.store(to: address) }
 
-    /// The pixel at each index below 31, and the pixel after it. All 32 pixels may be read.
+    /// The pixel at each index, and the pixel after it. The indices are below 31 and rise by at most 2. All 32 pixels
+    /// may be read.
     @inline(__always) static func nearPairs(at indices: Lanes, from pixels: UnsafeRawPointer) -> (Pixels, Pixels) {
-      let (left, right) = indices.gatherNearPairs(from: pixels)
+      #if (AVX2 || AVX512) && arch(x86_64)
+        let (left, right) = indices.gatherNearPairs(from: pixels)
+      #else
+        let (left, right) = indices.gatherPairs(from: pixels)
+      #endif
       return (Pixels(left), Pixels(right))
     }
 

@@ -12,8 +12,8 @@ struct Lanes {
   var raw: Builtin.Vec16xInt32
 
   @inline(__always) init(raw: Builtin.Vec16xInt32) { self.raw = raw }
-  @inline(__always) fileprivate init(_ vector: SIMD16<Int32>) { raw = vector._storage._value }
-  @inline(__always) fileprivate var vector: SIMD16<Int32> {
+  @inline(__always) init(_ vector: SIMD16<Int32>) { raw = vector._storage._value }
+  @inline(__always) var vector: SIMD16<Int32> {
     var vector = SIMD16<Int32>()
     vector._storage._value = raw
     return vector
@@ -165,20 +165,6 @@ struct Lanes {
     let (left, right) = eight(from: 0).deinterleaved(with: eight(from: 8))
     return (left, right)
   }
-
-  /// Does what `gatherPairs` does, for indices below 31, where all 32 pixels may be read.
-  @inline(__always) func gatherNearPairs(from pixels: UnsafeRawPointer) -> (left: Lanes, right: Lanes) {
-    #if AVX512 && arch(x86_64)
-      let low = Lanes(loading: pixels).raw
-      let high = Lanes(loading: pixels + 64).raw
-      return (
-        Lanes(raw: Builtin.int_x86_avx512_vpermi2var_d_512(low, raw, high)),
-        Lanes(raw: Builtin.int_x86_avx512_vpermi2var_d_512(low, (self + Lanes(1)).raw, high))
-      )
-    #else
-      return gatherPairs(from: pixels)
-    #endif
-  }
 }
 
 /// Thirty-two unsigned 16-bit lanes: two channels of each pixel in a row.
@@ -224,6 +210,17 @@ struct Halves {
       Builtin.zext_Vec32xInt16_Vec32xInt32(raw), Builtin.zext_Vec32xInt16_Vec32xInt32(other.raw))
     let shifted = Builtin.lshr_Vec32xInt32(product, Builtin.zext_Vec32xInt16_Vec32xInt32(Halves(16).raw))
     return Halves(raw: Builtin.trunc_Vec32xInt32_Vec32xInt16(shifted))
+  }
+
+  /// Computes (a · 256 + 128 + (b − a) · weight) / 256 for bytes, which is `weight` / 256 of the way to `other`.
+  @inline(__always) func interpolated(to other: Halves, weight: Halves) -> Halves {
+    #if AVX2 && arch(x86_64)
+      // Both factors are negated, since a weight of 256 becomes 2¹⁵, which fits only as a negative number.
+      self + (self - other).roundedProduct(weight * Halves(-128))
+    #else
+      // The difference wraps, and the sum unwraps it.
+      ((self << 8) + Halves(128) + (other - self) * weight) >> 8
+    #endif
   }
 
   /// The quotient, rounded to nearest, for values up to 255². Both forms compute (x + 128) · 257 / 2¹⁶.
