@@ -116,6 +116,16 @@ private let marked = document(
     #expect(show(instance, at: 0).row(39, 40) == [blue, clear])
   }
 
+  @Test func aTintReplacesAnAnimationsOneColour() throws {
+    func pixels(_ keys: String, _ layers: String) throws -> [UInt32] {
+      let scene = try load("progress: 40%, \(keys)", artwork: document(layers))
+      return show(scene.makeInstance(size: size), at: 0).row(39, 40)
+    }
+    #expect(try pixels("tintColor: blue", ruler) == [blue, clear])
+    let twoColours = ruler + ", " + ruler.replacing(/'sc': '#\w+'/, with: "'sc': '#123456'")
+    #expect(try pixels("tintColor: blue", twoColours) == pixels("", twoColours))
+  }
+
   @Test func aBoundTextIsSetInTheScenesFont() throws {
     let texts = TextTests()
     let scene = try load("namedTexts: {Title: $title}", artwork: document(texts.text("II"), extra: texts.font))

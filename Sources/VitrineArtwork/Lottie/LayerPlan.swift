@@ -51,6 +51,23 @@ final class LayerPlan {
     for sublayer in sublayers { include(sublayer) }
   }
 
+  /// Whether all that it ever shows has one colour. A matte's colours do not show.
+  var hasOneColor: Bool {
+    var known: Color?
+    func matches(_ plan: LayerPlan) -> Bool {
+      if case .picture = plan.content { return false }
+      guard plan.filters == nil, plan.shadow == nil, plan.blendMode == .normal else { return false }
+      if case .shape(let shape) = plan.content {
+        for case let paint? in [shape.fill, shape.stroke?.paint] where !paint.isClear {
+          known = known ?? paint.soleColor
+          guard known != nil, paint.soleColor == known else { return false }
+        }
+      }
+      return plan.sublayers.allSatisfy(matches)
+    }
+    return matches(self)
+  }
+
   /// A plan for `sublayers` as `mask` lets them through.
   convenience init(sublayers: [LayerPlan], mask: LayerPlan, mode: MaskMode) {
     self.init(sublayers: sublayers)

@@ -56,6 +56,9 @@ final class PaintPlan {
 
   var isClear: Bool { opacity.constant == 0 }
 
+  /// Its colour made opaque, if it has only one and that never changes.
+  var soleColor: Color? { if case .color(let color) = ink { color.constant?.withAlphaComponent(1) } else { nil } }
+
   /// With a `substitute`, that is painted in place of the ink, at the same opacity.
   func apply(to layer: ShapeLayer, asStroke isStroke: Bool, substitute: Color? = nil) {
     let gradientProperty: Property<Gradient> = isStroke ? .strokeGradient : .fillGradient
