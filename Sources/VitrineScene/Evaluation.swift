@@ -62,6 +62,10 @@ struct Change {
           culprit = cause.edited
           if checksBranches { try formula.checkBranches(in: scope, reader) }
           let value = try formula.value(in: scope)
+          // Each member of a list answers for its own item.
+          if value.hasUnknown && !formula.readsItem {
+            formula.expression.misspeltFields(in: scope, at: value.place).forEach(report.warn)
+          }
           if !value.isSame(as: old.outcomes[formula.slot].value) {
             outcomes[formula.slot] = try formula.outcome(of: value, reader)
             if formula.textCheck != nil { texts.append((formula, cause.edited)) }

@@ -70,7 +70,9 @@ public final class SceneInstance {
 
   /// What is wrong with the items that its lists show.
   var itemProblems: [Problem] {
-    layers.withMembers.flatMap { ($0.item?.problems ?? [:]).sorted { $0.key < $1.key }.map { $0.value } }
+    layers.withMembers.flatMap { live in
+      (live.item?.problems ?? [:]).sorted { $0.key < $1.key }.map { $0.value } + live.lists.compactMap { $0.keyProblem }
+    }
   }
 
   /// Moves the content to where the pixel shift has it after `step` moves.

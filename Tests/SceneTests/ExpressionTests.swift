@@ -85,6 +85,27 @@ private func refusal(_ text: String, values: String = "a: 1, word: abc") throws 
   ])
   func aMistakeIsNamed(text: String, cause: String) throws { #expect(try refusal(text).contains(cause)) }
 
+  @Test(arguments: [
+    ("count(jobs.state == 'done')", "to compare"), ("jobs < 3", "to compare"), ("jobs[0] != 1", "to compare"),
+    ("count(a > 0)", "to count"), ("count(a)", "to count"), ("count(a + 1)", "to count"),
+  ])
+  func aListAndASingleValueDoNotPassForEachOther(expression: String, cause: String) throws {
+    #expect(try refusal("${\(expression)}", values: "a: 1, jobs: [{state: done}]").contains(cause))
+  }
+
+  @Test func aDefaultOfNullIsStaleUntilDataComes() throws {
+    let text = "${count(jobs)} ${stale(jobs)}"
+    #expect(try shown(text, values: "jobs: {default: null}") == "-- true")
+    #expect(try shown(text, values: "jobs: {default: null}", set: ["jobs": "[]"]) == "0 false")
+  }
+
+  @Test func aSlipInATotalIsNamedWhenDataComes() throws {
+    let scene = try load("values: {jobs: []}\nsublayers: [{type: text, text: '${sum(jobs.pgaes)} in all'}]")
+    #expect(scene.warnings.isEmpty)
+    try scene.set(["jobs": #"[{"pages": 2}]"#])
+    #expect(scene.warnings.count == 1 && scene.warnings[0].contains("did you mean 'pages'"))
+  }
+
   @Test func aSlipInAFieldIsNamed() throws {
     #expect(try refusal("${car.chrage}", values: "car: {charge: 1}").contains("did you mean 'charge'"))
     #expect(try refusal("$car", values: "car: {defualt: 1}").contains("did you mean 'default'"))

@@ -194,6 +194,15 @@ extension SceneInstance {
     #expect(scene.warnings.first?.hasSuffix("text: there is no field 'nmae'; did you mean 'name'?") == true)
   }
 
+  @Test func aMisspeltKeyIsNamedWhenDataComes() throws {
+    let scene = try load(
+      "values: {rows: []}\nsublayers: [{type: list, items: $rows, key: nmae, template: {height: 9}}]")
+    let screen = scene.show()
+    try scene.set(["rows": records([1, 2])])
+    screen.run(to: 1)
+    #expect(scene.warnings.count == 1 && scene.warnings[0].contains("did you mean 'name'"))
+  }
+
   @Test func aFieldThatIsMerelyAbsentIsNoProblem() throws {
     let scene = try Self.scene(template: "{type: text, text: $item.delay, height: 20}")
     let screen = scene.show()

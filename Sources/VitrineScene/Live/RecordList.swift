@@ -21,6 +21,12 @@ final class RecordList: ListLayer {
   /// In the order in which they are drawn.
   var members: [LiveLayers] { sublayers.compactMap { live[ObjectIdentifier($0)] } }
 
+  /// A problem if its `key` seems to be misspelt.
+  var keyProblem: Problem? {
+    guard let template, let field = template.keyPath.first else { return nil }
+    return items.first?.slip(inField: field, at: template.member.place)
+  }
+
   override var itemCount: Int { template == nil ? 0 : items.count }
 
   override func key(ofItemAt index: Int) -> String {

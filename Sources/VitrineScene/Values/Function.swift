@@ -20,6 +20,9 @@ enum Function: String, CaseIterable {
     switch self {
     case .count:
       let whole = arguments[0].value(at: place)
+      guard arguments[0].isWrittenText || (arguments[0].data != nil && !whole.isTypedNumber) else {
+        throw whole.expected("a list, a record or text, to count")
+      }
       return Operand(Double(whole.isRecord ? whole.fields.count : whole.isList ? whole.items.count : whole.text.count))
     case .format:
       let pattern = arguments[1].value(at: place)

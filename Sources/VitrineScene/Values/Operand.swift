@@ -15,9 +15,13 @@ enum Operand {
   /// A result that is not finite, as after a division by zero, is stale.
   init(_ number: Double) { self = number.isFinite ? .number(number + 0) : .stale }
 
+  /// Null is stale, but a value whose default is left blank is empty text.
   init(_ value: Value?, of declaration: Declaration? = nil) {
-    self =
-      value.flatMap { $0.isUnknown || ($0.isNull && declaration == nil) ? nil : .data($0, of: declaration) } ?? .stale
+    if let value, !value.isUnknown, !value.isNull || (declaration != nil && value.text.isEmpty) {
+      self = .data(value, of: declaration)
+    } else {
+      self = .stale
+    }
   }
 
   var isStale: Bool { if case .stale = self { true } else { false } }
@@ -66,6 +70,9 @@ enum Operand {
 
   /// Negative, zero or positive. Numbers go by their size, and anything else by its text.
   func order(against other: Operand, isEquality: Bool, at place: Place) throws(Problem) -> Int? {
+    for case let whole? in [data, other.data] where !whole.isScalar {
+      throw whole.expected("a number or text, to compare")
+    }
     if case .flag(let flag) = self, isEquality { return flag == other.truth ? 0 : 1 }
     if case .flag(let flag) = other, isEquality { return flag == truth ? 0 : 1 }
     let numbers = [plainNumber, other.plainNumber].count { $0 != nil }

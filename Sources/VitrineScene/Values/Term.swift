@@ -44,10 +44,9 @@ indirect enum Term {
   /// A problem for each field that it names and a record lacks, where that record has one that is spelt much like it.
   func misspeltFields(in scope: Scope, at place: Place) -> [Problem] {
     guard case .part(let whole, .constant(.text(let field))) = self,
-      let record = (try? whole.evaluate(in: scope, at: place))?.data, record[field] == nil,
-      let meant = field.slip(among: record.fields.map { $0.key.text })
+      let slip = (try? whole.evaluate(in: scope, at: place))?.data?.slip(inField: field, at: place)
     else { return parts.flatMap { $0.misspeltFields(in: scope, at: place) } }
-    return [place.problem("there is no field \(field.quoted); did you mean \(meant.quoted)?")]
+    return [slip]
   }
 
   /// The results that it chooses among and that are written out, so that a check can try each.

@@ -26,6 +26,14 @@ extension Value {
     do { self.init(try JSON(bytes), at: place) } catch { throw place.problem("bad JSON at \(error.description)") }
   }
 
+  /// A problem if this record, or this list's first, lacks the field and has one that is spelt much like it.
+  func slip(inField field: String, at place: Place) -> Problem? {
+    guard let record = asList.first, record[field] == nil,
+      let meant = field.slip(among: record.fields.map { $0.key.text })
+    else { return nil }
+    return place.problem("there is no field \(field.quoted); did you mean \(meant.quoted)?")
+  }
+
   /// The text that would set a value to this one.
   var dataText: String { isScalar ? shownText : jsonText }
 
