@@ -43,6 +43,11 @@ import VitrineSystem
         == [#"{"a":0}"#, "!", #"{"a":2}"#])
   }
 
+  @Test(arguments: [#"{"a":["#, #"{"a":"#, #"{"a":[1,"#, #"{"a":[{"b":"#])
+  func aDocumentThatPassedForTheRestOfACutOneStillCounts(cut: String) {
+    #expect(items(in: Array("\(cut)\n{\"a\":1}\n{\"a\":2}\n".utf8)) == ["!1", #"{"a":1}"#, #"{"a":2}"#])
+  }
+
   @Test func faultsAreNamedByTheirLines() {
     #expect(items(in: Array("{}\n{\n  \"a\": 1,\n}\n[1,".utf8)) == ["{}", "!4", "!5"])
     #expect(items(in: Array("{\n\"a\":\"Stra".utf8) + [0xDF] + Array("e\"}".utf8)) == ["!2"])

@@ -1,6 +1,7 @@
 // Only brackets and quotes are followed here, which is enough to find where a document ends. `JSON` then checks it.
 // A document that never ends, because its writer was cut off, must not swallow the ones after it. So a line that starts
-// at the margin with what cannot come next is taken to begin a new one.
+// at the margin with what cannot come next is taken to begin a new one. If the cut came just where a value may
+// follow, the next document passes for that value, and is only told apart once the one after it begins.
 
 import VitrineSystem
 
@@ -49,6 +50,8 @@ struct JSONStream {
   /// The open brackets, from the outside in. Those beyond the depth that `JSON` allows are only counted.
   private var brackets: [UInt8] = []
   private var depth = 0
+  /// Where the last line began that had the document's own first bracket at the margin, as a new document would.
+  private var lookalike: (offset: Int, line: Int)?
   private var quoting = Quoting()
   private var isAtMargin = true
   private var line = 1
@@ -111,6 +114,7 @@ struct JSONStream {
     bytes = [bracket]
     brackets = [bracket]
     depth = 1
+    lookalike = nil
     quoting = Quoting(lastMark: bracket)
   }
 
@@ -152,9 +156,10 @@ struct JSONStream {
   private mutating func takeNested(_ byte: UInt8) {
     let isInString = quoting.isInString
     if !isInString && isAtMargin && byte.mayBeginItem && !mayContinue(with: byte) {
-      endDocument()
+      endCutDocument()
       return begin(with: byte)
     }
+    if !isInString && isAtMargin && byte == bytes.first { lookalike = (bytes.count, line) }
     append(byte)
     quoting.take(byte)
     if isInString {
@@ -183,6 +188,15 @@ struct JSONStream {
   private mutating func endDocument() {
     let isGood = emit(bytes[...].trimmed)
     reset(to: isGood || (depth == 0 && firstLine == line) ? .between : .skipping)
+  }
+
+  private mutating func endCutDocument() {
+    guard let (offset, start) = lookalike, let swallowed = try? JSON(checkingUTF8: Array(bytes[offset...])) else {
+      return endDocument()
+    }
+    bytes.removeSubrange(offset...)
+    endDocument()
+    items.append(Item(line: start, topic: nil, document: .success(swallowed)))
   }
 
   private mutating func endBareLine() {
