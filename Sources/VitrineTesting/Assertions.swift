@@ -5,7 +5,8 @@ import VitrineSystem
 // Each of these works in Swift Testing and in XCTest. A reference is called FUNCTION[.NAME][.TIME] and lies in
 // __Snapshots__/FILE/ beside the test's source.
 
-/// Compares a layer with its references, at each of `times` in seconds. Its animations start at zero.
+/// Compares a layer with its references, at each of `times` in seconds. The animations that were added to it start at zero.
+/// Changes of properties ease only within a tree, so to see one part-way, make it on a `Stage`.
 ///
 /// The layer is taken from any superlayer, and fills the screen. With no `setup`, that is as large as the layer's bounds.
 public func assertSnapshot(

@@ -19,8 +19,8 @@ struct TestSite {
   @TaskLocal static var recording: Recording =
     Recording.usual == .missing && Environment["VITRINE_RECORD"] == "1" ? .changed : .usual
 
-  /// The first line to use each reference.
-  private static let owners = Mutex<[String: UInt]>([:])
+  /// The first line to use each reference, and a hash of what it gave.
+  private static let owners = Mutex<[String: (line: UInt, content: Int)]>([:])
 
   /// The folder of the test's source.
   var folder: String { FilePath.folder(of: "\(file)") }
@@ -46,7 +46,9 @@ struct TestSite {
   }
 
   func check(_ image: Image, time: Nanoseconds?, tolerance: Tolerance, sourceFiles: [String]) throws {
-    let (path, failureStem) = try paths(time: time, ending: ".png")
+    // Pictures that differ may well share a reference within a tolerance.
+    let content = tolerance == .exact ? image.contentHash : 0
+    let (path, failureStem) = try paths(time: time, ending: ".png", content: content)
     let inUse = InputFiles(sourceFiles + [path])
     let policy = Reference.Policy(recording: Self.recording, sources: InputFiles(sourceFiles), inUse: inUse)
     let verdict = Reference(path: path, failureStem: failureStem, policy: policy).check(image, tolerance: tolerance)
@@ -62,24 +64,27 @@ struct TestSite {
 
   func checkTree(of stage: Stage) throws {
     let text = stage.tree?.root.treeDescription ?? "unplugged\n"
-    let path = try paths(time: stage.now, ending: ".txt").reference
+    let path = try paths(time: stage.now, ending: ".txt", content: text.hashValue).reference
     let verdict = try TextReference(path: path, sources: InputFiles(stage.sourceFiles))
       .check(text, recording: Self.recording)
     if case .failed(let message, _) = verdict { fail(message) }
   }
 
-  private func paths(time: Nanoseconds?, ending: String) throws -> (reference: String, failureStem: String) {
+  private func paths(time: Nanoseconds?, ending: String, content: Int) throws -> (
+    reference: String, failureStem: String
+  ) {
     let test = String(function.prefix { $0 != "(" }.filter { $0 != "`" })
     let parts = [test, name].compactMap { $0.map(Self.fitForFileName) } + (time.map { [$0.secondsText + "s"] } ?? [])
     let stem = (location.fileName as NSString).deletingPathExtension + "/" + parts.joined(separator: ".")
     let reference = FilePath.join(folder, "__Snapshots__/" + stem + ending)
     let owner = Self.owners.withLock { owners in
-      let owner = owners[reference] ?? line
+      let owner = owners[reference] ?? (line, content)
       owners[reference] = owner
       return owner
     }
-    guard name != nil || owner == line else {
-      throw VitrineError("line \(owner) uses \(reference) too; tell the two apart with named:")
+    guard name != nil || owner == (line, content) else {
+      let other = owner.line == line ? "another case or turn of this line" : "line \(owner.line)"
+      throw VitrineError("\(other) uses \(reference) too; tell the two apart with named:")
     }
     let failures = Environment["VITRINE_FAILURES"] ?? Bundle.main.bundlePath + "/snapshot-failures"
     return (reference, "\(failures)/\(location.moduleName)/\(stem)")
@@ -100,5 +105,13 @@ struct TestSite {
     } else {
       XCTFail(message, file: file, line: line)
     }
+  }
+}
+
+extension Image {
+  fileprivate var contentHash: Int {
+    var hasher = Hasher()
+    withUnsafePixels { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
+    return hasher.finalize()
   }
 }

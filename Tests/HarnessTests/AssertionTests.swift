@@ -58,6 +58,12 @@ import Testing
     expectFailure(#".string = "other""#) { assertTreeSnapshot(of: stage, named: "all") }
   }
 
+  @Test func oneLineCannotGiveAReferenceTwoPictures() {
+    for (width, reason) in [(20, "no reference"), (20, "no reference"), (21, "tell the two apart")] {
+      expectFailure(reason) { assertSnapshot(of: picture(width)) }
+    }
+  }
+
   @Test func mistakesFail() {
     expectFailure("no reference") { assertSnapshot(of: picture()) }
     expectFailure("tell the two apart") { assertSnapshot(of: picture()) }
