@@ -34,7 +34,7 @@ import VitrineCompositor
   tree.advance(to: 0)
   tree.advance(to: .seconds(1))
   let target = card.position.x  // 540
-  let onScreen = card.presentationValue(of: .positionX)  // 340
+  let onScreen = card.presentationValue(of: .positionX)  // Optional(340)
   #expect(target == 540 && onScreen == 340)
 
   let spinner = ShapeLayer()
