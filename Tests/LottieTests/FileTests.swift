@@ -49,6 +49,18 @@ import VitrineModel
     #expect(causes.contains("The zip archive is damaged"))
   }
 
+  @Test(arguments: ["initialTheme", "defaultTheme"])
+  func theThemeAndStateMachineThatAnArchiveStartsWithAreNamed(key: String) throws {
+    func omissions(_ manifest: String) throws -> [String] {
+      let files = ["manifest.json": Array(manifest.utf8), "a/main.json": Array(document(solid()).utf8)]
+      return try Artwork.decode(archive(files), name: "a.lottie").omissions.map(\.message)
+    }
+    #expect(
+      try omissions(#"{"initial": {"stateMachine": "button"}, "animations": [{"id": "main", "\#(key)": "dark"}]}"#)
+        == [#"the archive's theme "dark" is not used"#, #"the archive's state machine "button" is not used"#])
+    #expect(try omissions(#"{"animations": [{"id": "main", "\#(key)": ""}], "themes": [{"id": "dark"}]}"#) == [])
+  }
+
   @Test func otherArchivesAreRefused() throws {
     #expect(
       try refusal(of: archive(["notes.txt": [65]]))

@@ -43,7 +43,7 @@ final class Lottie: Artwork {
       return Timeline.Marker(name, time: (frame - first) / rate, duration: (marker["dr"].scalar ?? 0) / rate)
     }
     ownTimeline = Timeline(duration: (end - first) / rate, frameRate: rate, firstFrame: first, markers: markers)
-    super.init(size: size, omissions: reader.omissions, sources: source.sources)
+    super.init(size: size, omissions: (archive?.omissions ?? []) + reader.omissions, sources: source.sources)
   }
 
   override var isScalable: Bool { true }

@@ -4,6 +4,8 @@ import VitrineSystem
 /// A `.lottie` file: a zip archive of a manifest, animations and their pictures.
 final class LottieArchive {
   private var zip: ZipArchive
+  /// What the manifest asks a player to start with, beyond the animation itself.
+  private(set) var omissions: [Omission] = []
 
   static var format: ArtworkFormat {
     ArtworkFormat(matches: isZip) { bytes, source throws(AssetError) in
@@ -40,9 +42,17 @@ final class LottieArchive {
     do { manifest = try JSON(text) } catch { throw VitrineError("manifest.json is not valid at \(error.description)") }
     let choices = [manifest["initial"]["animation"], manifest["activeAnimationId"], manifest["animations"][0]["id"]]
     for name in choices.compactMap({ $0.string }) {
-      if let bytes = try file(name + ".json", in: ["a/", "animations/"]) { return bytes }
+      guard let bytes = try file(name + ".json", in: ["a/", "animations/"]) else { continue }
+      let entry = manifest["animations"].elements.first { $0["id"].string == name }
+      omit("theme", named: entry?["initialTheme"].string ?? entry?["defaultTheme"].string)
+      omit("state machine", named: manifest["initial"]["stateMachine"].string)
+      return bytes
     }
     throw VitrineError("The archive lacks the animation that its manifest names")
+  }
+
+  private func omit(_ kind: String, named name: String?) {
+    if let name, !name.isEmpty { omissions.append(Omission("the archive's \(kind) \"\(name)\" is not used")) }
   }
 
   private func file(_ name: String, in folders: [String]) throws(VitrineError) -> [UInt8]? {
