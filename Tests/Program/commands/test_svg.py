@@ -169,6 +169,15 @@ def test_artwork_keeps_its_proportions_and_is_clipped_to_its_box():
     assert inside[50:150].all() and inside.sum() == 200 * 100
 
 
+@pytest.mark.parametrize("root", ["", 'width="100%" height="100%"'])
+def test_percentages_in_a_file_with_no_size_are_shares_of_its_content(root):
+    inside = """<rect width="100%" height="100%" fill="#fc0"/><circle cx="50%" cy="50%" r="60" fill="#c00"/>
+        <rect x="300" y="300" width="100" height="100" fill="#05c"/>"""
+    unsized = draw(document(inside, root))
+    assert unsized == draw(document(inside, 'viewBox="0 0 400 400"'))
+    assert strays(unsized, librsvg()) == 0
+
+
 def test_a_file_that_is_the_scene_fills_the_screen():
     save("a.svg", document('<rect width="2" height="2" fill="#05c"/>', 'viewBox="0 0 2 2"'))
     inside = np.asarray(render("a.svg", "--size", "300x100"))[:, :, 2] == 0xCC
@@ -219,6 +228,11 @@ def test_nothing_outside_the_files_folder_is_opened(folder):
         ('<path d="M0 0h9v9z" marker-end="url(#m)"/>', "markers are not drawn"),
         ('<path d="M0 0h9v9L7"/>', "the path is drawn only up to a mistake"),
         ('<filter id="f"><feTurbulence/></filter><circle r="5" filter="url(#f)"/>', "<feTurbulence>"),
+        (
+            '<filter id="f"><feOffset dx="1"/><feComposite in2="SourceGraphic" operator="arithmetic" k2="1" k3="-1"/>'
+            '</filter><circle r="5" fill="#f008" filter="url(#f)"/>',
+            "only roughly drawn",
+        ),
         ('<circle r="5" fill="url(#gone)"/>', 'no element has the id "gone"'),
         ('<circle r="5" fill="bleu"/>', 'fill "bleu" is not understood'),
         ('<g id="a"><use href="#a"/></g>', "refers to itself"),

@@ -31,22 +31,16 @@ final class SVGConverter {
   /// The whole picture, which fills the rectangle of `size` at the origin.
   func convert(tint: Color) throws(AssetError) -> (drawing: Drawing?, size: Size) {
     self.tint = tint
-    // A file may be converted for one tint after another, and each has the same allowance.
-    document.work = styleWork
     let root = document.elements[0]
     let stated = statedSize(of: root)
-    rootStyle.viewport = root.viewBox?.size ?? stated ?? rootStyle.viewport
-    let style = rootStyle.inherited(by: root, in: document)
-    var drawing = isDisplayed(root) ? withEffects(of: root, style, members(of: root, style)) : nil
-    if let failure = document.failure { throw failure }
-
-    // A file that states no size ends where its content does.
-    let extent = stated == nil ? drawing?.boundingBox : nil
+    // A file that states no size ends where its content does, and its percentages are then shares of that size.
+    let extent = stated == nil ? try content(of: root, viewport: SVGStyle().viewport)?.boundingBox : nil
     let size = stated ?? Size(width: extent?.maxX ?? 0, height: extent?.maxY ?? 0)
     let box = Rect(origin: .zero, size: size)
     guard size.width > 0, size.height > 0, box.isFinite else {
       throw document.source.error("The SVG has no size: it needs a viewBox, or a width and a height above zero")
     }
+    var drawing = try content(of: root, viewport: root.viewBox?.size ?? size)
     if let viewBox = root.viewBox {
       drawing = drawing?.transformed(AffineTransform(fitting: viewBox, in: box, rule: root[.preserveAspectRatio]))
     }
@@ -56,6 +50,16 @@ final class SVGConverter {
       drawing = Drawing([Drawing(filling: box, with: background), drawing?.isolated()].compactMap { $0 })
     }
     return (drawing?.isolated(), size)
+  }
+
+  private func content(of root: SVGElement, viewport: Size) throws(AssetError) -> Drawing? {
+    // A file may be converted several times, and each has the same allowance.
+    document.work = styleWork
+    rootStyle.viewport = viewport
+    let style = rootStyle.inherited(by: root, in: document)
+    let drawing = isDisplayed(root) ? withEffects(of: root, style, members(of: root, style)) : nil
+    if let failure = document.failure { throw failure }
+    return drawing
   }
 
   private func statedSize(of root: SVGElement) -> Size? {

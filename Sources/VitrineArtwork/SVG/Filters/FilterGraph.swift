@@ -77,7 +77,7 @@ struct FilterGraph {
       let mode = primitive[.mode].map { converter.blendMode($0, of: primitive) } ?? .normal
       return .stack([second, first], mode: mode, inLinearLight: inLinearLight)
     case .feComposite:
-      return Self.composite(first, second, by: primitive, inLinearLight: inLinearLight)
+      return composite(first, second, by: primitive, inLinearLight: inLinearLight)
     default:
       return nil
     }
@@ -110,7 +110,7 @@ struct FilterGraph {
 
   // MARK: Compositing
 
-  private static func composite(
+  private func composite(
     _ top: FilterPicture, _ bottom: FilterPicture, by primitive: SVGElement, inLinearLight: Bool
   ) -> FilterPicture? {
     func sum(_ a: FilterPicture, _ b: FilterPicture) -> FilterPicture {
@@ -130,12 +130,26 @@ struct FilterGraph {
     }
 
     let k = [SVGName.k1, .k2, .k3, .k4].map { primitive[$0]?.number ?? 0 }
-    // Editors subtract one silhouette from another for an inner shadow. That is a mask, as one of the two is solid.
-    if k == [0, -1, 1, 0] { return bottomOutside }
-    if k == [0, 1, -1, 0] { return topOutside }
+    if k == [0, -1, 1, 0] { return subtracting(top, from: bottom, by: primitive) }
+    if k == [0, 1, -1, 0] { return subtracting(bottom, from: top, by: primitive) }
     guard k[0] == 0, k[3] == 0, (0...1).contains(k[1]), (0...1).contains(k[2]) else { return nil }
     return sum(
       bottom.changed(staysSolid: false) { $0.faded(to: k[2]) }, top.changed(staysSolid: false) { $0.faded(to: k[1]) })
+  }
+
+  /// Editors subtract one silhouette from another for an inner shadow. That is a mask if either is solid.
+  private func subtracting(_ part: FilterPicture, from whole: FilterPicture, by primitive: SVGElement) -> FilterPicture
+  {
+    if part.isSolid || whole.isSolid { return whole.masked(by: part, isInverted: true) }
+    guard whole.soleColor == .black, part.soleColor == .black else {
+      converter.document.omit("the difference of two translucent pictures is only roughly drawn", at: primitive)
+      return whole.masked(by: part, isInverted: true)
+    }
+    // Alphas can only be added, so this finds 1 - ((1 - whole) + part).
+    let flood = FilterPicture(drawing: Drawing(filling: region, with: .black), soleColor: .black, isSolid: true)
+    let rest = FilterPicture.stack(
+      [flood.masked(by: whole, isInverted: true), part], mode: .plusLighter, inLinearLight: false)
+    return flood.masked(by: rest, isInverted: true)
   }
 
   // MARK: Colours

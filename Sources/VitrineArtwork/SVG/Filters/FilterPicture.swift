@@ -72,9 +72,10 @@ struct FilterPicture {
     let sums = rows.map { row in (0..<3).reduce(row[4]) { $0 + row[$1] * input[$1] } }
     let output = sums.prefix(3).map { $0.clamped(to: 0...1) }.map { inLinearLight ? Color.sRGB(ofLinearLight: $0) : $0 }
     let constants = output.reduce([Double]()) { $0 + [0, 0, 0, 0, $1] } + [0, 0, 0, rows[3][3], sums[3]]
+    // Figma makes a silhouette solid by multiplying its alpha by 127.
     return FilterPicture(
       drawing: drawing?.filtered(.colorMatrix(constants)),
-      soleColor: Color(red: output[0], green: output[1], blue: output[2]))
+      soleColor: Color(red: output[0], green: output[1], blue: output[2]), isSolid: rows[3][3] >= 127 && sums[3] == 0)
   }
 
   /// Some pictures from back to front, of which all but the first are blended in `mode`.
