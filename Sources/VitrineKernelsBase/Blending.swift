@@ -53,6 +53,10 @@ extension Plane {
   @inline(__always) fileprivate var isSolid: Bool { tileStep == 0 && rowStep == 0 }
   @inline(__always) fileprivate var isRows: Bool { tileStep == 4 &* Tile.side && rowStep != 0 }
   @inline(__always) fileprivate func pixels(_ tile: Int, _ row: Int) -> Pixels { Pixels(loading: self[tile, row]) }
+  @inline(__always) fileprivate func pixelsAhead(_ tile: Int, _ row: Int) -> Pixels {
+    prepareToRead(self[tile &+ 1, row])
+    return pixels(tile, row)
+  }
 }
 
 extension CoveragePlane {
@@ -88,7 +92,7 @@ extension CoveragePlane {
     }
   }
   // A solid colour's share of the arithmetic then moves out of the loop.
-  guard source.isSolid else { return each(source: source.pixels, backdrop: backdrop.pixels) }
+  guard source.isSolid else { return each(source: source.pixelsAhead, backdrop: backdrop.pixelsAhead) }
   let color = source.pixels(0, 0)
   guard backdrop.isSolid else { return each(source: { _, _ in color }, backdrop: backdrop.pixels) }
   let ground = backdrop.pixels(0, 0)

@@ -21,6 +21,10 @@ func sample(_ texture: Texture, _ destination: Destination, _ patch: Patch) {
 /// Positions with 16 fraction bits saturate here, which is past the largest picture by more than a tile's steps.
 @inline(__always) private var positionLimit: Int { 3 << 29 }
 
+/// A processor cannot foresee the addresses of a walk down each tile in turn. So memory is asked for this many tiles early,
+/// which makes a large picture up to twice as fast.
+@inline(__always) private var tilesAhead: Int { 6 }
+
 /// Splits positions into the first of two texels and the weight of the second, out of 256.
 @inline(__always) private func split(_ positions: Lanes, lastIndex: Int, size: Int) -> (index: Lanes, weight: Lanes) {
   let position = ((positions + Lanes(128)) >> 8).clamped(0, (size &- 1) &<< 8)
@@ -57,7 +61,9 @@ func sample(_ texture: Texture, _ destination: Destination, _ patch: Patch) {
   let across = Weights(weights)
   let lines = Plane(rows: UnsafeMutableRawPointer(mutating: texture.pixels + window), pitch: 4 &* texture.width)
   let lastLine = texture.height &- 1
+  let bytesAhead = 4 &* Int(truncatingIfNeeded: (texture.u.perColumn &* Int64(tilesAhead &* Tile.side)) &>> 32)
   @inline(__always) func line(_ index: Int) -> Pixels {
+    prepareToRead(lines[1, index] + bytesAhead)
     let (left, right) = Pixels.nearPairs(at: near, from: lines[0, index])
     return left.interpolated(to: right, weights: across)
   }
@@ -72,6 +78,7 @@ func sample(_ texture: Texture, _ destination: Destination, _ patch: Patch) {
       lower = line(min(index &+ 1, lastLine))
       lowerIndex = index &+ 1
     }
+    prepareToWrite(output[tile &+ tilesAhead, row])
     upper.interpolated(to: lower, weights: Weights(position & 255)).store(to: output[tile, row])
   }
 }

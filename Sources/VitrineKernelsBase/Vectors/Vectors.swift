@@ -7,6 +7,11 @@ import Builtin
   Builtin.int_prefetch_RawPointer(address._rawValue, Int32(1)._value, Int32(3)._value, Int32(1)._value)
 }
 
+/// Asks for a cache line that is about to be read. Any address will do.
+@inline(__always) func prepareToRead(_ address: UnsafeRawPointer) {
+  Builtin.int_prefetch_RawPointer(address._rawValue, Int32(0)._value, Int32(3)._value, Int32(1)._value)
+}
+
 /// Sixteen 32-bit lanes: one row of a tile.
 struct Lanes {
   var raw: Builtin.Vec16xInt32
