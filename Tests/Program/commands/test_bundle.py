@@ -271,7 +271,7 @@ def test_a_bundle_that_finds_the_disk_full_at_any_step_changes_nothing(versions,
 
 
 def test_a_signal_waits_until_the_bundle_is_whole(versions):
-    assert replace_old_tree("?symlink,?symlinkat:signal=HUP:when=2")
+    assert replace_old_tree("?symlink,?symlinkat:signal=TERM:when=2")
     assert contents(Path("tree")) == versions["new"]
 
 

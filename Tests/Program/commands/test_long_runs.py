@@ -67,6 +67,8 @@ def test_reloads_that_fail(show, tmp_path):
 
     (tmp_path / "scene.yaml").write_text("vitrine: 1")
     daemon = show(tmp_path / "scene.yaml")
+    # It listens before it has read its scene, and answers only afterwards.
+    daemon.status()
     (tmp_path / "scene.yaml").write_text("[")
     reload(20)
     memory = daemon.memory()
