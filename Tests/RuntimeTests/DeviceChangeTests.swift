@@ -117,6 +117,22 @@ struct DeviceChangeTests {
     #expect(rig.runtime.state == .released && rig.shownX == 3)
   }
 
+  @Test func releaseDoesNotTakeAHeldFrameForAPause() {
+    rig.kernel.addGPU()
+    rig.run(milliseconds: 100)
+    let sweep = BasicAnimation(.position, from: Point(x: 60, y: 5))
+    let cycle = AnimationGroup()
+    sweep.duration = 2.9
+    cycle.duration = 3
+    cycle.repeatCount = .infinity
+    cycle.animations = [sweep]
+    rig.squares[0].add(cycle)
+    rig.run(milliseconds: 3300)
+    rig.runtime.release()
+    rig.run(milliseconds: 100)
+    #expect(rig.runtime.state == .released)
+  }
+
   @Test func releaseEndsEvenIfChangesNeverDo() {
     rig.kernel.addGPU()
     rig.run(milliseconds: 100)

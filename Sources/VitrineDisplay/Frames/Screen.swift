@@ -47,11 +47,16 @@ public final class Screen {
   private var background: Color
   /// Since when each frame has asked for the next at once; nil at rest.
   private var motionStart: Nanoseconds?
+  /// Since when the tree has moved with no pause as long as `shortestPause`; nil during such a pause.
+  private var lastPauseEnd: Nanoseconds?
   /// The loop's time when the tree's was zero.
   private let epoch: Nanoseconds
 
   /// With no output, the tree moves on only this often, so that its completions still come.
   private static var unseenInterval: Nanoseconds { .milliseconds(250) }
+
+  /// Artwork often holds a frame or two where its loop closes, which nobody sees as a pause.
+  private static var shortestPause: Nanoseconds { .milliseconds(150) }
 
   /// `size` is what `content` is laid out for, if that is known.
   init(content: ScreenContent, size: Size?, background: Color, epoch: Nanoseconds) {
@@ -80,7 +85,7 @@ public final class Screen {
   func maySettle(by deadline: Nanoseconds, now: Nanoseconds) -> Bool {
     // An endless animation may pause, as a shimmer does. One that has run for long, as a spinner has, will not.
     let endsInTime = tree.nextStop ?? .max <= deadline - epoch
-    let mayPause = motionStart.map { now - $0 < Runtime.usualPatience } ?? false
+    let mayPause = motionStart != nil && now - (lastPauseEnd ?? now) < Runtime.usualPatience
     return endsInTime || mayPause
   }
 
@@ -127,6 +132,7 @@ public final class Screen {
     compositor = nil
     overlay = nil
     motionStart = nil
+    lastPauseEnd = nil
     owesFrame = true
   }
 
@@ -168,6 +174,8 @@ public final class Screen {
     }
     tree.deliverCompletions()
     motionStart = attachment != nil && wantsFrameAtOnce ? motionStart ?? now : nil
+    let pauses = (tree.nextChange ?? .max) - Self.shortestPause >= tree.time
+    lastPauseEnd = attachment == nil || pauses ? nil : lastPauseEnd ?? now
     catchUp(now: now)
   }
 
