@@ -35,8 +35,15 @@ package struct FrameFolder {
         FilePath.join(folder, $0)
       }
     } else {
-      addFrames(among: names, in: folder)
+      // A preview often lies beside the parts, and a folder of originals beside plain frames.
+      if !names.contains(where: { ["intro", "loop", "outro"].contains($0.lowercased()) }) {
+        addFrames(among: names, in: folder)
+      }
       if paths.isEmpty { try addParts(among: names, in: folder) }
+      if paths.isEmpty { addFrames(among: names, in: folder) }
+      if !parts.isEmpty, let loose = names.first(where: PictureFormat.isPictureName) {
+        remarks.append("\(loose) is in none of the subfolders, and is not played")
+      }
     }
     guard !paths.isEmpty else {
       let which = pattern.map { " match \($0)" } ?? ""

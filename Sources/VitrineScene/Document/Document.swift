@@ -21,6 +21,10 @@ struct Document {
   /// Reads a theme, a scene file or a picture.
   init(_ nameOrPath: String, _ reader: Reader) throws(Problem) {
     if Theme(rawValue: nameOrPath) == nil && Artwork.isArtwork(at: nameOrPath) {
+      let theme = FilePath.join(nameOrPath, FilePath.name(of: nameOrPath) + ".plymouth")
+      guard Files.kind(at: theme) == nil else {
+        throw Problem(file: nameOrPath, "this is the folder of a Plymouth theme; the scene is \(theme)")
+      }
       self.init(picture: nameOrPath, reader)
     } else {
       try self.init(SourceFile(path: nameOrPath, origin: .scene), wantedBy: nil, depth: 0, reader)

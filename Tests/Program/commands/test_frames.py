@@ -103,6 +103,14 @@ def test_subfolders_are_parts(tmp_path):
     assert numbers_played(tmp_path, "sublayers: [{type: image, frames: f, progress: 0.5}]", 2) == [4, 4]
 
 
+def test_a_preview_beside_the_parts_is_named_and_not_played(tmp_path):
+    for name, numbers in {"intro": [1, 2], "loop": [3, 4]}.items():
+        numbered(tmp_path / "f" / name, numbers)
+    Image.new("RGB", (64, 48), "white").save(tmp_path / "f/preview.png")
+    assert numbers_played(tmp_path, "contents: f", 5) == [1, 2, 3, 4, 3]
+    assert "preview.png is in none" in vitrine("check", tmp_path / "scene.yaml", status=1).stderr.decode()
+
+
 def test_a_folder_may_hold_other_pictures(tmp_path):
     numbered(tmp_path / "f", [1, 2], "throbber-")
     Image.new("RGB", (64, 48), "white").save(tmp_path / "f/lock.png")

@@ -108,6 +108,11 @@ def test_a_script_is_refused_with_a_scene_that_plays_its_frames(theme, tmp_path)
     assert render(tmp_path / "scene.yaml", *SIZE, "--at", "0.05").getpixel((100, 50)) == GREEN
 
 
+def test_a_themes_folder_is_not_taken_for_frames(theme):
+    file = theme(throbber=[GREEN, GREEN])
+    assert f"the scene is {file}" in vitrine("check", file.parent, status=1).stderr.decode()
+
+
 def test_another_kind_of_theme_is_named(theme):
     assert b"'tribar', and only two-step" in vitrine("check", theme(module="tribar"), status=1).stderr
 
