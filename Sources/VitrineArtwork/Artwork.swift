@@ -58,6 +58,9 @@ open class Artwork {
   /// Changes layers that `makeLayer(tint:)` has made from one set of substitutions to another. They start with none.
   open func replace(_ old: Substitutions, by new: Substitutions, in layer: Layer) {}
 
+  /// Whether this substitute has characters that only `Substitutions.font` can give.
+  package func needsFont(toShow text: String, for key: String) -> Bool { false }
+
   /// Finds damage in parts that are decoded only when they show.
   package func verify() throws(AssetError) {}
 

@@ -59,6 +59,10 @@ import VitrineModel
       try omissions(#"{"initial": {"stateMachine": "button"}, "animations": [{"id": "main", "\#(key)": "dark"}]}"#)
         == [#"the archive's theme "dark" is not used"#, #"the archive's state machine "button" is not used"#])
     #expect(try omissions(#"{"animations": [{"id": "main", "\#(key)": ""}], "themes": [{"id": "dark"}]}"#) == [])
+    #expect(try omissions(#"{"animations": [{"id": "main", "speed": 1, "direction": 1, "playMode": "normal"}]}"#) == [])
+    for setting in [#""speed": 2"#, #""direction": -1"#, #""playMode": "bounce""#] {
+      #expect(try omissions(#"{"animations": [{"id": "main", \#(setting)}]}"#).count == 1)
+    }
   }
 
   @Test func otherArchivesAreRefused() throws {

@@ -1,4 +1,6 @@
 import Testing
+import VitrineArtwork
+import VitrineModel
 
 @Suite struct LayerTests {
   /// A mask over the columns from `left` to `right`.
@@ -74,6 +76,25 @@ import Testing
 
   func effect(_ kind: Int, _ values: String...) -> String {
     "'ef': [{'ty': \(kind), 'ef': [\(values.map { "{'v': {'k': \($0)}}" }.joined(separator: ", "))]}]"
+  }
+
+  @Test func aFillEffectIsTheLayersOneNamedColour() throws {
+    let fillEffect = effect(21, "0", "0", "[0, 1, 0]", "0", "0", "0", "1")
+    let showing = try Showing(document(shapes(box(50, 50, 20, 20), fill(blue), extra: fillEffect)))
+    #expect(showing.layer.artwork.colorNames == ["Shapes"])
+    showing.layer.substitutions.colors["Shapes"] = Color(hex: red)
+    #expect(showing[1].row(50) == [red])
+    showing.layer.substitutions.colors = [:]
+    #expect(showing[2].row(50) == [green])
+  }
+
+  @Test(arguments: [
+    "'or': {'k': [0, 60, 0]}", "'p': {'k': [0, 0, 300]}",
+    "'rz': {'k': 0}, 'p': {'s': true, 'x': {'k': 0}, 'y': {'k': 0}, 'z': {'k': 300}}",
+  ])
+  func aTurnOrAPlaceInSpaceIsNamed(transform: String) throws {
+    let omissions = try read(document(dot(transform, extra: "'ddd': 1"))).omissions
+    #expect(omissions.map(\.message) == [#"layer "Shapes": 3D layers are drawn flat, without perspective"#])
   }
 
   @Test func effectsFillTintShadeAndBlur() throws {

@@ -41,6 +41,10 @@ import VitrineModel
     #expect(showing[0].extent == [42, 45, 53, 60])
   }
 
+  @Test func aCharacterThatNoFontHasIsNamed() throws {
+    #expect(try read(document(text("H日"))).omissions.last?.message.hasSuffix("has the character 日") == true)
+  }
+
   @Test func textsAndColoursAreReplacedByName() throws {
     let bars = shapes(
       group(box(5, 50, 10, 10), fill(green), name: "Left"), group(box(20, 50, 10, 10), fill(green), name: "Right"))

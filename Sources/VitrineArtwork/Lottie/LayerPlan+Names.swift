@@ -8,20 +8,35 @@ extension LayerPlan {
   func names(ofTexts: Bool) -> [String] {
     var seen: Set<String> = []
     var found: [String] = []
-    func visit(_ plan: LayerPlan, within outer: [String]) {
-      let outer = outer + (plan.name.map { [$0] } ?? [])
-      var own: [[String]?] = []
-      if case .text(let text) = plan.content, ofTexts { own = [text.names] }
-      if case .shape(let shape) = plan.content, !ofTexts { own = [shape.fill?.names, shape.stroke?.paint.names] }
-      for case let names? in own where !names.isEmpty {
-        let whole = (outer + names).joined(separator: "/")
-        if seen.insert(whole).inserted { found.append(whole) }
-      }
-      for sublayer in plan.sublayers.reversed() { visit(sublayer, within: outer) }
-      if let mask = plan.mask, ofTexts { visit(mask, within: outer) }
+    forEachNamed(ofTexts: ofTexts) { _, names in
+      let whole = names.joined(separator: "/")
+      if seen.insert(whole).inserted { found.append(whole) }
     }
-    visit(self, within: [])
     return found
+  }
+
+  /// Whether any text that `key` picks lacks a character of `substitute`, in its outlines and its installed font.
+  func needsFont(toShow substitute: String, for key: String) -> Bool {
+    var isNeeded = false
+    forEachNamed(ofTexts: true) { plan, names in
+      guard case .text(let text) = plan.content, Substitutions.key(key, fits: names.joined(separator: "/")) else {
+        return
+      }
+      isNeeded = isNeeded || text.needsFont(toShow: substitute)
+    }
+    return isNeeded
+  }
+
+  private func forEachNamed(ofTexts: Bool, within outer: [String] = [], _ visit: (LayerPlan, [String]) -> Void) {
+    let outer = outer + (name.map { [$0] } ?? [])
+    var own: [[String]?] = ofTexts ? [] : [fill?.names]
+    if case .text(let text) = content, ofTexts { own = [text.names] }
+    if case .shape(let shape) = content, !ofTexts { own = [shape.fill?.names, shape.stroke?.paint.names] }
+    for case let names? in own where !names.isEmpty { visit(self, outer + names) }
+    // The colours under a Fill effect do not show.
+    guard ofTexts || fill == nil else { return }
+    for sublayer in sublayers.reversed() { sublayer.forEachNamed(ofTexts: ofTexts, within: outer, visit) }
+    if ofTexts { mask?.forEachNamed(ofTexts: true, within: outer, visit) }
   }
 
   /// Changes the layers that this plan has made from one set of substitutions to another.
@@ -29,6 +44,9 @@ extension LayerPlan {
     let outer = outer + (name.map { [$0] } ?? [])
     var old = old
     var sublayers = sublayers
+    if let fill, case let color = new.color(for: outer + fill.names), color != old.color(for: outer + fill.names) {
+      layer.animate(.filters, with: fill.filters(substitute: color))
+    }
     switch content {
     case .shape(let shape):
       for (paint, isStroke) in [(shape.fill, false), (shape.stroke?.paint, true)] {

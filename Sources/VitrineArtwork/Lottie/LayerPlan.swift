@@ -38,6 +38,8 @@ final class LayerPlan {
   var isPrecomposition = false
   var blendMode = BlendMode.normal
   var filters: Varying<[Filter]>?
+  /// The effect that `filters` are made from, if it is this one.
+  var fill: Fill?
   var shadow: Shadow?
   var sublayerTiming: Varying<LayerTiming>?
   private(set) var mask: LayerPlan?

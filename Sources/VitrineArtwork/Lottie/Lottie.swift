@@ -56,6 +56,8 @@ final class Lottie: Artwork {
 
   override func makeLayer(tint: Color) -> Layer { plan.makeLayer() }
 
+  override func needsFont(toShow text: String, for key: String) -> Bool { plan.needsFont(toShow: text, for: key) }
+
   override func replace(_ old: Substitutions, by new: Substitutions, in layer: Layer) {
     plan.replace(old, by: new, in: layer)
   }

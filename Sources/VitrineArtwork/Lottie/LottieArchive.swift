@@ -46,6 +46,11 @@ final class LottieArchive {
       let entry = manifest["animations"].elements.first { $0["id"].string == name }
       omit("theme", named: entry?["initialTheme"].string ?? entry?["defaultTheme"].string)
       omit("state machine", named: manifest["initial"]["stateMachine"].string)
+      if let entry,
+        entry["speed"].scalar ?? 1 != 1 || entry["direction"].scalar ?? 1 != 1 || entry["playMode"].equals("bounce")
+      {
+        omissions.append(Omission("the archive's speed, direction and play mode are not used"))
+      }
       return bytes
     }
     throw VitrineError("The archive lacks the animation that its manifest names")

@@ -18,7 +18,7 @@ final class LottieFont {
   /// The distance from the top of a text box to the first baseline, in ems.
   let ascent: Double
   var letters: [String: Letter] = [:]
-  var installed: (any Font)?
+  var installed: FontList?
 
   init(_ json: JSON) {
     family = json["fFamily"].string ?? ""
@@ -29,6 +29,9 @@ final class LottieFont {
   /// Whether the file carries outlines for all of `text`.
   func covers(_ text: String) -> Bool { text.allSatisfy { $0.endsLine || $0 == " " || !outlines(of: $0).isEmpty } }
 
+  /// Whether the outlines or the installed font have all of `text`.
+  func canSet(_ text: String) -> Bool { covers(text) || installed?.missingCharacters(in: text).isEmpty == true }
+
   /// A letter and its marks may have one outline together, or one each.
   private func outlines(of character: Character) -> [Letter] {
     letters[String(character)].map { [$0] } ?? character.unicodeScalars.compactMap { letters[String($0)] }
@@ -36,7 +39,8 @@ final class LottieFont {
 
   /// The letters of each line of `text`. It is set in one font throughout, where there is one that has it all.
   func lines(of text: String, fallback: (any Font)?) -> [[Letter]] {
-    let font = covers(text) && !letters.isEmpty ? nil : installed ?? fallback
+    let candidates: [(any Font)?] = fallback == nil || canSet(text) ? [installed, fallback] : [fallback]
+    let font = covers(text) && !letters.isEmpty ? nil : candidates.compactMap { $0 }.first
     return text.split(omittingEmptySubsequences: false) { $0.endsLine }.map { line in
       if let font { return Self.shape(String(line), in: font) }
       return line.flatMap { character in
@@ -71,7 +75,15 @@ extension LottieReader {
   func font(named name: String, for text: String) -> LottieFont {
     let font = fonts[name] ?? readFont(named: name)
     fonts[name] = font
-    guard !font.covers(text), font.installed == nil, refusal == nil else { return font }
+    guard !font.covers(text), refusal == nil else { return font }
+    if font.installed == nil { install(font, named: name) }
+    if let missing = font.installed?.missingCharacters(in: String(text.prefix(TextPlan.maximumLength))).first {
+      omit("neither the file nor the installed font has the character \(Character(missing))")
+    }
+    return font
+  }
+
+  private func install(_ font: LottieFont, named name: String) {
     let wanted = findInstalled(font, named: name)
     font.installed = (wanted ?? source.font(named: FontList.defaultName)).map { FontList($0) }
     if font.installed == nil {
@@ -79,7 +91,6 @@ extension LottieReader {
     } else if wanted == nil {
       omit("the font \"\(name)\" is not installed, so \(FontList.defaultName) stands in")
     }
-    return font
   }
 
   private func findInstalled(_ font: LottieFont, named name: String) -> FontFile? {

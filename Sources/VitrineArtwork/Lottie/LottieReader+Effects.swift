@@ -10,7 +10,11 @@ extension LottieReader {
       let plan = LayerPlan(sublayers: content)
       switch effect["ty"].integer {
       case 20: plan.filters = tint(settings)
-      case 21: plan.filters = fill(settings)
+      case 21:
+        let names = [].adding(nameOf: json).adding(nameOf: effect)
+        plan.fill = LayerPlan.Fill(
+          names: names, color: color(settings[2]["v"]), opacity: number(settings[6]["v"], or: 1))
+        plan.filters = plan.fill?.filters(substitute: nil)
       case 23: plan.filters = tritone(settings)
       case 25: plan.shadow = shadow(settings)
       case 29: plan.filters = blur(settings)
@@ -25,16 +29,6 @@ extension LottieReader {
       content = checkSize(of: plan) ? [plan] : []
     }
     return content
-  }
-
-  private func fill(_ settings: JSON) -> Varying<[Filter]> {
-    let color = color(settings[2]["v"])
-    let opacity = number(settings[6]["v"], or: 1)
-    return Varying { moment in
-      let color = color.value(at: &moment)
-      let rows: [Double] = [color.red, color.green, color.blue].flatMap { [0, 0, 0, 0, $0] }
-      return [.colorMatrix(rows + [0, 0, 0, opacity.value(at: &moment), 0])]
-    }
   }
 
   private func tint(_ settings: JSON) -> Varying<[Filter]> {
@@ -90,6 +84,23 @@ extension LottieReader {
       let direction = direction.value(at: &moment)
       let radius = Size(width: direction == 3 ? 0 : deviation, height: direction == 2 ? 0 : deviation)
       return deviation > 0 ? [.gaussianBlur(radius: radius)] : []
+    }
+  }
+}
+
+extension LayerPlan {
+  /// The Fill effect, which paints all that is in a layer in one colour.
+  struct Fill {
+    let names: [String]
+    let color: Varying<Color>
+    let opacity: Varying<Double>
+
+    func filters(substitute: Color?) -> Varying<[Filter]> {
+      Varying { moment in
+        let color = substitute ?? color.value(at: &moment)
+        let rows: [Double] = [color.red, color.green, color.blue].flatMap { [0, 0, 0, 0, $0] }
+        return [.colorMatrix(rows + [0, 0, 0, opacity.value(at: &moment) * (substitute?.alpha ?? 1), 0])]
+      }
     }
   }
 }

@@ -33,7 +33,7 @@ extension LottieReader {
     let skew = angle(parts["sk"])
     let skewAxis = angle(parts["sa"])
     let position = point(parts["p"])
-    let isSpatial = !parts["r"].exists && parts["rz"].exists
+    let isSpatial = !parts["r"].exists && (parts["rz"].exists || layer["ddd"].isSet)
     let rotation = angle(isSpatial ? parts["rz"] : parts["r"])
     let heading = orientsAlongPath ? heading(of: position, parts["p"]) : .always(0)
     let flat = Varying { moment in
@@ -51,10 +51,10 @@ extension LottieReader {
     let aboutX = angle(parts["rx"])
     let aboutY = angle(parts["ry"])
     let orientation = varying(parts["or"], or: []) { $0.elements.prefix(3).map { ($0.scalar ?? 0) / 180 * .pi } }
-    if aboutX.constant == 0 && aboutY.constant == 0 && orientation.constant?.allSatisfy({ $0 == 0 }) == true {
-      return .always(.identity)
-    }
-    omit("3D layers are drawn flat, without perspective")
+    let depth = parts["p"]["s"].isSet ? number(parts["p"]["z"]) : varying(parts["p"], or: 0.0) { $0[2].scalar }
+    let isLevel = aboutX.constant == 0 && aboutY.constant == 0 && orientation.constant?.allSatisfy({ $0 == 0 }) == true
+    if !isLevel || depth.constant != 0 { omit("3D layers are drawn flat, without perspective") }
+    if isLevel { return .always(.identity) }
     return Varying { moment in
       let turns = orientation.value(at: &moment) + [0, 0, 0]
       let x = Point(angle: aboutX.value(at: &moment) + turns[0])

@@ -34,6 +34,8 @@ final class TextPlan {
     self.animation = animation
   }
 
+  func needsFont(toShow substitute: String) -> Bool { documents.contains { !$0.font.canSet(substitute) } }
+
   /// The plans for the file's own text, or for `substitute` in the same style.
   func plans(showing substitute: String? = nil, fallback: (any Font)? = nil) -> [LayerPlan] {
     documents.flatMap { plans(for: $0, showing: substitute, fallback: fallback) }
