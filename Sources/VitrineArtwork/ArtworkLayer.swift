@@ -15,7 +15,7 @@ public final class ArtworkLayer: Layer {
     set { setValue(newValue.animatedValue, for: Property(Property.tintColor.key)) }
   }
 
-  /// What animated artwork plays, from the layer's first frame on. A new part starts when the present cycle ends.
+  /// What animated artwork plays, from when the layer appears. A new part starts when the present cycle ends.
   public var playlist: Playlist {
     get { playhead?.playlist ?? Playlist() }
     set {
@@ -59,6 +59,13 @@ public final class ArtworkLayer: Layer {
     box.isIsolated = true
     box.addSublayer(drawing)
     contentsLayer = box
+  }
+
+  /// Plays from the start, so that an intro is not over before it is seen.
+  public override func willAppear() {
+    guard let playhead else { return }
+    playhead.rewind()
+    setNeedsDisplay()
   }
 
   /// Ends the present cycle, and then plays the outro. Without an outro, the artwork plays on.

@@ -43,7 +43,8 @@ public final class Scene {
   /// Problems that do not keep the scene from being shown. They include text that no font covers, as the values stand.
   public var warnings: [String] {
     var seen = Set<Problem>()
-    let all = (report.warnings + textWarnings.all + instances.flatMap { $0.isClosed ? [] : $0.itemProblems }).filter {
+    let ofItems = instances.flatMap { $0.isClosed ? [] : $0.itemProblems }
+    let all = (report.warnings + textWarnings.all + current.bindingWarnings + ofItems).filter {
       seen.insert($0).inserted
     }
     return all.prefix(Limits.problems).map { $0.description }

@@ -62,6 +62,33 @@ private let marked = document(
     #expect(tight.frames(at: 0, 0.3, 0.5) == [0, 95, 100])
   }
 
+  @Test(arguments: [3.5, 6])
+  func anOutroThatIsAStatesPartDoesNotPlayAgain(leavingAt time: Double) throws {
+    let showing = try Showing(marked)
+    showing.layer.playlist.part = .marker("outro")
+    showing.layer.playlist.loops = false
+    #expect(showing.frames(at: 2.5, 3.2) == [25, 92])
+    showing.tree.leaveScreen(within: 2)
+    #expect(showing.frames(at: time, time + 0.7) == [time < 4 ? 95 : 100, 100])
+  }
+
+  @Test func theTreeKnowsWhenAnIntroOrASinglePlayEnds() throws {
+    #expect(try Showing(marked).tree.nextStop == 9_250_000_000)
+    #expect(try Showing(marked) { $0.playlist.loops = false }.tree.nextStop == 10_250_000_000)
+    #expect(try Showing(marked) { $0.progress = 0.5 }.tree.nextStop == nil)
+  }
+
+  @Test func anAnimationThroughTransparencyDoesNotRewind() throws {
+    let showing = try Showing(document(ruler)) {
+      let blink = KeyframeAnimation(.opacity, values: [0, 1])
+      blink.calculationMode = .discrete
+      blink.duration = 2
+      blink.repeatCount = .infinity
+      $0.add(blink)
+    }
+    #expect(showing.frames(at: 1.5, 2.5, 3.5) == [15, 0, 35])
+  }
+
   @Test func withoutAnOutroNothingIsWaitedFor() throws {
     let showing = try Showing(document(ruler))
     showing.tree.leaveScreen(within: 2)
@@ -105,6 +132,51 @@ private let marked = document(
     #expect([0, 1.5].map { show(instance, at: $0).frame } == [10, 20])
     try scene.set([("state", "failed")], animated: true)
     #expect([1.6, 2.2, 9].map { show(instance, at: $0).frame } == [22, 54, 60])
+  }
+
+  @Test(arguments: [
+    "visibleIn: [ready]", "isHidden: true, when: {ready: {isHidden: false}}", "opacity: 0, when: {ready: {opacity: 1}}",
+  ])
+  func artworkPlaysFromTheStartEachTimeThatItAppears(keys: String) throws {
+    let scene = try load(keys)
+    let instance = scene.makeInstance(size: size)
+    for start in [0.0, 20] {
+      try scene.set([("state", "booting")], animated: true)
+      #expect([start, start + 5].map { show(instance, at: $0).frame }.last == 0)
+      try scene.set([("state", "ready")], animated: true)
+      #expect([6, 7.5, 8.5].map { show(instance, at: start + $0).frame }.suffix(2) == [15, 25])
+    }
+  }
+
+  @Test func artworkInAGroupStartsWhenTheGroupAppears() throws {
+    let showing = try Showing(marked)
+    showing.tree.transaction(disableActions: true) { showing.tree.root.isHidden = true }
+    #expect(showing.frames(at: 4) == [0])
+    showing.tree.transaction(disableActions: true) { showing.tree.root.isHidden = false }
+    #expect(showing.frames(at: 5, 6) == [0, 10])
+  }
+
+  @Test func aPartInPercentagesIsRefused() {
+    let error = #expect(throws: SceneError.self) { try load("part: [10%, 50%]") }
+    #expect(error?.problems.first?.description.contains("expected the number of a frame") == true)
+  }
+
+  @Test func valuesThatTheArtworkCannotShowAreReportedWhileTheyStand() throws {
+    let texts = TextTests()
+    let font = texts.font.replacing("'ch': 'I'", with: "'ch': '月'")
+    let scene = try load("namedTexts: {Title: $title}", artwork: document(texts.text("月"), extra: font))
+    let instance = scene.makeInstance(size: size)
+    for (title, count) in [("月月", 0), ("a 日", 1), ("a", 0)] {
+      try scene.set([("title", title)], animated: false)
+      #expect(scene.warnings.count == count && scene.warnings.allSatisfy { $0.contains("no font covers 日") })
+    }
+    instance.close()
+
+    let parts = try load("part: $title")
+    _ = parts.makeInstance(size: size)
+    try parts.set([("title", "loop")], animated: false)
+    try parts.set([("title", "eror")], animated: false)
+    #expect(parts.warnings.contains { $0.contains("unknown marker 'eror'") })
   }
 
   @Test func valuesDriveThePositionAndTheColours() throws {

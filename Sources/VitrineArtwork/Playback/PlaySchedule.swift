@@ -12,11 +12,12 @@ struct PlaySchedule {
     var start = 0.0
     var speed: Double
     var repeats = false
-    var isOutro = false
 
     /// The length of one cycle, in the layer's time.
     var length: Double { abs(to - from) / speed }
     var end: Double { start + length }
+
+    func coversTheSame(as other: Run) -> Bool { from == other.from && to == other.to }
 
     /// Changes the speed, and keeps the place that has been reached at `now`.
     mutating func setSpeed(_ new: Double, at now: Double) {
@@ -40,8 +41,8 @@ struct PlaySchedule {
     }
   }
 
-  /// When the first cycle of the last run ends.
-  var end: Double { runs[runs.count - 1].end }
+  /// When the last of the runs that do not repeat ends.
+  var lastStop: Double? { runs.last { !$0.repeats }?.end }
 
   /// Goes on with another playlist's part, from the end of the present cycle. Its speed applies at once.
   mutating func change(to new: Playlist, at now: Double) {
@@ -49,7 +50,7 @@ struct PlaySchedule {
     var present = cycle(at: now)
     present.setSpeed(body.speed, at: now)
     runs = [present]
-    let hasPlayedIt = !body.repeats && present.from == body.from && present.to == body.to
+    let hasPlayedIt = !body.repeats && present.coversTheSame(as: body)
     if !hasPlayedIt { append(body, notBefore: now) }
   }
 
@@ -57,13 +58,14 @@ struct PlaySchedule {
   mutating func finish(at now: Double, by deadline: Double, skipsCycle: Bool) {
     var present = cycle(at: now)
     let room = max(deadline - now, 0.001)
-    let left = skipsCycle && !present.isOutro ? 0 : max(0, present.end - now)
-    guard var outro = run(of: playlist.outro), !present.isOutro else {
+    // The outro may be playing already, or have played, as the part of a state.
+    let isOutro = run(of: playlist.outro)?.coversTheSame(as: present) == true
+    let left = skipsCycle && !isOutro ? 0 : max(0, present.end - now)
+    guard var outro = run(of: playlist.outro), !isOutro else {
       if left > room { present.setSpeed(present.speed * left / room, at: now) }
       runs = [present]
       return
     }
-    outro.isOutro = true
     // The outro is what was made for this moment, so the cycle is hurried first, into as little as a fifth of the time.
     let cycleTime = min(left, max(room - outro.length, room / 5))
     outro.speed *= max(1, outro.length / (room - cycleTime))

@@ -32,6 +32,11 @@ final class Playhead {
 
   func finish(within seconds: Double) { ending = .asked(within: seconds) }
 
+  func rewind() {
+    if case .playing = ending { return }
+    scheduledTree = nil
+  }
+
   func resume() {
     switch ending {
     case .playing, .revoked: ending = .revoked
@@ -73,15 +78,23 @@ final class Playhead {
     if case .waiting(let deadline) = ending, !isEasing {
       schedule.finish(at: now, by: deadline, skipsCycle: position != nil)
       ending = .playing
-      // It shows nothing, but the tree then knows that something is going to end, and when.
-      let wait = BasicAnimation(Property<Double>(custom: "outro"), from: 0, to: 0)
-      wait.duration = max(schedule.end - now, 1e-9)
-      stage.add(wait, forKey: "outro")
-      stage.sublayerTiming = schedule.timing
+      play(schedule, on: stage, at: now)
     } else if let position {
+      stage.removeAnimation(forKey: Self.waitKey)
       stage.sublayerTiming = Varying.always(schedule.timing(at: position))
     } else if isNew {
-      stage.sublayerTiming = schedule.timing
+      play(schedule, on: stage, at: now)
     }
+  }
+
+  private static var waitKey: String { "wait" }
+
+  private func play(_ schedule: PlaySchedule, on stage: Layer, at now: Double) {
+    stage.sublayerTiming = schedule.timing
+    guard let stop = schedule.lastStop, stop > now else { return stage.removeAnimation(forKey: Self.waitKey) }
+    // It shows nothing, but the tree then knows that something is going to end, and a release waits for that.
+    let wait = BasicAnimation(Property<Double>(custom: Self.waitKey), from: 0, to: 0)
+    wait.duration = stop - now
+    stage.add(wait, forKey: Self.waitKey)
   }
 }

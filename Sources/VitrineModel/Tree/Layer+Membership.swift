@@ -20,6 +20,8 @@ struct Membership {
   var hasInvisibleAncestor = false
   /// Whether the layer, in all its copies, was hidden or transparent when it was last presented.
   var isInvisible = false
+  /// Whether its model values then made it hidden or transparent, whatever its animations did.
+  var isConcealed = false
   /// Whether a frame has shown the layer. Until then its changes are not animated.
   var isCommitted = false
   /// Whether `presented` stands in its place under the superlayer's. Layers within a replicator do not use this.

@@ -22,6 +22,10 @@ extension Layer {
 
     // `display()` may have removed the layer.
     guard self.tree === tree else { return values.shown.removeAll() }
+    // Model values count here, so that the moment is that of the change and not of the next frame of its fade.
+    let isConcealed = isHidden || opacity <= 0 || visibility <= 0 || presence <= 0
+    if membership.isConcealed && membership.isInvisible && !isConcealed { forEachInSubtree { $0.willAppear() } }
+    membership.isConcealed = isConcealed
     if membership.isInvisible != isInvisible {
       membership.isInvisible = isInvisible
       if hasChildren { tree.visibilityRevision += 1 }

@@ -110,11 +110,13 @@ final class Binding {
   }
 
   /// What gives a layer the outcome of `winners`. Nil if the layer should have what it was made with.
-  func setter(for winners: [Int], in circumstances: Circumstances) -> Setter? {
+  func setter(for winners: [Int], in circumstances: Circumstances, notingIn current: SharedEvaluation) -> Setter? {
     guard let storage else { return winners.last.flatMap { clauses[$0].setter(in: circumstances) } }
     let setters = winners.compactMap { clauses[$0].setter(in: circumstances) }
-    return Setter(isFixed: false) { [site] layer, metrics in
-      storage.draft(from: setters, metrics).finish(at: site).apply(layer, metrics)
+    return Setter(isFixed: false) { [site, number] layer, metrics in
+      let draft = storage.draft(from: setters, metrics)
+      current.note(draft.warningsAboutValues.first, forBinding: number)
+      draft.finish(at: site).apply(layer, metrics)
     }
   }
 }

@@ -30,7 +30,7 @@ struct TextCheck {
         if isThorough, case let count = text.branchCount, count > 1 {
           values += (0..<count).flatMap { (try? text.evaluate(in: scope, branch: $0))?.asList ?? [] }
         }
-        return values.compactMap { Self.problem(with: $0, in: font) }
+        return values.compactMap { Self.problem(with: $0.text, in: font, at: $0) }
       }
   }
 
@@ -50,13 +50,13 @@ struct TextCheck {
     return [value.problem("the nearest weight in the family of \(name) is \(Int(nearest))")]
   }
 
-  private static func problem(with text: Value, in font: FontList) -> Problem? {
-    let missing = font.missingCharacters(in: text.text).prefix(8).map { scalar in
+  static func problem(with text: String, in font: FontList, at site: Value) -> Problem? {
+    let missing = font.missingCharacters(in: text).prefix(8).map { scalar in
       let digits = String(scalar.value, radix: 16, uppercase: true)
       return "\(Character(scalar)) (U+" + String(repeating: "0", count: max(0, 4 - digits.count)) + digits + ")"
     }
     guard !missing.isEmpty else { return nil }
-    return text.problem("no font covers " + missing.joined(separator: ", ") + "; add one that does to `font`")
+    return site.problem("no font covers " + missing.joined(separator: ", ") + "; add one that does to `font`")
   }
 }
 

@@ -30,7 +30,10 @@ class Draft {
   func finish(at site: Site) -> Setter { preconditionFailure("a draft overrides this") }
 
   /// What is doubtful about the keys together, though each is sound by itself.
-  var warnings: [Problem] { [] }
+  var warnings: [Problem] { warningsAboutValues }
+
+  /// Those of the `warnings` that a new value can bring. They are looked for at each change, and so must be cheap.
+  var warningsAboutValues: [Problem] { [] }
 }
 
 /// What is known of a layer before it is made.

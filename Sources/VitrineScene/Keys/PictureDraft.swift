@@ -20,14 +20,24 @@ final class PictureDraft: Draft {
     return part?.content
   }
 
+  override var warningsAboutValues: [Problem] {
+    guard let artwork = frames?.flipbook ?? artwork else { return [] }
+    let parts = wantedParts.filter { artwork.timeline?.times(of: $0.content) == nil }.map { part in
+      part.name.isScalar
+        ? part.name.unknown("marker", among: artwork.timeline?.markers.map { $0.name } ?? [])
+        : part.name.problem("the artwork has none of these frames")
+    }
+    return parts
+      + texts.compactMap { text in
+        let problem = font.flatMap { TextCheck.problem(with: text.content, in: $0, at: text.name) }
+        return problem != nil && artwork.needsFont(toShow: text.content, for: text.name.text) ? problem : nil
+      }
+  }
+
   /// What the keys name that the artwork lacks. A theme's picture may be any that its user chose, so these only warn.
   override var warnings: [Problem] {
     guard let artwork = frames?.flipbook ?? artwork else { return [] }
-    let markers = artwork.timeline?.markers.map { $0.name } ?? []
-    var warnings = wantedParts.filter { artwork.timeline?.times(of: $0.content) == nil }.map { part in
-      part.name.isScalar
-        ? part.name.unknown("marker", among: markers) : part.name.problem("the artwork has none of these frames")
-    }
+    var warnings = warningsAboutValues
     func check(_ keys: [Value], among names: () -> [String], as what: String) {
       guard !keys.isEmpty else { return }
       let names = names()

@@ -1,5 +1,6 @@
 import VitrineArtwork
 import VitrineAssets
+import VitrineControl
 import VitrineModel
 
 /// The keys of an `image`, which say how animated artwork plays and what takes the place of its colours and texts.
@@ -35,6 +36,9 @@ extension Kind<Named<Playlist.Part>> {
       fixed: { value, reader throws(Problem) in
         if value.isScalar && !value.text.isEmpty { return Named(name: value, content: .marker(value.text)) }
         guard value.isList else { throw value.expected("a marker's name, or frames such as [0, 60]") }
+        if let measure = value.items.first(where: { $0.quantity?.unit.isEmpty == false }) {
+          throw measure.expected("the number of a frame")
+        }
         let frames = try value.numbers(["from", "to"], reader)
         return Named(name: value, content: .frames(frames[0], frames[1]))
       })

@@ -133,7 +133,8 @@ final class LiveLayers {
 
   private func apply(_ index: Int, winners: [Int], animated: Bool) {
     let live = bindings[index]
-    guard let setter = live.binding.setter(for: winners, in: circumstances) ?? live.restore else { return }
+    guard let setter = live.binding.setter(for: winners, in: circumstances, notingIn: context.current) ?? live.restore
+    else { return }
     let metrics = Metrics(layer: live.layer, screen: context.screen, isAnimated: animated)
     setter.apply(live.layer, metrics)
     bindings[index].winners = winners
@@ -167,5 +168,16 @@ final class SharedEvaluation {
   /// Counts the problems that members of lists have met. They may come up in any frame, and not only with a change.
   var itemProblemCount = 0
 
+  /// What is doubtful about the values that bindings now have, by their numbers.
+  private var warnings: [Int: Problem] = [:]
+
   init(_ evaluation: Evaluation) { self.evaluation = evaluation }
+
+  var bindingWarnings: [Problem] { warnings.keys.sorted().compactMap { warnings[$0] } }
+
+  /// A warning keeps its first words while it stands, so that one bad value after another does not fill a log.
+  func note(_ warning: Problem?, forBinding number: Int) {
+    guard warning != nil || !warnings.isEmpty else { return }
+    warnings[number] = warning.map { warnings[number] ?? $0 }
+  }
 }
