@@ -236,7 +236,7 @@ public final class Scene {
 
   // MARK: Changing
 
-  private var scope: Scope { current.evaluation.scope }
+  var scope: Scope { current.evaluation.scope }
   private var second: Nanoseconds { Nanoseconds.seconds(1) }
 
   /// Where values are samples, the clock of countdowns runs on from its sample with the scene's time.

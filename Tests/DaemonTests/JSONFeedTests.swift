@@ -48,6 +48,25 @@ import VitrineSystem
     #expect(items(in: Array("\(cut)\n{\"a\":1}\n{\"a\":2}\n".utf8)) == ["!1", #"{"a":1}"#, #"{"a":2}"#])
   }
 
+  @Test(arguments: [
+    "Bad Gateway", "<html>\n<body>502</body>\n</html>", #"{"a":"cut"#, #"{"a":{"b":1"#, #"{"a":[1,"#, #"{"a":"#,
+  ])
+  func aBadReplyWithNoNewlineCostsOnlyItself(reply: String) {
+    var stream = JSONStream()
+    let items = [#"{"a":0}"#, reply, #"{"a":1}"#, #"{"a":2}"#].flatMap {
+      stream.read(Array($0.utf8)[...], afterPause: true)
+    }
+    #expect(items.compactMap { try? $0.document.get().text } == [#"{"a":0}"#, #"{"a":1}"#, #"{"a":2}"#])
+    #expect(items.count > 3)
+  }
+
+  @Test func aPauseWithinADocumentChangesNothing() {
+    var stream = JSONStream()
+    let text = #"{"a":[{"b":true},{"c":[12,[3]]}],"d":{"e":"[x]"}}"#
+    let items = ("a/b " + text).utf8.flatMap { stream.read([$0], afterPause: true) }
+    #expect(items.map { try? $0.document.get().text } == [text])
+  }
+
   @Test func faultsAreNamedByTheirLines() {
     #expect(items(in: Array("{}\n{\n  \"a\": 1,\n}\n[1,".utf8)) == ["{}", "!4", "!5"])
     #expect(items(in: Array("{\n\"a\":\"Stra".utf8) + [0xDF] + Array("e\"}".utf8)) == ["!2"])
@@ -69,12 +88,13 @@ import VitrineSystem
       home/Living room {"t":1}
       home/door half open
       home/door (null)
+      home/log [INFO] started
       heat 7
       """
     #expect(
       items(in: Array(text.utf8)) == [
         #"[{"a":1},{"a":2}]"#, "21.5", #""two words""#, #"home/pump: {"on":true}"#, #"home/Living room: {"t":1}"#,
-        #"home/door: "half open""#, "home/door: null", "heat: 7",
+        #"home/door: "half open""#, "home/door: null", #"home/log: "[INFO] started""#, "heat: 7",
       ])
   }
 
@@ -92,6 +112,13 @@ import VitrineSystem
       try kiosk.player.set(sent)
     }
     #expect(kiosk.player.scene.values.map { $0.text } == ["4", "19", "booting", "3.5", #"[{"id":1}]"#])
+  }
+
+  @Test func aTopicSetsOneFieldOfARecord() throws {
+    let kiosk = try Kiosk("values: {battery: {level: 0, cell: {volts: 3}, name: a}}")
+    let text = "home/battery/level 80\nhome/battery/cell/volts 3.7\nhome/battery/other 1"
+    for update in try JSONUpdate.all(in: Array(text.utf8)) { try kiosk.player.set(update) }
+    #expect(kiosk.value("battery") == #"{"name":"a","level":80,"cell":{"volts":3.7}}"#)
   }
 
   @Test func aValueThatIsOldAlreadyGoesStaleSooner() throws {

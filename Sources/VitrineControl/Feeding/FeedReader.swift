@@ -1,3 +1,4 @@
+import VitrineModel
 import VitrineSystem
 
 /// Turns a feeder's input into requests.
@@ -24,7 +25,8 @@ package struct FeedReader {
   private var lines = LineBuffer(limit: Request.dataLimit)
   private var lineNumber = 0
   private var documents = JSONStream()
-  private var isAtStart = true
+  /// It is nil at the start.
+  private var lastReadTime: Nanoseconds?
 
   init(_ format: Format) { self.format = format }
 
@@ -37,10 +39,12 @@ package struct FeedReader {
     }
     let bytes: [UInt8]
     do { bytes = try file.read(upTo: 64 << 10) } catch { throw Self.explain(error) }
-    if isAtStart { try JSONStream.checkEncoding(ofStart: bytes) }
-    isAtStart = false
+    if lastReadTime == nil { try JSONStream.checkEncoding(ofStart: bytes) }
+    let now = SystemClock.uptime
+    let hasPaused = now - (lastReadTime ?? now) > .milliseconds(50)
+    lastReadTime = now
     isAtEnd = bytes.isEmpty
-    return (isAtEnd ? documents.finish() : documents.read(bytes[...])).map { item in
+    return (isAtEnd ? documents.finish() : documents.read(bytes[...], afterPause: hasPaused)).map { item in
       (item.line, Result { () throws(VitrineError) in .json(try JSONUpdate(item, name: name)) })
     }
   }

@@ -2,6 +2,7 @@
 // A document that never ends, because its writer was cut off, must not swallow the ones after it. So a line that starts
 // at the margin with what cannot come next is taken to begin a new one. If the cut came just where a value may
 // follow, the next document passes for that value, and is only told apart once the one after it begins.
+// Replies from a web server end in no newline, so a bracket that comes after a pause counts as one at the margin.
 
 import VitrineSystem
 
@@ -71,7 +72,8 @@ struct JSONStream {
   var isInDocument: Bool { state == .nested }
 
   /// Returns the documents that `more` completes.
-  mutating func read(_ more: ArraySlice<UInt8>) -> [Item] {
+  mutating func read(_ more: ArraySlice<UInt8>, afterPause: Bool = false) -> [Item] {
+    if afterPause, let first = more.first, first.opensBracket { prepareForDocument(with: first) }
     var index = more.startIndex
     while index < more.endIndex {
       let byte = more[index]
@@ -88,6 +90,12 @@ struct JSONStream {
   mutating func finish() -> [Item] {
     if state == .bareLine { endBareLine() } else if state == .nested { endDocument() }
     return read([])
+  }
+
+  private mutating func prepareForDocument(with bracket: UInt8) {
+    if state == .bareLine && bytes.last != UInt8(ascii: " ") { endBareLine() }
+    if state == .nested && quoting.isInString && bracket == bytes.first { endDocument() }
+    isAtMargin = true
   }
 
   private mutating func take(_ byte: UInt8) {
@@ -186,6 +194,15 @@ struct JSONStream {
   private mutating func append(_ byte: UInt8) { if bytes.count <= Self.sizeLimit { bytes.append(byte) } }
 
   private mutating func endDocument() {
+    // A text such as `[INFO] started` may follow a topic.
+    if let name = topic, bytes.first == UInt8(ascii: "["), depth == 0, firstLine == line,
+      bytes.count <= Self.topicLimit, (try? JSON(bytes)) == nil
+    {
+      let start = Array(name.utf8) + [UInt8(ascii: " ")] + bytes
+      reset(to: .bareLine)
+      bytes = start
+      return
+    }
     let isGood = emit(bytes[...].trimmed)
     reset(to: isGood || (depth == 0 && firstLine == line) ? .between : .skipping)
   }

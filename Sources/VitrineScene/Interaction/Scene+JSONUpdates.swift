@@ -18,9 +18,22 @@ extension Scene {
           document.kind != .record || $0.name != name || program[name]?.takesJSON == true
         }
         if !found.isEmpty { return found }
+        if document.kind != .record, let edit = assignment(of: document, toField: name) { return [edit] }
       }
       return assignments(from: document, under: nil)
     }
+  }
+
+  /// Changes one field of a record, if `path` leads to one that the record's default has.
+  private func assignment(of document: JSON, toField path: String) -> Assignment? {
+    let names = path.words(separatedBy: ".")
+    guard names.count > 1, let declaration = program[names[0]],
+      names.dropFirst().reduce(declaration.initial, { (whole: Value?, name) in whole?[name] }) != nil
+    else { return nil }
+    let place = declaration.initial.place
+    let state = scope[declaration]
+    let record = state.isStale ? Value(record: [], at: place) : state.value
+    return (names[0], record.setting(names.dropFirst(), to: Value(document, at: place)).dataText)
   }
 
   /// The names that the topic's last levels make, from the longest to the shortest.
@@ -29,5 +42,13 @@ extension Scene {
       level.utf8.map { $0.isInName ? $0 : UInt8(ascii: "_") }[...].text
     }
     return levels.indices.flatMap { start in [".", "_"].map { levels[start...].joined(separator: $0) } }
+  }
+}
+
+extension Value {
+  fileprivate func setting(_ path: ArraySlice<String>, to new: Value) -> Value {
+    guard let name = path.first else { return new }
+    let inner = (self[name] ?? Value(record: [], at: place)).setting(path.dropFirst(), to: new)
+    return Value(record: fields.filter { $0.key.text != name } + [field(name, inner)], at: place)
   }
 }

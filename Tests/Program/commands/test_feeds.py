@@ -3,6 +3,7 @@
 import contextlib
 import json
 import subprocess
+import time
 
 import pytest
 
@@ -46,6 +47,22 @@ def test_a_stream_goes_on_after_a_bad_object(show, scene):
     errors = vitrine("set", "--json", "-", stdin=stream.encode(), status=1).stderr.decode().splitlines()
     assert [line.split(": ")[1:3] for line in errors] == [["line 10", "bad JSON at column 17"], ["line 11", "count"]]
     assert {"name": "--", "count": "3", "car": '{"soc":0.5}'}.items() <= daemon.status()["values"].items()
+
+
+@pytest.mark.parametrize("reply", [b"Bad Gateway", b'{"name": "cu'])
+def test_polled_replies_go_on_after_a_bad_one(show, scene, reply):
+    def poll():
+        assert feeder.stdin
+        time.sleep(0.1)
+        feeder.stdin.write(b'{"count": 2}')
+        return daemon.status()["values"]["count"] == "2"
+
+    daemon = show(scene)
+    with feeding("--json", "-") as feeder:
+        assert feeder.stdin
+        feeder.stdin.write(b'{"count": 1}' + reply)
+        expect(daemon, count="1")
+        wait_until(poll, "a later reply counts")
 
 
 def test_a_whole_document_goes_to_the_value_that_is_named(show, scene):
