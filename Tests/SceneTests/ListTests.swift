@@ -115,6 +115,31 @@ extension SceneInstance {
     #expect(screen.run(to: 13e6 + 2).tree.nextChange == nil)
   }
 
+  @Test func pagesWaitWhileTheListIsHidden() throws {
+    let scene = try load(
+      """
+      values: {rows: [], page: other}
+      sublayers:
+        - visibleIn: $page == 'list'
+          frame: [0, 0, 100%, 100%]
+          sublayers:
+            - {name: list, type: list, items: $rows, pageInterval: 4s, template: {type: text, text: $item.name, height: 20}}
+      """)
+    try scene.set(["rows": records(1...12)])
+    let screen = scene.show()
+    var seen: [String?] = []
+    // It shows for three seconds in every twelve, which is just as long as a round through its pages.
+    for start in stride(from: 9.0, to: 50, by: 12) {
+      screen.run(to: start)
+      try scene.set(["page": "list"])
+      seen.append(screen.run(to: start, start + 2.5).names.first)
+      screen.run(to: start + 3)
+      try scene.set(["page": "other"])
+      screen.run(to: start + 3)
+    }
+    #expect(seen == ["n1", "n6", "n11", "n11"])
+  }
+
   @Test func aListInAColumnTakesTheRoomThatIsLeft() throws {
     let scene = try load(
       """

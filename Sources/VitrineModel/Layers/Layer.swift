@@ -269,6 +269,9 @@ open class Layer {
   /// Is called on a hidden or transparent layer and all its descendants, in the frame that commits a change to show it.
   open func willAppear() {}
 
+  /// Is called on a layer and all its descendants, in the frame that commits a change to hide it or to show it.
+  package func concealmentDidChange() {}
+
   /// Is called on each layer in sight when the screen is going to be given up. Animations that end within `seconds`
   /// are waited for.
   open func willLeaveScreen(within seconds: Double) {}

@@ -32,6 +32,8 @@ open class ListLayer: StackLayer {
   private final var reloadEasing: LayoutState.Easing?
   /// While the pages turn, when the first came up in this layer's time, and how many turns have been made.
   private final var turning: (start: Double, turns: Double)?
+  /// Since when it has been hidden, in this layer's time. Pages wait meanwhile, or else some might never be seen.
+  private final var hiddenSince: Double?
 
   /// Makes an empty list, which starts at the top left.
   public init(_ axis: Axis = .vertical, spacing: Length = 0) { super.init(axis, spacing: spacing, alignment: .topLeft) }
@@ -143,11 +145,11 @@ open class ListLayer: StackLayer {
     reloadEasing = nil
     if !hasPages {
       turning = nil
-      follow(nil, for: Property.pageTurns.key)
-    } else if turning == nil, let pageInterval {
-      let start = currentTime
-      turning = (start, 0)
-      animate(.pageTurns, with: Varying { $0.period(of: max(pageInterval, 0.1), from: start) })
+      planTurns()
+    } else if turning == nil {
+      hiddenSince = isConcealed ? currentTime : nil
+      turning = (currentTime, 0)
+      planTurns()
     }
   }
 
@@ -214,6 +216,24 @@ open class ListLayer: StackLayer {
   }
 
   // MARK: Pages
+
+  private final var isConcealed: Bool {
+    sequence(first: self as Layer) { $0.superlayer }.contains { $0.membership.isConcealed }
+  }
+
+  package override func concealmentDidChange() {
+    guard let (start, made) = turning, isConcealed != (hiddenSince != nil) else { return }
+    turning = (start + currentTime - (hiddenSince ?? currentTime), made)
+    hiddenSince = hiddenSince == nil ? currentTime : nil
+    planTurns()
+  }
+
+  private final func planTurns() {
+    guard let (start, _) = turning, hiddenSince == nil, let pageInterval else {
+      return follow(nil, for: Property.pageTurns.key)
+    }
+    animate(.pageTurns, with: Varying { $0.period(of: max(pageInterval, 0.1), from: start) })
+  }
 
   open override func display() {
     guard let (start, made) = turning, let due = value(of: .pageTurns), due > made, let pageInterval else { return }

@@ -24,8 +24,14 @@ extension Layer {
     guard self.tree === tree else { return values.shown.removeAll() }
     // Model values count here, so that the moment is that of the change and not of the next frame of its fade.
     let isConcealed = isHidden || opacity <= 0 || visibility <= 0 || presence <= 0
-    if membership.isConcealed && membership.isInvisible && !isConcealed { forEachInSubtree { $0.willAppear() } }
-    membership.isConcealed = isConcealed
+    if membership.isConcealed != isConcealed {
+      membership.isConcealed = isConcealed
+      let appears = membership.isInvisible && !isConcealed
+      forEachInSubtree { layer in
+        layer.concealmentDidChange()
+        if appears { layer.willAppear() }
+      }
+    }
     if membership.isInvisible != isInvisible {
       membership.isInvisible = isInvisible
       if hasChildren { tree.visibilityRevision += 1 }
