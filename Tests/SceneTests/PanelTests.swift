@@ -1,4 +1,5 @@
 import Testing
+import VitrineCompositor
 import VitrineModel
 
 @testable import VitrineScene
@@ -28,6 +29,17 @@ import VitrineModel
       texts.append(screen.text("a"))
     }
     #expect(texts == ["a", "c", "d", "b"])
+  }
+
+  @Test func aFullerRingHasMoreInkInBlackAndWhite() throws {
+    let scene = try load("values: {a: 0}\nsublayers: [{type: progressRing, diameter: 60, value: $a}]")
+    let inks = try ["0", "0.3", "0.6", "0.9"].map { share in
+      try scene.set(["a": share])
+      let compositor = Compositor(width: 128, height: 64, format: .mono)
+      compositor.update(from: show(scene, ScreenTraits(isMonochrome: true)).tree)
+      return compositor.snapshot().withUnsafePixels { $0.count { $0 == 0xFFFF_FFFF } }
+    }
+    #expect(zip(inks, inks.dropFirst()).allSatisfy { $0 + 200 < $1 }, "\(inks)")
   }
 
   @Test func aStateMayHaveTheNameOfATrait() throws {

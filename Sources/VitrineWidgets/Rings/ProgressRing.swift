@@ -15,7 +15,7 @@ public final class ProgressRing: RingLayer {
   /// Where the arc starts, in radians clockwise from three o'clock. The default is twelve o'clock.
   public var startAngle = -Double.pi / 2 { didSet { setNeedsDisplay() } }
   /// The track's colour. Nil draws no track.
-  public var trackColor: Color? = Color(hex: 0xF2F2F7) { didSet { track.strokeColor = trackColor } }
+  public var trackColor: Color? = Color(hex: 0xF2F2F7) { didSet { setNeedsDisplay() } }
   /// The seconds that a change of `progress` takes. Zero leaves it to the transaction.
   public var animationDuration = 1.0
   /// Whether there is no reading. Dots then stand in its track.
@@ -38,7 +38,6 @@ public final class ProgressRing: RingLayer {
     self.gradient = gradient
     super.init(diameter: diameter, thickness: thickness)
     track.fillColor = nil
-    track.strokeColor = trackColor
     arc.fillColor = nil
     arc.lineCap = .round
     sublayers = [track, arc, tip]
@@ -66,6 +65,10 @@ public final class ProgressRing: RingLayer {
     let radius = (diameter - thickness) / 2
     if outline.map({ $0 != (square, thickness) }) ?? true { layOutCircles(in: square, thickness: thickness) }
 
+    // In black and white, a light track would be the solid part, and a dark gradient the patterned one.
+    let isMonochrome = screenTraits.isMonochrome
+    track.strokeColor = isMonochrome && trackColor != nil ? StatusPalette.track : trackColor
+    track.isHidden = isMonochrome && isStale
     staleMark.show(along: isStale ? track.pathInSuperlayer : nil, thickness: thickness, in: self)
 
     let turns = isStale ? 0 : progress.clamped(to: 0...Self.maximumTurns)
@@ -81,7 +84,7 @@ public final class ProgressRing: RingLayer {
     }
     arc.strokeColor = gradient.colors.last
     arc.strokeGradient =
-      gradient.colors.count < 2
+      gradient.colors.count < 2 || isMonochrome
       ? nil
       : Gradient(
         type: .conic, colors: gradient.colors, locations: gradient.locations, startPoint: Point(x: 0.5, y: 0.5),

@@ -28,6 +28,8 @@ public final class Gauge: ArcLayer {
     bend(track, from: start, through: whole)
     let share = isStale ? 0 : ((value - minimumValue) / (maximumValue - minimumValue)).clamped(to: 0...1)
     bend(arc, from: start, through: whole * share)
+    // In black and white the track is dots itself.
+    if isStale && screenTraits.isMonochrome { track.isHidden = true }
     staleMark.show(along: isStale ? track.pathInSuperlayer : nil, thickness: track.lineWidth, in: self)
   }
 }

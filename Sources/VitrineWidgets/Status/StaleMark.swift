@@ -11,11 +11,13 @@ struct StaleMark {
     let shape = dots ?? ShapeLayer()
     if dots == nil { widget.addSublayer(shape) }
     dots = shape
-    let size = max(2, (thickness / 2).rounded())
+    // In black and white they must be bolder than the dots of a pattern, and only a strong colour is solid.
+    let isMonochrome = widget.screenTraits.isMonochrome
+    let size = max(isMonochrome ? 3 : 2, (thickness / 2).rounded())
     shape.isHidden = path == nil
     shape.path = path
     shape.fillColor = nil
-    shape.strokeColor = StatusPalette.secondaryText
+    shape.strokeColor = isMonochrome ? StatusPalette.accent : StatusPalette.secondaryText
     shape.lineWidth = size
     shape.lineCap = .round
     shape.lineDashPattern = [0, 2.5 * size]
