@@ -40,6 +40,8 @@ open class Artwork {
 
   /// How a tint changes the artwork.
   open var tinting: Tinting { .none }
+  /// The same, found only once, since that may look at every pixel.
+  package private(set) lazy var keptTinting = tinting
 
   /// Makes layers that draw the artwork in the rectangle of `size` at the origin. They may draw outside it too.
   ///

@@ -43,7 +43,6 @@ public final class ArtworkLayer: Layer {
   /// It shows the tint through the drawing, which is then its mask.
   private var stencil: Layer?
   private var shownTint: Color?
-  private lazy var tinting = artwork.tinting
 
   /// Makes a layer of the artwork's own size.
   public init(_ artwork: Artwork) {
@@ -96,7 +95,7 @@ public final class ArtworkLayer: Layer {
     let tint = tintColor
     guard tint != shownTint else { return }
     shownTint = tint
-    switch tinting {
+    switch artwork.keptTinting {
     case .none:
       break
     case .marked:

@@ -55,19 +55,19 @@ final class LayerPlan {
 
   /// Whether all that it ever shows has one colour. A matte's colours do not show.
   var hasOneColor: Bool {
-    var known: Color?
+    var spread = ColorSpread()
     func matches(_ plan: LayerPlan) -> Bool {
       if case .picture = plan.content { return false }
       guard plan.filters == nil, plan.shadow == nil, plan.blendMode == .normal else { return false }
       if case .shape(let shape) = plan.content {
         for case let paint? in [shape.fill, shape.stroke?.paint] where !paint.isClear {
-          known = known ?? paint.soleColor
-          guard known != nil, paint.soleColor == known else { return false }
+          guard let color = paint.soleColor else { return false }
+          spread.include(color)
         }
       }
       return plan.sublayers.allSatisfy(matches)
     }
-    return matches(self)
+    return matches(self) && spread.hasOneColor
   }
 
   /// A plan for `sublayers` as `mask` lets them through.

@@ -35,7 +35,7 @@ final class SVGArtwork: Artwork {
 
   override var layerCount: Int { drawing?.cost.layers ?? 1 }
 
-  override var tinting: Tinting { converter != nil ? .marked : drawing?.palette.soleColor != nil ? .whole : .none }
+  override var tinting: Tinting { converter != nil ? .marked : drawing?.hasOneColor == true ? .whole : .none }
 
   override func makeLayer(tint: Color) -> Layer {
     let tinted = tint == .black ? nil : try? converter?.convert(tint: tint).drawing

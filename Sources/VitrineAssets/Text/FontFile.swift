@@ -21,7 +21,8 @@ public final class FontFile: Typeface {
   let hasColors: Bool
   /// Such a font has digits and a space too, but only as parts of emoji.
   var isForEmoji: Bool { hasColors && glyph(for: 0x41) == nil }
-  var weight: Double { face.style.weight }
+  package var weight: Double { face.style.weight }
+  package var isItalic: Bool { face.style.isItalic }
   /// For glyphs that are made of square pixels, how many of those span the em.
   public private(set) var pixelsPerEm: Int?
   private(set) var hasOutlines = true

@@ -5,7 +5,7 @@ import VitrineModel
 /// What a layer shows as its picture.
 final class PictureDraft: Draft {
   var artwork: Artwork?
-  var tint: Color?
+  var tint: Named<Color?>?
   var frames: TimedFrames?
   var playlist = Playlist()
   var progress: Double?
@@ -27,7 +27,11 @@ final class PictureDraft: Draft {
         ? part.name.unknown("marker", among: artwork.timeline?.markers.map { $0.name } ?? [])
         : part.name.problem("the artwork has none of these frames")
     }
-    return parts
+    let untinted = tint.flatMap { tint in
+      tint.content != nil && artwork.keptTinting == .none
+        ? tint.name.problem("the picture takes no tint, as it has several colours or frames") : nil
+    }
+    return parts + (untinted.map { [$0] } ?? [])
       + texts.compactMap { text in
         let problem = font.flatMap { TextCheck.problem(with: text.content, in: $0, at: text.name) }
         return problem != nil && artwork.needsFont(toShow: text.content, for: text.name.text) ? problem : nil
@@ -58,7 +62,8 @@ final class PictureDraft: Draft {
     for text in texts { substitutions.texts[text.name.text] = text.content }
     if frames?.loops == false { playlist.loops = false }
     return .layer {
-      [artwork = frames?.flipbook ?? artwork, tint, playlist, progress, substitutions] (layer: Layer, _) in
+      [artwork = frames?.flipbook ?? artwork, tint = tint?.content, playlist, progress, substitutions] (layer: Layer, _)
+      in
       layer.show(artwork, tint: tint)
       guard let shown = layer.contentsLayer as? ArtworkLayer else { return }
       shown.playlist = playlist

@@ -46,6 +46,12 @@ extension Kind<Named<Playlist.Part>> {
 }
 
 extension Kind {
+  /// The same kind, which remembers where each value was written.
+  var named: Kind<Named<Result>> {
+    Kind<Named<Result>>(
+      name, fixed: { value, reader throws(Problem) in Named(name: value, content: try readFixed(value, reader)) })
+  }
+
   /// A mapping from names to values of this kind.
   fileprivate func byName(_ name: String) -> Kind<[Named<Result>]> {
     Kind<[Named<Result>]>(

@@ -222,6 +222,20 @@ def test_nothing_outside_the_files_folder_is_opened(folder):
         ('<circle r="5" shape-rendering="crispEdges"/>', "crispEdges"),
         ('<circle id="c" r="5"/><use href="#c" style="--a: red"/>', "do not pass through <use>"),
         ('<text direction="rtl">a</text>', "without its direction"),
+        ('<g style="text-transform: uppercase"><text>a</text></g>', "without its text-transform"),
+        ('<text font-variant="small-caps" word-spacing="0px">a</text>', "without its font-variant"),
+        ('<text word-spacing="3">a b</text>', "without its word-spacing"),
+        ("<text>\u05d0<tspan>\u05d1</tspan></text>", "from right to left"),
+        ('<text font-family="Unheard Of, serif">a</text>', "not installed, so the text is drawn in DejaVu Serif"),
+        ('<text font-family="Droid Sans Fallback" font-weight="bold">\u4e00</text>', "not installed in bold"),
+        ('<circle r="5" style="scale: 2"/>', 'scale "2"'),
+        ('<circle r="5" style="rotate: 9deg"/>', 'rotate "9deg"'),
+        ('<g image-rendering="pixelated"/>', "pixelated"),
+        (
+            '<linearGradient id="g" color-interpolation="linearRGB"><stop/><stop offset="1" stop-color="red"/>'
+            '</linearGradient><circle r="5" fill="url(#g)"/>',
+            "linearRGB",
+        ),
         ("<foreignObject/>", "<foreignObject> is not drawn"),
         ('<g><animate attributeName="opacity"/></g>', "<animate> is not drawn"),
         ('<circle r="5"><animateTransform/></circle>', "<animateTransform> is not drawn"),
@@ -261,6 +275,8 @@ def doubling(template, levels=40):
     [
         (BLUE[:-20], "Damaged SVG: at line 2, the file ends too soon"),
         (document("<g></a>"), "Damaged SVG: at line 2, mismatched tag"),
+        ('<?xml version="1.0" encoding="windows-1252"?>' + BLUE, "save it as UTF-8"),
+        (document("<title>Größe</title>").encode("cp1252"), "save it as UTF-8"),
         ("<rss/>", "not an SVG"),
         (document("", ""), "has no size"),
         (document("<g>" * 70 + "</g>" * 70), "nest more than 64 deep"),
@@ -314,3 +330,26 @@ def test_the_tint_replaces_a_pictures_one_colour():
     assert strays(draw(png((0, 80, 200, 128)), "tintColor: red"), draw(png((255, 0, 0, 128)))) == 0
     two_colours = document(SQUARE.format('fill="#05c" stroke="black"'))
     assert draw(two_colours, "tintColor: red") == draw(two_colours)
+    assert b"takes no tint" in vitrine("check", scene("tintColor: red"), status=1).stderr
+
+
+def test_the_tint_replaces_what_is_one_colour_to_the_eye():
+    two_blacks = document(
+        '<rect width="100" height="100" fill="white" opacity="0.01"/><circle cx="30" cy="50" r="20" fill="#231f20"/>'
+        '<circle cx="70" cy="50" r="20"/>'
+    )
+    save("a.svg", two_blacks.replace("#231f20", "#147").replace('r="20"/>', 'r="20" fill="#147"/>'))
+    logo = Image.open(io.BytesIO(subprocess.check_output(["rsvg-convert", "-w", "333", "a.svg"])))
+    file = io.BytesIO()
+    logo.resize((100, 100), Image.Resampling.LANCZOS).quantize(16).save(file, "PNG")
+    data = base64.b64encode(file.getvalue()).decode()
+    wrapped = document(f'<image href="data:image/png;base64,{data}" width="100" height="100"/>')
+    for picture in (two_blacks, file.getvalue(), wrapped):
+        tinted = draw(picture, "tintColor: red")
+        assert all(tinted.getpixel((x, 100)) >= (250,) for x in (60, 140))
+
+
+def test_alignment_baseline_places_text_as_dominant_baseline_does():
+    text = '<text y="50" font-size="40" {}>Ag</text>'
+    middle = draw(document(text.format('alignment-baseline="middle"')))
+    assert middle == draw(document(text.format('dominant-baseline="middle"'))) != draw(document(text.format("")))

@@ -30,6 +30,9 @@ extension SVGConverter {
     for child in element.children where child.tag == .unknown && element.tag != .g && element.tag != .switch {
       if isDisplayed(child) { document.omit("<\(child.name)> is not drawn", at: child) }
     }
+    if element.tag != .text, let angle = value(.rotate), !angle.equals("0") {
+      document.omit("rotate \(angle.excerpt) is left out; write it as a transform", at: element)
+    }
     if element[.shapeRendering]?.equals("crispEdges") == true {
       document.omit("edges are smoothed in spite of crispEdges, so shapes that touch may show a seam", at: element)
     }

@@ -90,6 +90,9 @@ extension SVGConverter {
     guard let last = colors.last else { return nil }
     guard colors.count > 1 else { return .color(last) }
 
+    if server[.colorInterpolation]?.equals("linearRGB") == true {
+      document.omit("the gradient is blended in sRGB, and not in linearRGB", at: server.elements[0])
+    }
     var gradient = Gradient(colors: colors, locations: locations, interpolation: .straight)
     gradient.transform = server[.gradientTransform]?.transform ?? .identity
     if let method = server[.spreadMethod] {

@@ -11,6 +11,9 @@ private struct TextRun {
   var text: [UInt8] = []
   var x, y: Double?
   var shift = Point.zero
+
+  /// These bytes start the characters of Hebrew, Arabic and their neighbours.
+  var isRightToLeft: Bool { text.contains { (0xD7...0xDF).contains($0) } }
 }
 
 /// The positions that an element lists for its characters, and how many of those have been set.
@@ -47,6 +50,9 @@ extension SVGConverter {
     for (index, run) in runs.enumerated() where document.failure == nil {
       pen = Point(x: run.x ?? pen.x, y: run.y ?? pen.y)
       if index == 0 || run.x != nil || run.y != nil { chunk = (index, pen.x) }
+      if index > chunk.first && run.isRightToLeft && runs[index - 1].isRightToLeft {
+        document.omit("the parts of text that runs from right to left are drawn from left to right", at: run.element)
+      }
       pen = pen + run.shift
       shaped.append(shape(run, advancing: &pen))
       guard index == runs.count - 1 || runs[index + 1].x != nil || runs[index + 1].y != nil else { continue }
@@ -75,7 +81,10 @@ extension SVGConverter {
       Positions(
         x: list(.x, style.across), y: list(.y, style.down), dx: list(.dx, style.across), dy: list(.dy, style.down)))
     defer { positions.removeLast() }
-    noteUndrawnProperties(of: element)
+    let stated = [SVGName.rotate, .textLength].filter { element[$0].map { !$0.equals("0") } ?? false }
+    for name in stated + style.text.undrawn {
+      document.omit("the text is drawn without its \(name.rawValue)", at: element)
+    }
 
     for child in element.children where document.spend(1 + child.characters.count, stepsEach: 400, at: element) {
       if child.tag == .characters {
@@ -85,14 +94,6 @@ extension SVGConverter {
       } else if (child.tag == .tspan || child.tag == .a) && isDisplayed(child) {
         gather(child, style.inherited(by: child, in: document), into: &runs, positions: &positions)
       }
-    }
-  }
-
-  private func noteUndrawnProperties(of element: SVGElement) {
-    for name in [SVGName.rotate, .textLength, .textDecoration, .writingMode, .direction, .fontStretch] {
-      guard let value = element[name], !["none", "normal", "0", "ltr"].contains(value.text) else { continue }
-      if name == .writingMode && !value.prefix(2).equals("tb") && !value.prefix(8).equals("vertical") { continue }
-      document.omit("the text is drawn without its \(name.rawValue)", at: element)
     }
   }
 
@@ -183,13 +184,18 @@ extension SVGConverter {
     func add(_ family: String) {
       if list()?.missingCharacters(in: string).isEmpty != true, let found = file(of: family) { files.append(found) }
     }
-    for family in families { add(Self.installedName(of: family)) }
-    let hasWanted = !files.isEmpty
-    add(FontList.defaultName)
-    if !hasWanted && (files.isEmpty || !families.isEmpty) {
-      let outcome = files.isEmpty ? "the text is not drawn" : "the text is drawn in \(FontList.defaultName)"
+    let wanted = families.map(Self.installedName) + [FontList.defaultName]
+    wanted.forEach(add)
+    if file(named: wanted[0]) == nil {
+      let standIn = wanted.first { file(named: $0) != nil }
+      let outcome = standIn.map { "the text is drawn in \($0)" } ?? "the text is not drawn"
       let name = families.first?.excerpt ?? FontList.defaultName
       document.omit("the font \(name) is not installed, so \(outcome)", at: run.element)
+    } else if let first = files.first {
+      let isLight = text.weight >= 600 && first.weight < 600 && !first.axes.contains("wght")
+      if isLight || (text.isItalic && !first.isItalic) {
+        document.omit("the font \(wanted[0]) is not installed in \(isLight ? "bold" : "italic")", at: run.element)
+      }
     }
     return list()
   }

@@ -30,6 +30,13 @@ extension Drawing {
     return palette
   }
 
+  /// Whether it has one colour to the eye. `palette` is exact instead, as filters need it to be.
+  var hasOneColor: Bool {
+    var spread = ColorSpread()
+    gatherColors(in: &spread, opacity: 1)
+    return spread.hasOneColor
+  }
+
   /// Whether nothing is drawn outside `rect`. It may say no where that is hard to tell.
   func liesWithin(_ rect: Rect, through outer: AffineTransform = .identity) -> Bool {
     let whole = transform.concatenating(outer)
@@ -65,24 +72,40 @@ extension Drawing {
     }
   }
 
+  private var keepsColors: Bool {
+    blendMode == .normal
+      && filters.allSatisfy {
+        switch $0 {
+        case .gaussianBlur, .morphology: true
+        default: false
+        }
+      }
+  }
+
+  private func gatherColors(in spread: inout ColorSpread, opacity outer: Double) {
+    let opacity = opacity * outer
+    if opacity > 0 && !keepsColors { return spread.includeAll() }
+    switch content {
+    case .group(let members):
+      for member in members { member.gatherColors(in: &spread, opacity: opacity) }
+    case .shape(let shape):
+      for color in shape.colors { spread.include(color, opacity: opacity) }
+    case .picture(let image, _): spread.include(image, opacity: opacity)
+    case .outline: break
+    }
+  }
+
   private func describe(in palette: inout Palette) {
-    // Icon sets mark their boxes with a rectangle that cannot be seen.
     guard opacity > 0 else { return }
     if opacity < 1 || !filters.isEmpty || mask.map({ $0.mode != .alpha || !$0.drawing.palette.isSolid }) == true {
       palette.isSolid = false
     }
-    let keepsColors = filters.allSatisfy {
-      switch $0 {
-      case .gaussianBlur, .morphology: true
-      default: false
-      }
-    }
-    if !keepsColors || blendMode != .normal { palette.mix() }
+    if !keepsColors { palette.mix() }
     switch content {
     case .group(let members):
       for member in members { member.describe(in: &palette) }
     case .shape(let shape):
-      for color in (shape.fill?.colors ?? []) + (shape.stroke?.colors ?? []) { palette.include(color) }
+      for color in shape.colors { palette.include(color) }
     case .picture:
       palette.mix()
       palette.isSolid = false
@@ -93,6 +116,8 @@ extension Drawing {
 }
 
 extension Drawing.Shape {
+  fileprivate var colors: [Color] { (fill?.colors ?? []) + (stroke?.colors ?? []) }
+
   /// A box round the fill and the stroke, with room for any miter or square cap.
   var paintedBox: Rect {
     let spike = max(strokeStyle.lineJoin == .miter ? strokeStyle.miterLimit : 1, 1.5)

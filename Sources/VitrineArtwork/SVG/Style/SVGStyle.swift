@@ -90,6 +90,8 @@ struct SVGStyle {
     case .paintOrder: strokesFirst = value.words.first { $0 != "markers" } == "stroke"
     case .marker, .markerStart, .markerMid, .markerEnd: hasMarkers = hasMarkers || value.reference != nil
     case .colorInterpolationFilters: filtersInLinearLight = value.equals("linearRGB")
+    case .scale, .translate, .maskImage: return value.equals("none")
+    case .imageRendering: return !value.equals("pixelated") && !value.equals("crisp-edges")
     default: return text.take(value, for: name, parent: parent.text)
     }
     return true

@@ -15,6 +15,8 @@ struct SVGTextStyle {
   /// How far the baseline is raised, in user units.
   var rise = 0.0
   var keepsSpaces = false
+  /// The properties that are set, and that text is drawn without.
+  var undrawn: [SVGName] = []
 
   /// Returns false for a value that is not valid. Names that are not about text are ignored.
   mutating func take(_ value: SVGText, for name: SVGName, parent: SVGTextStyle) -> Bool {
@@ -31,7 +33,13 @@ struct SVGTextStyle {
     case .baselineShift:
       let share = value.equals("super") ? 0.33 : value.equals("sub") ? -0.2 : 0
       rise = parent.rise + (value.length?.resolved(of: parent.size, em: parent.size) ?? share * parent.size)
-    case .dominantBaseline:
+    case .textDecoration, .direction, .fontStretch, .fontVariant, .fontVariantCaps, .fontFeatureSettings,
+      .fontVariationSettings, .textTransform, .wordSpacing:
+      let isPlain = value.equals("none") || value.equals("normal") || value.equals("ltr") || value.length?.value == 0
+      note(name, isSet: !isPlain)
+    case .writingMode: note(name, isSet: value.prefix(2).equals("tb") || value.prefix(8).equals("vertical"))
+    case .alignmentBaseline where value.equals("auto") || value.equals("baseline"): break
+    case .dominantBaseline, .alignmentBaseline:
       // These are the baselines of a typical Latin font.
       let drops = [
         ("middle", 0.26), ("central", 0.35), ("hanging", 0.72), ("text-before-edge", 0.9), ("text-after-edge", -0.21),
@@ -40,6 +48,11 @@ struct SVGTextStyle {
     default: break
     }
     return true
+  }
+
+  private mutating func note(_ name: SVGName, isSet: Bool) {
+    if !undrawn.isEmpty { undrawn.removeAll { $0 == name } }
+    if isSet { undrawn.append(name) }
   }
 
   /// Reads a `font` such as `italic bold 12px/1.2 Inter, sans-serif`.

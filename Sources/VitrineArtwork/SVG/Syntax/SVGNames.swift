@@ -23,7 +23,7 @@ enum SVGTag: String, CaseIterable {
 enum SVGName: String, CaseIterable {
   case id, `class`, style, href, d, points, x, y, width, height, rx, ry, cx, cy, r, x1, y1, x2, y2, fx, fy, fr, dx, dy
   case viewBox, preserveAspectRatio, transform, pathLength, rotate, textLength, direction
-  case requiredExtensions, systemLanguage
+  case requiredExtensions, systemLanguage, scale, translate
   case gradientUnits, gradientTransform, spreadMethod, offset, patternUnits, patternContentUnits, patternTransform
   case clipPathUnits, maskUnits, maskContentUnits, filterUnits, primitiveUnits
   case `in`, in2, result, stdDeviation, mode, type, values, `operator`, k1, k2, k3, k4, radius
@@ -66,6 +66,16 @@ enum SVGName: String, CaseIterable {
   case writingMode = "writing-mode"
   case baselineShift = "baseline-shift"
   case fontStretch = "font-stretch"
+  case alignmentBaseline = "alignment-baseline"
+  case fontVariant = "font-variant"
+  case fontVariantCaps = "font-variant-caps"
+  case fontFeatureSettings = "font-feature-settings"
+  case fontVariationSettings = "font-variation-settings"
+  case textTransform = "text-transform"
+  case wordSpacing = "word-spacing"
+  case imageRendering = "image-rendering"
+  case colorInterpolation = "color-interpolation"
+  case maskImage = "mask-image"
   case shapeRendering = "shape-rendering"
   case whiteSpace = "white-space"
   case space = "xml:space"
@@ -74,7 +84,10 @@ enum SVGName: String, CaseIterable {
 
   /// Whether only a style can give this. Browsers ignore an attribute of the name.
   var isOnlyInStyles: Bool {
-    self == .mixBlendMode || self == .isolation || self == .font || self == .background || self == .backgroundColor
+    switch self {
+    case .mixBlendMode, .isolation, .font, .background, .backgroundColor, .scale, .translate, .maskImage: true
+    default: false
+    }
   }
 
   /// Compares the cases' numbers, because the synthesised operator would compare their names.

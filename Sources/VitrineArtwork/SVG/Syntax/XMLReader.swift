@@ -75,6 +75,10 @@ final class XMLReader {
     if code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH { document.fail("its entities grow past the limit", at: offset) }
     if let failure = document.failure { throw failure }
     guard status != XML_STATUS_OK else { return }
+    let isForeignByte = code == XML_ERROR_INVALID_TOKEN && String(validating: text, as: UTF8.self) == nil
+    if code == XML_ERROR_UNKNOWN_ENCODING || isForeignByte {
+      throw document.source.error("The SVG's text has an encoding that is not read: save it as UTF-8")
+    }
     let isCutShort = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN
     let cause = isCutShort ? "the file ends too soon" : expat.XML_ErrorString(code).map { String(cString: $0) } ?? ""
     throw document.source.error("Damaged SVG: at line \(document.lines(at: [offset])[0]), \(cause)")
