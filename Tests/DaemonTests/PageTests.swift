@@ -93,6 +93,7 @@ import VitrineScene
       codes[words[1]] = codes[words[2]] ?? UInt16(words[2]) ?? UInt16(words[2].dropFirst(2), radix: 16)
     }
     #expect(InputKey.names.count > 600)
+    #expect(InputKey(name: "28")?.code == codes["KEY_ENTER"] && InputKey(name: "1") == nil)
     for name in InputKey.names.dropFirst() {
       let key = try #require(InputKey(name: name))
       #expect(key.code == codes[name] && InputKey(name: key.name) == key, "\(name)")

@@ -40,6 +40,12 @@ private func refusal(_ text: String, values: String = "a: 1, word: abc") throws 
     ("a / zero", "--"), ("a % zero:0.0", "--"), ("car.missing", "--"), ("cars[2].kwh + 1", "--"), ("empty * 2", "--"),
     ("car.missing > 1 ? 'x' : 'y'", "--"), ("stale(car.missing) ? 'none' : 'some'", "none"),
     ("zero != 0 and a / zero > 1", "false"), ("1e308 * 10", "--"),
+    // Python's decimal module gives these.
+    ("floor(0.29 * 100)", "29"), ("ceil(0.07 * 100)", "7"), ("16.5 * 0.35:0.00", "5.78"), ("4.1 * 60:mm:ss", "04:06"),
+    ("0.145:0%", "15%"), ("1.005:0.00", "1.01"), ("round(1.005, 2)", "1.01"), ("0.3 % 0.1 == 0", "true"),
+    ("ceil((1000.1 - 1000) * 10)", "1"), ("floor(1700000000.999)", "1700000000"), ("9999999999 % 1e10", "9999999999"),
+    ("'2026-01-05 10:45:00 +0100':%H:%M", "10:45"), ("until('2026-01-05 10:45:00 +0100')", "240"),
+    ("until('2026-01-05 09:45:00 UTC')", "240"),
   ])
   func itComesTo(expression: String, expected: String) throws {
     #expect(try shown("${\(expression)}", values: Self.values) == expected)
@@ -79,6 +85,7 @@ private func refusal(_ text: String, values: String = "a: 1, word: abc") throws 
     ("${ceill(a)}", "did you mean 'ceil'"), ("${abs(a, a)}", "cannot take 2"), ("${a + 3px}", "unit 'px'"),
     ("${word * 2}", "expected a number, to calculate with, found 'abc'"), ("${a.b}", "not a list or a record"),
     ("${'x}", "closing quote"), ("${item.name}", "undeclared value 'item'"), ("${a:%d}", "not one of printf"),
+    ("${'17:30':%a %H:%M}", "a time with its date"),
     ("${" + String(repeating: "(", count: 5000) + "}", "over the limit of 100"),
     ("${" + String(repeating: "a+", count: 5000) + "a}", "over the limit of 100"),
     ("${" + String(repeating: "not ", count: 5000) + "a}", "over the limit of 100"),
@@ -97,6 +104,18 @@ private func refusal(_ text: String, values: String = "a: 1, word: abc") throws 
     let text = "${count(jobs)} ${stale(jobs)}"
     #expect(try shown(text, values: "jobs: {default: null}") == "-- true")
     #expect(try shown(text, values: "jobs: {default: null}", set: ["jobs": "[]"]) == "0 false")
+  }
+
+  @Test(arguments: ["type: number", "min: 0", "staleAfter: 9s"])
+  func aReadingThatStartsAsNullIsStale(keys: String) throws {
+    let values = "a: {default: null, \(keys)}"
+    #expect(try shown("$a ${a:0.0}", values: values) == "-- --")
+    #expect(try shown("$a ${a:0.0}", values: values, set: ["a": "2"]) == "2 2.0")
+  }
+
+  @Test func aBarCanStartFromNull() throws {
+    let scene = try load("values: {a: {default: null}}\nsublayers: [{name: b, type: bar, value: $a}]")
+    #expect((scene.show()["b"] as? ProgressBar)?.isStale == true)
   }
 
   @Test func aSlipInATotalIsNamedWhenDataComes() throws {

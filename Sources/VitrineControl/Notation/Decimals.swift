@@ -4,11 +4,18 @@ import VitrineSystem
 // Embedded Swift has no `String(format:)`, so every number with a fixed count of decimals is printed here.
 
 extension Double {
+  /// The whole or half number that this is but for the error of binary fractions, or else itself. Taken before any
+  /// rounding, it makes 0.29 * 100 round down to 29, as it does on paper.
+  package var withoutBinaryError: Double {
+    let nearest = (self * 2).rounded() / 2
+    return abs(self - nearest) <= max(4 * ulp, min(1e-9, 1e-12 * magnitude)) ? nearest : self
+  }
+
   /// The number rounded to `decimals` places, with halves going away from zero, such as `-1,234.50`.
   ///
   /// Zeroes pad the whole part to `digits` places, and `isGrouped` puts commas between thousands.
   package func decimalText(decimals: Int, digits: Int = 1, isGrouped: Bool = false) -> String {
-    let scaled = (0..<decimals).reduce(self) { product, _ in product * 10 }.rounded()
+    let scaled = (0..<decimals).reduce(self) { product, _ in product * 10 }.withoutBinaryError.rounded()
     guard abs(scaled) < 1e18 else { return "\(self)" }
     return fixedPointText(Int64(scaled), decimals: decimals, digits: digits, isGrouped: isGrouped)
   }

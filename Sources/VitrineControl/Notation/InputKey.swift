@@ -11,10 +11,12 @@ package struct InputKey: Hashable {
 
   package init(code: UInt16) { self.code = code }
 
-  /// Reads `tap`, a name as `evtest` prints it, in either case, or a code such as `0x2F0`.
+  /// Reads `tap`, a name as `evtest` prints it, in either case, or a code such as `28` or `0x2F0`. A single
+  /// digit is no code, since it more likely means that digit's key.
   package init?(name: String) {
     let word = name.uppercased()
-    let number = Array(word.utf8)[...].after("0X").flatMap { UInt16("0" + $0.text, radix: 16) }
+    let decimal = word.utf8.count > 1 ? UInt16(word) : nil
+    let number = decimal ?? Array(word.utf8)[...].after("0X").flatMap { UInt16("0" + $0.text, radix: 16) }
     guard
       let code = number ?? Self.table.first(where: { $0.name == word })?.code ?? (word == "TAP" ? Self.tap.code : nil),
       (1..<Self.codeLimit).contains(Int(code))

@@ -188,7 +188,8 @@ final class ValueTable {
       value.format = fields.fixed("format", .format) ?? source?.numberFormat
     }
     reader.report.attempt { () throws(Problem) in
-      if value.initial.mentionsValues { try readFormula(of: value) } else { try value.check(value.initial) }
+      if value.initial.mentionsValues { return try readFormula(of: value) }
+      if !value.awaitsData { try value.check(value.initial) }
     }
     return value
   }

@@ -14,8 +14,10 @@ struct Document {
 
   /// The keys of a document that are not those of a layer.
   static var keys: [String] {
-    "vitrine extends values keys states transition overrides definitions font designSize designFit pixelShift locale"
-      .words()
+    """
+    vitrine extends values keys states transition overrides definitions font designSize designFit pixelShift locale \
+    $schema
+    """.words()
   }
 
   /// Reads a theme, a scene file or a picture.

@@ -176,7 +176,10 @@ extension KeyTable {
     set: @escaping (Target, Double, _ isStale: Bool) -> Void
   ) -> SceneKey {
     let reading = Kind<Double?>(
-      kind.name, fixed: { value, reader throws(Problem) in value.isUnknown ? nil : try kind.readFixed(value, reader) })
+      kind.name,
+      fixed: { value, reader throws(Problem) in
+        value.isUnknown || (value.isNull && value.isNone) ? nil : try kind.readFixed(value, reader)
+      })
     return add(names, reading, get: get, set: { set($0, $1 ?? 0, $1 == nil) }).taking(.reading)
   }
 }

@@ -65,12 +65,17 @@ final class Declaration {
   var isFreeText: Bool { !isNumber && options.isEmpty }
 
   /// Its state before anything has been set or read.
-  var startingState: ValueState { ValueState(value: initial.withColorsRead, isStale: source != nil || isItem) }
+  var startingState: ValueState {
+    ValueState(value: initial.withColorsRead, isStale: source != nil || isItem || awaitsData)
+  }
+
+  /// Whether a default of null means that there is no reading yet. For plain text it means that there is no text.
+  var awaitsData: Bool { initial.isNull && initial.isNone && (isNumber || staleAfter != nil) }
 
   /// What keys other than text get while it is stale.
   var standIn: Value {
     staleValue
-      ?? (isNumber || isItem || formula != nil || (!hasDefault && options.isEmpty)
+      ?? (isNumber || isItem || awaitsData || formula != nil || (!hasDefault && options.isEmpty)
         ? .unknown(at: initial.place) : initial)
   }
 

@@ -1,3 +1,4 @@
+import VitrineControl
 import VitrineModel
 
 /// What an expression can call.
@@ -53,12 +54,12 @@ enum Function: String, CaseIterable {
   private func apply(to numbers: [Double]) -> Double {
     switch self {
     case .abs: return Swift.abs(numbers[0])
-    case .floor: return numbers[0].rounded(.down)
-    case .ceil: return numbers[0].rounded(.up)
+    case .floor: return numbers[0].withoutBinaryError.rounded(.down)
+    case .ceil: return numbers[0].withoutBinaryError.rounded(.up)
     case .round:
       let decimals = numbers.count > 1 ? Int(numbers[1].clamped(to: 0...9)) : 0
       let scale = (0..<decimals).reduce(1.0) { product, _ in product * 10 }
-      return (numbers[0] * scale).rounded() / scale
+      return (numbers[0] * scale).withoutBinaryError.rounded() / scale
     case .min: return numbers.min() ?? .nan
     case .max: return numbers.max() ?? .nan
     default: return numbers.reduce(0, +)

@@ -7,6 +7,8 @@ struct Instant {
   let seconds: Double
   /// How many seconds east of UTC it was written, unless that was in UTC or in no zone.
   private(set) var offset: Double?
+  /// Whether more was given than a time of day.
+  private(set) var hasDate = true
 
   /// The name of the value that holds the time now, for `until`.
   static var clockName: String { "currentTime" }
@@ -25,7 +27,7 @@ struct Instant {
     }
     var reader = TimeReader(rest: Array(value.text.utf8)[...].trimmed)
     var parts = Self.parts(of: now, inDeviceZone: usesDeviceZone)
-    let hasDate = reader.takeDate(into: &parts)
+    hasDate = reader.takeDate(into: &parts)
     let hasTime = reader.takeTime(into: &parts)
     let zone = reader.takeZone()
     guard hasDate || hasTime, reader.rest.isEmpty else {
@@ -84,8 +86,9 @@ private struct TimeReader {
 
   /// In seconds east of UTC.
   mutating func takeZone() -> Double? {
-    if take("Z") { return 0 }
+    if take("Z") || take(" UTC") { return 0 }
     var trial = self
+    _ = trial.take(" ")
     let sign: Double = trial.take("+") ? 1 : trial.take("-") ? -1 : 0
     guard sign != 0, let hours = trial.take(0...23) else { return nil }
     _ = trial.take(":")

@@ -107,7 +107,11 @@ extension Term.Operator {
     case .minus: return try numbers(-)
     case .times: return try numbers(*)
     case .over: return try numbers(/)
-    case .remainder: return try numbers { $0 - $1 * ($0 / $1).rounded(.down) }
+    case .remainder:
+      return try numbers { a, b in
+        let times = (a / b).withoutBinaryError
+        return times.isFinite && times == times.rounded() ? 0 : a - b * times.rounded(.down)
+      }
     case .equal: return try order { $0 == 0 }
     case .unequal: return try order { $0 != 0 }
     case .less: return try order { $0 < 0 }
