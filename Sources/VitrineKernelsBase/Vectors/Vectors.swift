@@ -7,9 +7,12 @@ import Builtin
   Builtin.int_prefetch_RawPointer(address._rawValue, Int32(1)._value, Int32(3)._value, Int32(1)._value)
 }
 
-/// Asks for a cache line that is about to be read. Any address will do.
+/// Asks for a cache line that is about to be read. Any address will do. On ARM this costs up to a sixth more
+/// instructions, and no board has been timed to show a gain.
 @inline(__always) func prepareToRead(_ address: UnsafeRawPointer) {
-  Builtin.int_prefetch_RawPointer(address._rawValue, Int32(0)._value, Int32(3)._value, Int32(1)._value)
+  #if arch(x86_64)
+    Builtin.int_prefetch_RawPointer(address._rawValue, Int32(0)._value, Int32(3)._value, Int32(1)._value)
+  #endif
 }
 
 /// Sixteen 32-bit lanes: one row of a tile.
