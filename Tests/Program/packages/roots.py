@@ -36,5 +36,7 @@ def render_inside(root: Path, arch: str, scene: Path) -> Image.Image:
     shutil.copy(f"/usr/bin/{EMULATORS[arch]}", root / "emulator")
     command = ["/emulator", "/usr/bin/vitrine", "render", f"/scene/{scene.name}", *SIZE, "-o", "-"]
     done = subprocess.run(["unshare", "--map-root-user", "chroot", root, *command], capture_output=True, check=False)
-    assert (done.returncode, done.stderr) == (0, b"")
+    # A render that takes a while reports its progress.
+    complaints = [line for line in done.stderr.splitlines() if b"picture 1 of 1" not in line]
+    assert done.returncode == 0 and not complaints, done.stderr
     return decode(done.stdout)
