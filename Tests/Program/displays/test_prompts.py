@@ -1,6 +1,7 @@
 """Passwords on a real console and keyboard. Each test leaves its screenshots in the guest's folder."""
 
 import struct
+import time
 
 import pytest
 
@@ -55,8 +56,12 @@ def expect_prompt(screen, name):
 
 
 def test_a_password_is_typed_with_the_consoles_keymap(screen, guest):
+    began = time.monotonic()
     start(guest)
-    assert guest.screenshot() == picture(SIZE, 0)
+    # It returns once its first frame shows, but waits five seconds at the most, which an overloaded host can use up.
+    has_given_up = time.monotonic() - began >= 5
+    assert has_given_up or guest.screenshot() == picture(SIZE, 0)
+    screen.expect(picture(SIZE, 0))
     guest.run("plymouth --has-active-vt; dumpkmap >/tmp/keymap")
     # In busybox's format, a header and then 128 entries a table. The Y key becomes z, as on a German keyboard.
     entry = "".join(f"\\{byte:o}" for byte in struct.pack("<H", 0x0B00 | ord("z")))
