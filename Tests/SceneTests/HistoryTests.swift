@@ -131,6 +131,8 @@ extension SceneInstance {
       if layer is RetroProgressBar { parts[1].sublayers[0].removeAllAnimations() }
       for child in layer.sublayers + [layer.mask].compactMap(\.self) { stopEndlessAnimations(in: child) }
     }
+    // A list makes its new rows in the next frame.
+    run(to: time)
     stopEndlessAnimations(in: tree.root)
     run(to: time + 1, time + 10, time + 20)
     return Outcome(pixels: pixels, layers: tree.presentation.root.describeVisibleLayers().sorted())
