@@ -55,6 +55,11 @@ private func font(adding tables: [String: [UInt8]]) throws -> [UInt8] {
     for text in ["x\u{323}\u{302}", "سلام"] { #expect(spaced(text).glyphs == font.layOut(text).glyphs) }
   }
 
+  @Test func letterSpacingLeavesAHeadlineWhole() throws {
+    let font = try FontList(names: ["Noto Sans Devanagari"])
+    #expect(font.layOut("कमल") { $0.letterSpacing = 5 }.glyphs == font.layOut("कमल").glyphs)
+  }
+
   @Test func lineHeightIsSharedAboveAndBelow() throws {
     let font = try FontList()
     let natural = font.layOut("a")
