@@ -178,7 +178,7 @@ extension KeyTable {
     let reading = Kind<Double?>(
       kind.name,
       fixed: { value, reader throws(Problem) in
-        value.isUnknown || (value.isNull && value.isNone) ? nil : try kind.readFixed(value, reader)
+        value.isUnknown || value.isExplicitNull ? nil : try kind.readFixed(value, reader)
       })
     return add(names, reading, get: get, set: { set($0, $1 ?? 0, $1 == nil) }).taking(.reading)
   }

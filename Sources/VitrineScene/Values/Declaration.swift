@@ -70,7 +70,7 @@ final class Declaration {
   }
 
   /// Whether a default of null means that there is no reading yet. For plain text it means that there is no text.
-  var awaitsData: Bool { initial.isNull && initial.isNone && (isNumber || staleAfter != nil) }
+  var awaitsData: Bool { initial.isExplicitNull && (isNumber || staleAfter != nil) }
 
   /// What keys other than text get while it is stale.
   var standIn: Value {

@@ -114,7 +114,9 @@ extension Value {
   var isScalar: Bool { !isList && !isRecord }
 
   /// Whether it says that there is nothing, as opposed to being left empty.
-  var isNone: Bool { (isNull && !text.isEmpty) || (text.utf8.count == 4 && text.isWord("none")) }
+  var isNone: Bool { isExplicitNull || (text.utf8.count == 4 && text.isWord("none")) }
+  /// Whether it is a null that was written out, and not just left empty.
+  var isExplicitNull: Bool { isNull && !text.isEmpty }
 
   var quantity: Quantity? {
     switch content {
