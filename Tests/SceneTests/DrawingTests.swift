@@ -34,6 +34,21 @@ import VitrineScene
     #expect(zip(bordered, inside).allSatisfy { abs($0 - $1) <= 2 } && inside.contains(255))
   }
 
+  /// A black border takes its share of each pixel from the white background, and no more or less.
+  @Test(
+    arguments: ["cornerRadius: 24", "cornerRadius: 24, cornerCurve: continuous", "rotation: 20deg", "offsetX: 0.5"],
+    [(1, 1), (0.5, 1), (1, 0.4), (6, 0.5)])
+  func aThinOrTranslucentBorderHasNoFringe(shape: String, border: (width: Double, alpha: Double)) throws {
+    func card(_ keys: String) throws -> [Int] {
+      levels(of: try picture("sublayers: [{frame: [13, 18, 70, 60], \(shape), \(keys)}]"))
+    }
+    let rim = "borderWidth: \(border.width), borderColor: {alpha: \(border.alpha), color: "
+    let expected = zip(try card("backgroundColor: white"), try card(rim + "white}")).map { $0 - $1 }
+    for background in ["backgroundColor: white", "type: gradient, colors: [white, white]"] {
+      #expect(zip(try card(rim + "black}, " + background), expected).map { abs($0 - $1) }.max() ?? 255 <= 2)
+    }
+  }
+
   @Test(
     arguments: [
       "type: row\nspacing: 0\nsublayers: [{backgroundColor: white}, {backgroundColor: white}, {backgroundColor: white}]",

@@ -7,20 +7,9 @@ extension Lowering {
     let layer = node.layer
     let projection = context.projection
     let opacity = min(opacity, 1)
-    func outline(inset: Double = 0, hole: Box? = nil) -> Figure? {
-      guard !layer.style.bounds.isEmpty && layer.style.bounds.isFinite else { return nil }
-      guard layer.style.masksToBounds else {
-        let box = context.aligned(layer.style.box)
-        return (inset > 0 ? box.inset(by: inset) : box).map { projection.figure($0, hole: hole) }
-      }
-      // The clip draws this edge. Drawing it here too would square its coverage.
-      let margin = 2 * projection.transform.largerScale / abs(projection.transform.determinant)
-      return projection.figure(Box(layer.style.bounds.insetBy(dx: -margin, dy: -margin)), hole: hole)
-    }
-    let inset = layer.style.hasBorder ? insetUnderBorder(of: layer.style, in: context) : 0
     let boxManner = context.manner(of: layer.style.bounds)
     draw(.background, of: node, color: layer.style.backgroundColor, opacity: opacity, manner: boxManner, in: context) {
-      outline(inset: inset)
+      backgroundFigure(of: layer, in: context)
     }
     if layer.style.hasBorder {
       let border = layer.style.border
@@ -28,7 +17,7 @@ extension Lowering {
         .border, of: node, color: border.color, opacity: opacity, manner: context.manner(ofWidth: border.width),
         in: context
       ) {
-        outline(hole: context.aligned(layer.style.box).inset(by: context.aligned(width: border.width)))
+        borderFigure(of: layer, in: context)
       }
     } else {
       node.empty(.border)
@@ -44,7 +33,7 @@ extension Lowering {
       node.empty(.stroke)
     case .gradient(let gradient):
       draw(.gradient, of: node, paint: .gradient(gradient), opacity: opacity, manner: boxManner, in: context) {
-        outline(inset: inset)
+        backgroundFigure(of: layer, in: context)
       }
       node.empty(.fill)
       node.empty(.stroke)
@@ -82,15 +71,41 @@ extension Lowering {
     }
   }
 
-  /// How far the background stops short of the layer's edge. If it shared its soft edge with an opaque border, it would
-  /// show through there as a fringe. A border of less than a pixel hides nothing.
-  private func insetUnderBorder(of style: LayerStyle, in context: DrawingContext) -> Double {
-    let width = context.aligned(width: style.border.width)
-    let pixel = context.transform.largerScale / abs(context.transform.determinant)
-    let isOpaque = ((style.border.color?.alpha ?? 0) * context.tint.alpha).byte == 255
+  private func outline(of layer: PresentedLayer, inset: Double = 0, hole: Box? = nil, in context: DrawingContext)
+    -> Figure?
+  {
+    guard !layer.style.bounds.isEmpty && layer.style.bounds.isFinite else { return nil }
+    let projection = context.projection
+    guard layer.style.masksToBounds else {
+      let box = context.aligned(layer.style.box)
+      return (inset > 0 ? box.inset(by: inset) : box).map { projection.figure($0, hole: hole) }
+    }
+    // The clip draws this edge. Drawing it here too would square its coverage.
+    let margin = 2 * projection.transform.largerScale / abs(projection.transform.determinant)
+    return projection.figure(Box(layer.style.bounds.insetBy(dx: -margin, dy: -margin)), hole: hole)
+  }
+
+  private func borderFigure(of layer: PresentedLayer, in context: DrawingContext) -> Figure? {
+    let hole = context.aligned(layer.style.box).inset(by: context.aligned(width: layer.style.border.width))
+    return outline(of: layer, hole: hole, in: context)
+  }
+
+  /// A background that simply shared its soft edge with the border would show through there as a fringe.
+  private func backgroundFigure(of layer: PresentedLayer, in context: DrawingContext) -> Figure? {
+    guard layer.style.hasBorder && !layer.style.masksToBounds else { return outline(of: layer, in: context) }
+    let width = context.aligned(width: layer.style.border.width)
+    let alpha = ((layer.style.border.color?.alpha ?? 0) * context.tint.alpha).byte
     // With hard edges there is no fringe, and the border should stand out from what is round the layer.
-    if context.isMonochrome { return isOpaque ? width : 0 }
-    return isOpaque && width > 0.99 * pixel ? min(width / 2, 1.5 * pixel) : 0
+    if context.isMonochrome { return outline(of: layer, inset: alpha == 255 ? width : 0, in: context) }
+    let pixel = context.transform.largerScale / abs(context.transform.determinant)
+    if alpha == 255 && width > 1.99 * pixel {
+      return outline(of: layer, inset: min(width / 2, 1.5 * pixel), in: context)
+    }
+    guard let shape = outline(of: layer, in: context) else { return nil }
+    if case .box(let box) = shape, box.radius == 0, (box.minX | box.minY | box.maxX | box.maxY) & 255 == 0 {
+      return shape
+    }
+    return borderFigure(of: layer, in: context).map { .underlay(shape, border: $0, borderAlpha: alpha) }
   }
 
   private func drawPicture(of node: RenderNode, in context: DrawingContext, opacity: Double) {

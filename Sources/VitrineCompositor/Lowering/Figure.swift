@@ -8,6 +8,8 @@ enum Figure: Equatable {
   indirect case analytic(AnalyticShape)
   /// A box, less a hole, that has no analytic form. Its path is made only if it has to be drawn again.
   indirect case boxOutline(Box, hole: Box?, AffineTransform)
+  /// What a background covers, if the border in front of it does not hide its edge.
+  indirect case underlay(Figure, border: Figure, borderAlpha: UInt8)
   indirect case fill(Path, FillRule, AffineTransform)
   indirect case stroke(Path, StrokeStyle, AffineTransform)
   /// The transform is from `TextLayout.placement(near:)`.

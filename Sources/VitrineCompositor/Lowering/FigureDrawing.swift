@@ -21,6 +21,10 @@ extension RenderResources {
       var path = box.path
       if let hole { path.append(hole.path.reversed()) }
       draw(.fill(path, .nonZero, transform), into: &stencil, within: area)
+    case .underlay(let shape, let border, let alpha):
+      draw(shape, into: &underlay.shape, within: area)
+      draw(border, into: &underlay.border, within: area)
+      underlay.resolve(borderAlpha: alpha, into: &stencil)
     case .fill(let path, let rule, let transform):
       addEdges(of: path, transform, within: area)
       filler.fill(isEvenOdd: rule == .evenOdd, into: &stencil, within: area)

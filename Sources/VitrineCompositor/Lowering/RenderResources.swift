@@ -16,6 +16,8 @@ final class RenderResources {
   let reductions = ReductionCache()
   let feeds = PictureFeeds()
   /// An element builds its next stencil here, compares it with the last, and then swaps the two.
+  /// Most scenes never need its scratch.
+  private(set) lazy var underlay = Underlay(kernels: kernels)
   var spareStencil = Stencil()
   /// A benchmark sets this for one update, to rasterise even what has not changed.
   var redoesEverything = false
