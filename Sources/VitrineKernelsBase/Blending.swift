@@ -5,6 +5,7 @@ import VitrineKernels
 /// Going down one tile after another, a processor cannot foresee the addresses in a picture or a framebuffer, and takes
 /// twice as long. So a long stretch is walked along its rows.
 func blend(_ job: Blend, _ patch: Patch) {
+  if job.isDithered { return blendDithered(job, patch) }
   var rest = patch.tiles
   if rest.nonzeroBitCount >= shortestStretch && (job.source.isRows || job.backdrop.isRows || job.output.isRows) {
     patch.tiles.forEachStretch { first, count in
@@ -46,6 +47,40 @@ extension Blend {
   case (.mix, let coverage?, false): combine(job, patch, shares: { coverage.shares($0, $1).scaled(by: alpha) }, mix)
   case (.over, let coverage?, false):
     combine(job, patch, shares: { coverage.shares($0, $1).scaled(by: alpha) }, scaledOver)
+  }
+}
+
+@inline(never) private func blendDithered(_ job: Blend, _ patch: Patch) {
+  withRoom(for: Tile.side, of: Levels.Part.self) {
+    let rounding = Rounding(in: $0, isDithered: true)
+    @inline(__always) func each(_ operation: (Pixels, Pixels, _ tile: Int, _ row: Int) -> Pixels) {
+      patch.tiles.forEachTile { tile in
+        repeating(patch.rows) {
+          operation(job.source.pixelsAhead(tile, $0), job.backdrop.pixelsAhead(tile, $0), tile, $0)
+            .store(to: job.output[tile, $0])
+        }
+      }
+    }
+    // Adding the high byte turns a product out of 255² into a level with 8 fraction bits.
+    @inline(__always) func rounded(_ product: Levels, row: Int) -> Pixels {
+      rounding.pixels(product + (product >> 8), row: row)
+    }
+    @inline(__always) func over(_ source: Pixels, _ backdrop: Pixels, row: Int) -> Pixels {
+      source.plus(rounded(backdrop.multiplied(by: Levels(source.alphas.rest)), row: row))
+    }
+    let alpha = Shares(Int(job.alpha))
+    @inline(__always) func shares(_ tile: Int, _ row: Int) -> Shares {
+      job.coverage?.shares(tile, row).scaled(by: alpha) ?? alpha
+    }
+    switch (job.mode, job.coverage == nil && job.alpha == 255) {
+    case (.over, true): each { over($0, $1, row: $3) }
+    case (.over, false): each { over($0.scaled(by: shares($2, $3)), $1, row: $3) }
+    case (.mix, _):
+      each { source, backdrop, tile, row in
+        let share = shares(tile, row)
+        return rounded(source.multiplied(by: Levels(share)) + backdrop.multiplied(by: Levels(share.rest)), row: row)
+      }
+    }
   }
 }
 

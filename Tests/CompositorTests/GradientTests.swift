@@ -192,6 +192,21 @@ struct GradientTests {
     }
   }
 
+  /// In each, 80 levels of the gradient become 4 on the screen.
+  @Test(arguments: ["group", "masked group", "scrim"]) func blendingBringsNoBandsBack(name: String) {
+    let colors = name == "scrim" ? [.black, Color(white: 0, alpha: 175 / 255)] : [Color.black, Color(white: 80 / 255)]
+    let shape = layer(Gradient(colors: colors, startPoint: .zero, endPoint: Point(x: 512, y: 0)), width: 512)
+    let group = make(Layer(), rect(0, 0, 512, 16)) { $0.addSublayer(shape) }
+    if name != "scrim" { group.opacity = 13 / 255 }
+    if name == "masked group" { group.mask = make(Layer(), rect(0, 0, 512, 12)) { $0.backgroundColor = .white } }
+    let ground = Color(white: name == "scrim" ? 13 / 255 : 0)
+    let picture = Rendering(width: 496, height: 16, background: ground, group).picture()
+    for left in stride(from: 0, to: 496, by: 8) {
+      let mean = Double((0..<64).reduce(0) { $0 + Int(picture[left + $1 % 8, $1 / 8] & 255) }) / 64
+      #expect(abs(mean - 80 * 13 / 255 * Double(left + 4) / 512) < 0.13, "at \(left)")
+    }
+  }
+
   @Test func quickGradientsAndFlatEndsAreNotDithered() {
     let quick = Gradient(colors: [.black, .white], startPoint: .zero, endPoint: Point(x: 0, y: 120))
     let picture = Rendering(layer(quick)).picture()

@@ -66,9 +66,10 @@ struct Jobs {
   // MARK: Pixels
 
   private mutating func blend() {
-    let job = Blend(
+    var job = Blend(
       mode: dice.pick(.mix, .over), source: plane(), backdrop: plane(), output: rows,
       coverage: dice.flip() ? CoveragePlane(tiles: input()) : nil, alpha: dice.flip() ? 255 : UInt8(dice.level()))
+    job.isDithered = dice.whole(0, 3) == 0
     kernels.blend(job, patch)
   }
 

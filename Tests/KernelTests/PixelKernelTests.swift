@@ -15,7 +15,7 @@ struct PixelKernelTests {
   }
 
   @Test func blend() {
-    check(cases: 120) { random in
+    check(cases: 160) { random in
       let inputs = [
         random.premultipliedPixels(256 * tileCount), random.premultipliedPixels(256 * tileCount),
         random.levels(256 * tileCount),
@@ -28,12 +28,13 @@ struct PixelKernelTests {
       let alpha = random.pick([255, random.level()])
       let present = random.pick([.max, patch.tiles | 0b101])
       let coverage = random.chance(0.7) ? CoveragePlane(tiles: inputs[2].base, present: present) : nil
+      let isDithered = random.chance(0.25)
       return Trial(memory: blankRows()) { kernels, output in
         let output = Plane(rows: output, pitch: pitch)
-        kernels.blend(
-          Blend(
-            mode: mode, source: source, backdrop: backdrop, output: output, coverage: coverage, alpha: UInt8(alpha)),
-          patch)
+        var job = Blend(
+          mode: mode, source: source, backdrop: backdrop, output: output, coverage: coverage, alpha: UInt8(alpha))
+        job.isDithered = isDithered
+        kernels.blend(job, patch)
       } definition: { output in
         patch.forEachPixel { tile, column, row in
           let stored = (0..<tile).filter { present >> $0 & 1 == 1 }.count
@@ -41,10 +42,16 @@ struct PixelKernelTests {
           let above = source[tile, row][pixel: column]
           let below = backdrop[tile, row][pixel: column]
           let scaled = above.map { product255($0, share) }
+          func dithered(_ product: Int) -> Int {
+            (product * 257 / 256 + ditherThreshold(column: column, row: row)) / 256
+          }
           (output + row * pitch)[pixel: 16 * tile + column] =
-            mode == .mix
-            ? interpolate(below, above, share + share / 128)
-            : zip(scaled, below).map { $0 + product255($1, 255 - scaled[3]) }
+            switch (mode, isDithered) {
+            case (.mix, false): interpolate(below, above, share + share / 128)
+            case (.mix, true): zip(above, below).map { dithered($0 * share + $1 * (255 - share)) }
+            case (.over, false): zip(scaled, below).map { $0 + product255($1, 255 - scaled[3]) }
+            case (.over, true): zip(scaled, below).map { $0 + dithered($1 * (255 - scaled[3])) }
+            }
         }
       }
     }

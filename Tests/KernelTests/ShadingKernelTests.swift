@@ -71,12 +71,6 @@ struct ShadingKernelTests {
     }
   }
 
-  private func ditherThreshold(column: Int, row: Int) -> Int {
-    let bayer = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]
-    let block = bayer[row / 4][column / 4]
-    return 16 * (bayer[row % 4][column % 4] ^ block) + block / 4 * 4 + 2
-  }
-
   /// The compositor's tests hold cones to Cairo. This holds the other builds to the first.
   @Test func conesAreTheSameOnEveryProcessor() {
     check { random in
@@ -153,4 +147,10 @@ private struct GradientDefinition {
     measured[[u, v]] = Int32(truncatingIfNeeded: isConic ? angle : x)
     return measured[[u, v]]!
   }
+}
+
+func ditherThreshold(column: Int, row: Int) -> Int {
+  let bayer = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]
+  let block = bayer[row / 4][column / 4]
+  return 16 * (bayer[row % 4][column % 4] ^ block) + block / 4 * 4 + 2
 }

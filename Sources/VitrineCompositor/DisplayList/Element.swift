@@ -122,10 +122,12 @@ final class Element {
       fillStorage = nil
       item.pointee.fill = offscreen.fill
       item.pointee.hasOpaqueFill = false
+      item.pointee.isDithered = false
       return
     }
     item.pointee.fill = fillStorage?.fill
     item.pointee.hasOpaqueFill = fillStorage?.isOpaque ?? true
+    item.pointee.isDithered = fillStorage?.isDithered ?? false
   }
 
   private func makeFillStorage() -> FillStorage {

@@ -11,6 +11,8 @@ struct Item: ~Copyable {
   var color: UInt32 = 0xFF00_0000
   /// Whether every pixel of the colour or the fill has alpha 255.
   var hasOpaqueFill = true
+  /// Whether the fill is a dithered gradient.
+  var isDithered = false
   var alpha: UInt8 = 255
   var manner = Manner.smooth
   var fill: UnsafePointer<Fill>?
@@ -20,6 +22,13 @@ struct Item: ~Copyable {
 
   /// Whether the stencil's full tiles hide what lies below.
   var isOpaque: Bool { hasOpaqueFill && alpha == 255 && !manner.isInked }
+
+  /// Whether the item is in `outer`, or in a group within that.
+  func lies(within outer: UnsafePointer<GroupEffect>) -> Bool {
+    var inner = group
+    while let next = inner, next.pointee.depth > outer.pointee.depth { inner = next.pointee.parent }
+    return inner == outer
+  }
 }
 
 /// Where an item's colours come from, if they vary.

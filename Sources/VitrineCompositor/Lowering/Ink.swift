@@ -33,6 +33,7 @@ final class FillStorage {
   private(set) var paintedArea = TileArea.empty
   /// Whether every pixel of the fill has alpha 255.
   private(set) var isOpaque = false
+  private(set) var isDithered = false
 
   private let storage = Allocation(Fill.pattern(Plane(tiles: Buffer<UInt32>().raw), stripStep: 0))
   private var table = Buffer<UInt32>()
@@ -48,6 +49,7 @@ final class FillStorage {
   {
     let lowered = LoweredGradient(gradient, fromUnitSquare: transform, tint: tint, on: canvas, bands: &bands)
     set(lowered.map { .gradient($0.field) }, isOpaque: lowered?.field.alpha == .opaque, on: canvas)
+    isDithered = lowered?.field.isDithered == true
     guard let lowered, lowered.field.isUpright else { return }
     uprightGradient = lowered.field
     paintedArea = lowered.paintedArea
@@ -77,6 +79,7 @@ final class FillStorage {
   private func set(_ fill: Fill?, isOpaque: Bool, on canvas: TileCanvas) {
     if let fill { storage.pointer.pointee = fill }
     self.isOpaque = isOpaque
+    isDithered = false
     paintedArea = fill == nil ? .empty : canvas.area
     uprightGradient = nil
   }

@@ -8,7 +8,8 @@ struct Step: BitwiseCopyable {
     /// Sets the backdrop aside.
     case enterGroup(isIsolated: Bool)
     /// Joins what has been drawn since with the backdrop. `soleMask` is set if one item's coverage is the whole mask.
-    case leaveGroup(UnsafePointer<GroupEffect>, soleMask: UnsafePointer<Item>?)
+    /// In the `dithered` tiles, the group fades a dithered gradient.
+    case leaveGroup(UnsafePointer<GroupEffect>, soleMask: UnsafePointer<Item>?, dithered: TileSet)
   }
 
   var kind: Kind
@@ -52,7 +53,7 @@ struct Culler: ~Copyable {
       let item = UnsafePointer(entries[index].item)
       let (touched, full) = item.pointee.stencil.classes(in: run)
       guard touched & open != 0 else { continue }
-      if item.pointee.group != scope.group { move(to: item.pointee.group, in: run) }
+      if item.pointee.group != scope.group { move(to: item.pointee.group, of: entries, at: index, in: run) }
       let shown = touched & scope.open
       if shown != 0 {
         steps.append(Step(kind: .draw(item), tiles: shown, full: full, last: scope.last & shown))
@@ -70,25 +71,48 @@ struct Culler: ~Copyable {
     scope.open &= ~hidden
   }
 
-  /// Closes and opens groups until `group` is the innermost.
-  private mutating func move(to group: UnsafePointer<GroupEffect>?, in run: Run) {
+  /// Closes and opens groups until `group` is the innermost. It holds the entry at `index`.
+  private mutating func move(
+    to group: UnsafePointer<GroupEffect>?, of entries: UnsafeBufferPointer<Bins.Entry>, at index: Int, in run: Run
+  ) {
     while outerScopes.count > group?.pointee.depth ?? 0 { closeScope() }
     guard let group, group != scope.group else { return }
-    move(to: group.pointee.parent, in: run)
+    move(to: group.pointee.parent, of: entries, at: index, in: run)
 
     var mask = MaskTiles()
     var mixed = TileSet.max
+    var dithered: TileSet = 0
     if case .mixed(let alpha, let mode) = group.pointee.kind {
       if let mode, let entries = group.pointee.mask?.pointee.entries(in: run) {
         mask = MaskTiles(entries, mode: mode, in: run)
       }
-      if alpha == 255 { mixed = ~mask.full }
+      if alpha == 255 {
+        mixed = ~mask.full
+      } else {
+        dithered = ditheredTiles(of: group, entries, around: index, in: run)
+      }
     }
-    steps.append(Step(kind: .leaveGroup(group, soleMask: mask.soleItem), tiles: 0, full: mask.full, last: scope.last))
+    let leave = Step.Kind.leaveGroup(group, soleMask: mask.soleItem, dithered: dithered)
+    steps.append(Step(kind: leave, tiles: 0, full: mask.full, last: scope.last))
     outerScopes.append(scope)
     scope = Scope(
       group: group, open: scope.open & mask.touched, last: scope.last & ~mixed, mixed: mixed, leaveStep: steps.count - 1
     )
+  }
+
+  /// The tiles that a group's dithered gradients touch. Hidden ones count too, so that culling changes no pixel.
+  private func ditheredTiles(
+    of group: UnsafePointer<GroupEffect>, _ entries: UnsafeBufferPointer<Bins.Entry>, around member: Int, in run: Run
+  ) -> TileSet {
+    var index = member
+    while index &+ 1 < entries.count && entries[index &+ 1].item.pointee.lies(within: group) { index &+= 1 }
+    var tiles: TileSet = 0
+    while index >= 0 && entries[index].item.pointee.lies(within: group) {
+      let item = entries[index].item
+      if item.pointee.isDithered { tiles |= item.pointee.stencil.classes(in: run).touched }
+      index &-= 1
+    }
+    return tiles
   }
 
   private mutating func closeScope() {

@@ -96,8 +96,8 @@ final class Painter {
         guard isIsolated else { continue }
         locations.assign(step.tiles, to: plane(repeating: 0))
         clear |= step.tiles
-      case .leaveGroup(let group, let soleMask):
-        leaveGroup(group, soleMask: soleMask, step)
+      case .leaveGroup(let group, let soleMask, let dithered):
+        leaveGroup(group, soleMask: soleMask, dithered: dithered, step)
         clear &= ~step.tiles
       }
     }
@@ -153,6 +153,7 @@ final class Painter {
     var job = Blend(
       mode: item.pointee.hasOpaqueFill ? .mix : .over, source: source, backdrop: source, output: source, coverage: nil,
       alpha: item.pointee.alpha)
+    job.isDithered = item.pointee.isDithered && !item.pointee.hasOpaqueFill
     locations.forEach(of: blended) { backdrop, tiles in
       job.backdrop = backdrop
       if item.pointee.manner.isInked {
@@ -215,7 +216,7 @@ final class Painter {
       moved.append(TileLocations.Entry(plane: output, tiles: tiles))
     }
     var rest = tiles
-    let repeatsRows = hasEqualRows && job.source.rowStep == 0 && job.backdrop.rowStep == 0
+    let repeatsRows = hasEqualRows && job.source.rowStep == 0 && job.backdrop.rowStep == 0 && !job.isDithered
     let rows = repeatsRows ? 1 : patch.rows
     let rowStep = repeatsRows ? 0 : 4 * Tile.side
     let equal = job.source.tileStep == 0 && job.backdrop.tileStep == 0 ? rest & equalTiles : 0
@@ -262,7 +263,9 @@ final class Painter {
     scratch = levels[backdropStarts.count].plane
   }
 
-  private func leaveGroup(_ group: UnsafePointer<GroupEffect>, soleMask: UnsafePointer<Item>?, _ step: Step) {
+  private func leaveGroup(
+    _ group: UnsafePointer<GroupEffect>, soleMask: UnsafePointer<Item>?, dithered: TileSet, _ step: Step
+  ) {
     let first = backdropStarts[backdropStarts.count - 1]
     backdropStarts.count -= 1
     scratch = levels[backdropStarts.count].plane
@@ -282,8 +285,13 @@ final class Painter {
       job.backdrop = backdrops.start[index].plane
       locations.forEach(of: backdrops.start[index].tiles) { source, tiles in
         job.source = source
-        guard let formula else { return blend(&job, tiles: tiles, through: soleMask, step) }
-        write(tiles, last: step.last) { kernels.blendColors(formula, source, job.backdrop, $0, $1) }
+        if let formula {
+          return write(tiles, last: step.last) { kernels.blendColors(formula, source, job.backdrop, $0, $1) }
+        }
+        job.isDithered = false
+        blend(&job, tiles: tiles & ~dithered, through: soleMask, step)
+        job.isDithered = true
+        blend(&job, tiles: tiles & dithered, through: soleMask, step)
       }
     }
     finishStep()

@@ -92,6 +92,7 @@
     }
     /// The same value in each channel of a pixel.
     @inline(__always) init(_ part: Part) { self.init(part, part) }
+    @inline(__always) init(_ shares: Shares) { self.init(shares.halves) }
 
     /// Whether the second factor of `highProduct` has to be read from memory for each use.
     @inline(__always) static var needsFreshFactors: Bool { true }

@@ -105,6 +105,7 @@
       self.init(lower(blueRed), lower(greenAlpha), lower(blueRed &>> 16), lower(greenAlpha &>> 16))
     }
     @inline(__always) init(_ part: Part) { self.init(part, part, part, part) }
+    @inline(__always) init(_ shares: Shares) { self.init(Part(shares.bytes)) }
 
     @inline(__always) static var needsFreshFactors: Bool { false }
 
