@@ -233,7 +233,8 @@ let development: [Target] = [
   tests(
     "DaemonTests",
     [
-      "VitrineBoot", "VitrineControl", "VitrineDaemon", "VitrineModel", "VitrinePlayer", "VitrineRuntime",
+      "VitrineAssets", "VitrineBoot", "VitrineControl", "VitrineDaemon", "VitrineModel", "VitrinePlayer",
+      "VitrineRuntime",
       "VitrineScene", "VitrineSystem",
     ]),
 ]

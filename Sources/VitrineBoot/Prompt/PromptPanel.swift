@@ -1,6 +1,6 @@
 import VitrineModel
 
-/// The built-in prompt: a card in the middle of the dimmed scene. Its measures follow the screen's shorter side.
+/// The built-in prompt: a card over the dimmed scene. Its measures follow the screen's shorter side.
 final class PromptPanel: Layer {
   private let card = Layer()
   private let question = TextLayer()
@@ -11,6 +11,8 @@ final class PromptPanel: Layer {
   private var dots: [Layer] = []
   private var dotCount = 0
   private var content: PromptContent?
+  /// This is found again when the screen changes its size.
+  private var survey: (screen: Size, placement: PromptPlacement)?
 
   init(font: any Font) {
     super.init()
@@ -72,8 +74,11 @@ final class PromptPanel: Layer {
     place(note, size: max(0.8 * em, min(em, 11)))
 
     let size = Size(width: width + 2 * margin, height: bottom - em + margin)
-    let origin = Point(x: ((bounds.width - size.width) / 2).rounded(), y: ((bounds.height - size.height) / 2).rounded())
-    card.frame = Rect(origin: origin, size: size)
+    if survey?.screen != bounds.size, let root = superlayer?.superlayer {
+      survey = (bounds.size, PromptPlacement(over: root, except: self))
+    }
+    let top = survey?.placement.top(ofCard: size, on: bounds.size, gap: em / 2) ?? 0
+    card.frame = Rect(origin: Point(x: ((bounds.width - size.width) / 2).rounded(), y: top), size: size)
     card.cornerRadius = 0.8 * em
     card.borderWidth = 1
     field.cornerRadius = 0.45 * em

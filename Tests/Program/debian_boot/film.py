@@ -22,6 +22,7 @@ KINDS = {
     (0, 0, 0): "black",
 }
 FAILURE = (0xF8, 0x71, 0x71)  # site.yaml
+FIELD_EDGE = (0x6C, 0x9E, 0xFF)
 
 
 def kind(frame: Image.Image) -> str:
@@ -42,9 +43,13 @@ def bar_length(frame: Image.Image) -> int:
 
 def dots(frame: Image.Image) -> int:
     """Return how many characters the password field shows, by the row of pixels that crosses the most dots."""
-    rows = [frame.crop((190, y, 610, y + 1)).convert("L").tobytes() for y in range(280, 340)]
+    field = [y for y in range(frame.height) if frame.getpixel((400, y)) == FIELD_EDGE]
+    rows = [
+        frame.crop((190, y, 610, y + 1)).convert("L").tobytes()
+        for y in range(min(field, default=0), max(field, default=0))
+    ]
     runs = [[len(list(run)) for value, run in groupby(row) if value == 255] for row in rows]
-    return max(len(lengths) if lengths and len(set(lengths)) == 1 and lengths[0] >= 7 else 0 for lengths in runs)
+    return max((len(lengths) for lengths in runs if len(set(lengths)) == 1 and lengths[0] >= 7), default=0)
 
 
 class Film:
