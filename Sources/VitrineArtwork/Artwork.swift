@@ -38,10 +38,23 @@ open class Artwork {
   /// About how many layers `makeLayer(tint:)` makes.
   open var layerCount: Int { 1 }
 
-  /// How a tint changes the artwork.
-  open var tinting: Tinting { .none }
+  /// Its colour with no tint, if it has only one to the eye.
+  open var soleColor: Color? { nil }
   /// The same, found only once, since that may look at every pixel.
-  package private(set) lazy var keptTinting = tinting
+  private lazy var keptSoleColor = soleColor
+
+  /// How a tint changes the artwork.
+  open var tinting: Tinting { keptSoleColor == nil ? .none : .whole }
+
+  /// White or black for artwork that would not be seen on `backdrop`, since it has only that colour. Otherwise nil.
+  package func tint(toShowOn backdrop: Color) -> Color? {
+    // An opaque picture has no outline for a tint to show.
+    guard image?.isOpaque != true, let color = keptSoleColor else { return nil }
+    var spread = ColorSpread()
+    spread.include(color)
+    spread.include(backdrop.withAlphaComponent(1))
+    return spread.soleColor.map { $0.red + $0.green + $0.blue < 1.5 ? .white : .black }
+  }
 
   /// Makes layers that draw the artwork in the rectangle of `size` at the origin. They may draw outside it too.
   ///

@@ -95,7 +95,7 @@ public final class ArtworkLayer: Layer {
     let tint = tintColor
     guard tint != shownTint else { return }
     shownTint = tint
-    switch artwork.keptTinting {
+    switch artwork.tinting {
     case .none:
       break
     case .marked:

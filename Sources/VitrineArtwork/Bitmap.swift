@@ -12,10 +12,10 @@ public final class Bitmap: Artwork {
 
   public override var image: Image? { pixels }
 
-  public override var tinting: Tinting {
+  public override var soleColor: Color? {
     var spread = ColorSpread()
     spread.include(pixels)
-    return spread.hasOneColor ? .whole : .none
+    return spread.soleColor
   }
 
   public override func makeLayer(tint: Color) -> Layer {

@@ -10,7 +10,12 @@ struct ColorSpread {
   /// How far the colours may lie apart in each channel.
   static var tolerance: Double { 0.21 }
 
-  var hasOneColor: Bool { least.x <= most.x && (most - least).max() <= Self.tolerance }
+  /// The middle of the colours, if they count as one.
+  var soleColor: Color? {
+    guard least.x <= most.x && (most - least).max() <= Self.tolerance else { return nil }
+    let middle = (least + most) / 2
+    return Color(red: middle.x, green: middle.y, blue: middle.z)
+  }
 
   /// A colour that is all but clear does not count. Icon sets mark their boxes with such a rectangle.
   mutating func include(_ color: Color, opacity: Double = 1) {

@@ -17,6 +17,7 @@ sublayers:
         type: image
         contents: $logo
         tintColor: $logoColor
+        legibleOn: $background
         height: 26vmin
         maxWidth: 70vw
         offsetY: -11.8%                       # where most firmware puts its logo

@@ -46,6 +46,7 @@ sublayers:
         type: image
         contents: $logo
         tintColor: $logoColor
+        legibleOn: $background
         height: 24vmin
         maxWidth: 70vw
         isHidden: {value: $logo, cases: {none: true, default: false}}

@@ -43,6 +43,7 @@ sublayers:
         type: image
         contents: $logo
         tintColor: $logoColor
+        legibleOn: $background
         height: 26vmin
         maxWidth: 70vw
         isHidden: {value: $logo, cases: {none: true, default: false}}

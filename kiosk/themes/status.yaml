@@ -71,6 +71,7 @@ sublayers:
         type: image
         contents: $logo
         tintColor: $logoColor
+        legibleOn: $background
         height: 9vmin
         maxWidth: 22vw
         isHidden: {value: $logo, cases: {none: true, default: false}}

@@ -54,6 +54,7 @@ sublayers:
         type: image
         contents: $logo
         tintColor: $logoColor
+        legibleOn: $background
         height: 11vmin
         maxWidth: 70vw
         isHidden: {value: $logo, cases: {none: true, default: false}}

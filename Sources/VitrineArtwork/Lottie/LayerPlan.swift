@@ -53,8 +53,8 @@ final class LayerPlan {
     for sublayer in sublayers { include(sublayer) }
   }
 
-  /// Whether all that it ever shows has one colour. A matte's colours do not show.
-  var hasOneColor: Bool {
+  /// The colour of all that it ever shows, if that has only one. A matte's colours do not show.
+  var soleColor: Color? {
     var spread = ColorSpread()
     func matches(_ plan: LayerPlan) -> Bool {
       if case .picture = plan.content { return false }
@@ -67,7 +67,7 @@ final class LayerPlan {
       }
       return plan.sublayers.allSatisfy(matches)
     }
-    return matches(self) && spread.hasOneColor
+    return matches(self) ? spread.soleColor : nil
   }
 
   /// A plan for `sublayers` as `mask` lets them through.

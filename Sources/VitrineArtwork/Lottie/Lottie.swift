@@ -50,7 +50,7 @@ final class Lottie: Artwork {
 
   override var layerCount: Int { plan.extent.layerCount }
   override var timeline: Timeline? { ownTimeline }
-  override var tinting: Tinting { plan.hasOneColor ? .whole : .none }
+  override var soleColor: Color? { plan.soleColor }
   override var colorNames: [String] { plan.names(ofTexts: false) }
   override var textNames: [String] { plan.names(ofTexts: true) }
 

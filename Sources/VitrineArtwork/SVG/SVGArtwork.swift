@@ -35,7 +35,9 @@ final class SVGArtwork: Artwork {
 
   override var layerCount: Int { drawing?.cost.layers ?? 1 }
 
-  override var tinting: Tinting { converter != nil ? .marked : drawing?.hasOneColor == true ? .whole : .none }
+  override var soleColor: Color? { drawing?.soleColor }
+
+  override var tinting: Tinting { converter != nil ? .marked : super.tinting }
 
   override func makeLayer(tint: Color) -> Layer {
     let tinted = tint == .black ? nil : try? converter?.convert(tint: tint).drawing

@@ -103,6 +103,7 @@ enum LayerKeys {
     table.add("contents image", Kind<Artwork>.picture.optional, to: .picture) { $0.artwork = $1 }
       .animating(Property.contents.key, Kind<Image>.bitmap.optional).with(.needsSize)
     table.add("tintColor", color.named, to: .picture) { $0.tint = $1 }
+    table.add("legibleOn", color, to: .picture) { $0.backdrop = $1 }
     table.add("contentsGravity", gravity, get: { $0.contentsGravity }, set: { $0.contentsGravity = $1 })
     table.add(
       "magnificationFilter", .choice([("linear", ContentsFilter.linear), ("nearest", .nearest)]),

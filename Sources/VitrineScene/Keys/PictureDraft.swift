@@ -6,6 +6,8 @@ import VitrineModel
 final class PictureDraft: Draft {
   var artwork: Artwork?
   var tint: Named<Color?>?
+  /// The colour that the picture must be seen on.
+  var backdrop: Color?
   var frames: TimedFrames?
   var playlist = Playlist()
   var progress: Double?
@@ -28,7 +30,7 @@ final class PictureDraft: Draft {
         : part.name.problem("the artwork has none of these frames")
     }
     let untinted = tint.flatMap { tint in
-      tint.content != nil && artwork.keptTinting == .none
+      tint.content != nil && artwork.tinting == .none
         ? tint.name.problem("the picture takes no tint, as it has several colours or frames") : nil
     }
     return parts + (untinted.map { [$0] } ?? [])
@@ -61,9 +63,9 @@ final class PictureDraft: Draft {
     for color in colors { substitutions.colors[color.name.text] = color.content }
     for text in texts { substitutions.texts[text.name.text] = text.content }
     if frames?.loops == false { playlist.loops = false }
-    return .layer {
-      [artwork = frames?.flipbook ?? artwork, tint = tint?.content, playlist, progress, substitutions] (layer: Layer, _)
-      in
+    let artwork = frames?.flipbook ?? artwork
+    let tint = tint?.content ?? backdrop.flatMap { colors.isEmpty ? artwork?.tint(toShowOn: $0) : nil }
+    return .layer { [playlist, progress, substitutions] (layer: Layer, _) in
       layer.show(artwork, tint: tint)
       guard let shown = layer.contentsLayer as? ArtworkLayer else { return }
       shown.playlist = playlist

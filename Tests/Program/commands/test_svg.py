@@ -349,6 +349,28 @@ def test_the_tint_replaces_what_is_one_colour_to_the_eye():
         assert all(tinted.getpixel((x, 100)) >= (250,) for x in (60, 140))
 
 
+@pytest.mark.parametrize("theme", ["spinner", "retro", "rings", "bgrt", "update"])
+def test_a_theme_shows_a_logo_that_has_the_colour_of_its_background(theme):
+    def shown(logo, *values):
+        sets = [word for value in (f"logo={save('logo', logo)}", *values) for word in ("--set", value)]
+        return render(theme, "--size", "320x240", *sets)
+
+    def square(fill):
+        return document(SQUARE.format(f'fill="{fill}"'))
+
+    for dark in ("black", "#231f20", "currentColor"):
+        assert strays(shown(square(dark)), shown(square("white"))) == 0
+    assert strays(shown(square("white"), "background=#fafafa"), shown(square("black"), "background=#fafafa")) == 0
+    assert strays(shown(png((0, 0, 0, 200))), shown(png((255, 255, 255, 200)))) == 0
+    assert strays(shown(square("black"), "logoColor=red"), shown(square("red"))) == 0
+
+
+def test_a_picture_that_can_be_seen_or_has_no_outline_keeps_its_colours():
+    badge = document(SQUARE.format('fill="currentColor" stroke="white" stroke-width="10"'))
+    for picture in (BLUE, badge, png((0, 0, 0, 255))):
+        assert draw(picture, "legibleOn: black") == draw(picture)
+
+
 def test_alignment_baseline_places_text_as_dominant_baseline_does():
     text = '<text y="50" font-size="40" {}>Ag</text>'
     middle = draw(document(text.format('alignment-baseline="middle"')))

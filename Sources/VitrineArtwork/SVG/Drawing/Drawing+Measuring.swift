@@ -30,11 +30,11 @@ extension Drawing {
     return palette
   }
 
-  /// Whether it has one colour to the eye. `palette` is exact instead, as filters need it to be.
-  var hasOneColor: Bool {
+  /// Its colour, if it has only one to the eye. `palette` is exact instead, as filters need it to be.
+  var soleColor: Color? {
     var spread = ColorSpread()
     gatherColors(in: &spread, opacity: 1)
-    return spread.hasOneColor
+    return spread.soleColor
   }
 
   /// Whether nothing is drawn outside `rect`. It may say no where that is hard to tell.
