@@ -18,23 +18,33 @@ public final class Underlay {
 
   /// Replaces `stencil` with the background's coverage.
   public func resolve(borderAlpha: UInt8, into stencil: inout Stencil) {
+    let straight = shape.straight.intersection(border.straight)
     stencil.reset(to: shape.area, source: .stored)
+    stencil.straight = straight
     shape.area.forEachRun { run in
       let (touched, full) = shape.classes(in: run)
       stencil.cells[shape.area.position(of: run)] = Stencil.Cell(touched: full, full: full)
-      let edge = Patch(x: run.x, y: run.y, tiles: touched & ~full)
+      let edge = touched & ~full
+      let equal = edge & straight.equalTiles(in: run)
+      let computed = Patch(x: run.x, y: run.y, tiles: edge & ~equal.withoutFirstTile)
       let (bordered, filled) = border.classes(in: run)
-      let shared = edge.with(edge.tiles & bordered & ~filled)
-      let own = shape.coverage(of: edge, in: run, scratch: scratch.raw, kernels: kernels)
+      let shared = computed.with(computed.tiles & bordered & ~filled)
+      let own = shape.coverage(of: computed, in: run, scratch: scratch.raw, kernels: kernels)
       let front =
         shared.tiles == 0
         ? own : border.coverage(of: shared, in: run, scratch: scratch.raw + scratch.count / 2, kernels: kernels)
-      edge.tiles.forEachTile { tile in
+      let rows = straight.hasEqualRows(in: run) ? 1 : Tile.side
+      edge.forEachTile { tile in
         stencil.store(tile: tile, in: run) { output in
+          guard computed.tiles & TileSet(tile: tile) != 0 else {
+            // Equal tiles are neighbours, so the last one stored is like this one.
+            output.copyMemory(from: output - Tile.coverageBytes, byteCount: Tile.coverageBytes)
+            return .partial
+          }
+          var line = SIMD16<UInt8>.zero
           for row in 0..<Tile.side {
-            var line = own.line(row, ofTile: tile)
-            // Most lines lie along no soft edge, and adding 1 takes both 255 and 0 below 2.
-            if shared.tiles & TileSet(tile: tile) != 0 && any(line &+ 1 .> 1) {
+            if row < rows { line = own.line(row, ofTile: tile) }
+            if row < rows && shared.tiles & TileSet(tile: tile) != 0 {
               Self.thin(&line, under: front.line(row, ofTile: tile), alpha: Int(borderAlpha))
             }
             output.storeBytes(of: line, toByteOffset: row &* Tile.side, as: SIMD16<UInt8>.self)
@@ -46,12 +56,14 @@ public final class Underlay {
   }
 
   private static func thin(_ line: inout SIMD16<UInt8>, under border: SIMD16<UInt8>, alpha: Int) {
-    for column in 0..<Tile.side where line[column] != 255 {
-      // These shares are out of 255².
-      let hidden = Int(border[column]) &* alpha
-      let due = 255 &* Int(line[column]) &- hidden
-      let passed = 255 * 255 &- hidden
-      line[column] = due > 0 ? UInt8(truncatingIfNeeded: (255 &* due &+ passed / 2) / passed) : 0
+    withUnsafeMutableBytes(of: &line) { levels in
+      for column in 0..<Tile.side where levels[column] != 0 && levels[column] != 255 {
+        // These shares are out of 255².
+        let hidden = Int(border[column]) &* alpha
+        let due = 255 &* Int(levels[column]) &- hidden
+        let passed = 255 * 255 &- hidden
+        levels[column] = due > 0 ? UInt8(truncatingIfNeeded: (255 &* due &+ passed / 2) / passed) : 0
+      }
     }
   }
 }
