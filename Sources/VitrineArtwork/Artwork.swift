@@ -48,11 +48,17 @@ open class Artwork {
 
   /// White or black for artwork that would not be seen on `backdrop`, since it has only that colour. Otherwise nil.
   package func tint(toShowOn backdrop: Color) -> Color? {
-    // An opaque picture has no outline for a tint to show.
-    guard image?.isOpaque != true, let color = keptSoleColor else { return nil }
     var spread = ColorSpread()
-    spread.include(color)
     spread.include(backdrop.withAlphaComponent(1))
+    if let sample = image?.sample {
+      // An opaque picture has no outline for a tint to show.
+      if sample.isOpaque { return nil }
+      // One pixel shows that most logos can be seen, which spares the start a look at all the others.
+      let pixel = sample.withUnsafePixels { $0.first { $0 >> 24 == 255 } }
+      if let pixel { spread.include(Color(hex: pixel & 0xFFFFFF)) }
+    }
+    guard spread.soleColor != nil, let color = keptSoleColor else { return nil }
+    spread.include(color)
     return spread.soleColor.map { $0.red + $0.green + $0.blue < 1.5 ? .white : .black }
   }
 

@@ -26,7 +26,7 @@ struct ColorSpread {
   }
 
   mutating func include(_ image: Image, opacity: Double = 1) {
-    guard let color = (image.deferred?.source.preview ?? image).soleColor else { return includeAll() }
+    guard let color = image.sample.soleColor else { return includeAll() }
     include(color, opacity: opacity)
   }
 
@@ -37,6 +37,9 @@ struct ColorSpread {
 }
 
 extension Image {
+  /// The picture, or the preview of a large one. Asking that for its own pixels would decode and keep them all.
+  var sample: Image { deferred?.source.preview ?? self }
+
   /// The colour of its most opaque pixel, if the others differ from that in little but alpha.
   fileprivate var soleColor: Color? {
     withUnsafePixels { pixels in

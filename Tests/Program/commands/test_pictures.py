@@ -103,3 +103,14 @@ def test_a_format_that_is_not_read_is_named_wherever_it_is_given(contents, name,
     for scene in ["art.bin", "0.yaml", "1.yaml", "2.yaml"]:
         done = vitrine("check", tmp_path / scene, status=1)
         assert re.search(f"This is an? .*{name}.*, which cannot be read; ", (done.stdout + done.stderr).decode())
+
+
+def test_a_theme_does_not_decode_a_large_logo_whole_to_learn_its_colour(tmp_path):
+    logo = Image.new("RGBA", (4000, 4000))
+    logo.paste("red", (1000, 1000, 3000, 3000))
+    logo.save(tmp_path / "logo.png")
+    alone, in_theme = (
+        peak_memory("render", *scene, "--size", "320x240", "-o", tmp_path / "out.png")
+        for scene in ([tmp_path / "logo.png"], ["spinner", "--set", f"logo={tmp_path}/logo.png"])
+    )
+    assert in_theme < 1.5 * alone
